@@ -1,0 +1,52 @@
+import { execSync } from "node:child_process";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { parse } from "node:path";
+import { build } from "esbuild";
+import { buildKernels } from "./build-kernels.js";
+
+// Everything is bundled: loading hundreds of small modules would cost more than a small job's search.
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  logLevel: "warning",
+  mainFields: ["module", "main"],
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+};
+
+const buildPackage = () =>
+  build({
+    ...common,
+    entryPoints: {
+      cli: "cli/main.ts",
+      index: "shared/index.ts",
+      worker: "shared/local/worker.ts",
+      cdk: "cdk/index.ts",
+      "cdk-app": "cdk/app.ts",
+    },
+    outdir: "dist",
+    splitting: true,
+    external: ["aws-cdk-lib", "constructs", "piscina"],
+  });
+
+const buildFunctions = () =>
+  build({
+    ...common,
+    entryPoints: readdirSync("functions").map((file) => ({
+      in: `functions/${file}`,
+      out: `${parse(file).name}/index`,
+    })),
+    outdir: "dist/functions",
+    outExtension: { ".js": ".mjs" },
+    minifySyntax: true,
+    minifyWhitespace: true,
+  });
+
+rmSync("dist", { recursive: true, force: true });
+await buildKernels();
+await Promise.all([buildPackage(), buildFunctions()]);
+execSync("tsc --noCheck", { stdio: "inherit" });
+writeFileSync("dist/.built", "");

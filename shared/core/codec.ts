@@ -1,0 +1,63 @@
+import { decode as decodeMessagePack, ExtensionCodec, encode as encodeMessagePack } from "@msgpack/msgpack";
+import { InputError } from "./errors.ts";
+
+const FORMAT = "evoprep";
+const VERSION = 1;
+
+// An array's position here is its stored type code: append only.
+const ARRAY_TYPES = [Float64Array, Float32Array, Int32Array, Uint32Array, Uint16Array] as const;
+
+const extensionCodec = new ExtensionCodec();
+for (const [type, ArrayType] of ARRAY_TYPES.entries()) {
+  const width = ArrayType.BYTES_PER_ELEMENT;
+  extensionCodec.register({
+    type,
+    // The first byte counts the padding that aligns the elements, so that decoding makes views, not copies.
+    encode: (value) =>
+      value instanceof ArrayType
+        ? (position: number): Uint8Array => {
+            const padding = width - (position % width);
+            const bytes = new Uint8Array(width + value.byteLength);
+            bytes[0] = padding;
+            bytes.set(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), padding);
+            return bytes;
+          }
+        : null,
+    decode: (bytes) =>
+      new ArrayType(bytes.buffer as ArrayBuffer, bytes.byteOffset + bytes[0], bytes.length / width - 1),
+  });
+}
+
+/** Plain data, with typed arrays and infinities, as bytes. Equal values give equal bytes. */
+export function encode(value: unknown): Uint8Array {
+  return encodeMessagePack([FORMAT, VERSION, value], {
+    extensionCodec,
+    sortKeys: true,
+    ignoreUndefined: true,
+  });
+}
+
+/** Typed arrays in the result are views of `bytes`. `name` says in an error what was being read. */
+export function decode<Value>(bytes: Uint8Array, name: string): Value {
+  const aligned = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
+  let envelope: unknown;
+  try {
+    envelope = decodeMessagePack(aligned, { extensionCodec });
+  } catch {
+    envelope = undefined;
+  }
+  if (!Array.isArray(envelope) || envelope[0] !== FORMAT) {
+    throw new InputError(`${name} is damaged. Delete it and run the job again.`);
+  }
+  if (envelope[1] !== VERSION) {
+    throw new InputError(
+      `${name} was written by a newer evoprep (format ${envelope[1]}). Upgrade to read it.`,
+    );
+  }
+  return envelope[2];
+}
+
+/** The value as a reader of the store gets it, with its keys in order. */
+export function asStored<Value>(value: Value): Value {
+  return decode(encode(value), "A value");
+}

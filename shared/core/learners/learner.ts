@@ -1,0 +1,59 @@
+import type { Parameters, ParameterValues } from "../parameters.ts";
+import type { Problem } from "../table/dataset.ts";
+import type { Matrix } from "../table/matrix.ts";
+
+/** What stays fixed while a search refits one learner. The validation rows' answers are kept from it. */
+export interface Fold {
+  train: Matrix;
+  /** A number, or a class's position, for each training row. */
+  targets: Float64Array;
+  /** 0 for regression. A class may have no training rows. */
+  classCount: number;
+  validation: Matrix;
+}
+
+/** The part of a fold to train on. It is valid only during the call that receives it. */
+export interface Training {
+  /** 1 for each column to use, else 0. At least one is used. */
+  mask: Uint8Array;
+  /** One for each training row: none negative, and some positive. Absent means all 1. */
+  weights?: Float64Array;
+  /** The weights are whole numbers that count copies of each row. */
+  repeated?: boolean;
+}
+
+/** For the validation rows. Valid only until the next fit. */
+export interface Predictions {
+  /** A number, or a class's position, for each row. */
+  values: Float64Array;
+  /** A class after a class, each with a value for every row. Empty unless asked for. */
+  probabilities: Float64Array;
+}
+
+/** Fits and predicts. The outcome depends on its argument alone, whatever was fitted before. */
+export type Refit = (training: Training) => Predictions;
+
+export interface LearnerContext<Values = ParameterValues> {
+  parameters: Values;
+  probabilities: boolean;
+  /** Names the learner's random stream, which must start afresh at every fit. */
+  seed: string;
+}
+
+export interface Learner<Values = ParameterValues> {
+  problems: readonly Problem[];
+  /** It cannot take row weights, though it can take whole numbers of copies. */
+  ignoresWeights?: boolean;
+  /** Its columns are first scaled to the training rows' mean 0 and spread 1, except inside a searched pipeline. */
+  wantsStandardised?: boolean;
+  parameters: Parameters<Values>;
+  /** Does, once, all the work that fits on this fold can share. */
+  prepare(fold: Fold, context: LearnerContext<Values>): Refit;
+}
+
+export function createPredictions({ validation, classCount }: Fold, probabilities: boolean): Predictions {
+  return {
+    values: new Float64Array(validation.rows),
+    probabilities: new Float64Array(probabilities ? validation.rows * classCount : 0),
+  };
+}

@@ -1,0 +1,160 @@
+import { roundUp } from "../../numeric/arrays.ts";
+import type { Kernels } from "../../numeric/compiled-kernels.ts";
+import { createWorkspace } from "../../numeric/workspace.ts";
+import { columnOf } from "../../table/matrix.ts";
+import type { Fold } from "../learner.ts";
+import { rankColumn, writeOrder } from "./ranks.ts";
+
+// As in kernels/splits.
+const LANES = 4;
+const BINS_A_BLOCK = 1024;
+const BINS_A_GROUP = 64;
+
+/** A node with this share of the rows is swept in sorted order, while their shares fit the cache. */
+const SORTED_SHARE = 0.4;
+const MOST_SORTED_ROWS = 1 << 15;
+
+/** A stretch of the splitter's row lists. */
+export interface Rows {
+  start: number;
+  count: number;
+}
+
+export interface SplitterRoom {
+  /** Nodes whose keys are held at once. */
+  nodes: number;
+  listedRows: number;
+}
+
+/**
+ * Finds and applies the splits of one fold. Validation rows are numbered after the training rows.
+ * Values are compared as 32-bit floats, as scikit-learn's trees compare them.
+ */
+export class Splitter {
+  readonly lists: Int32Array;
+  /** The columns that `bestColumn` may choose from. */
+  readonly columns: Int32Array;
+  /** What each training row adds to a bin: two numbers, placed by `slots`. */
+  readonly shares: Float64Array;
+  readonly slots: Uint32Array;
+  private readonly kernels: Kernels;
+  private readonly keys: Float64Array;
+  private readonly width: number;
+  private readonly height: number;
+  private readonly keysAt: number;
+  private readonly listsAt: number;
+  private readonly columnsAt: number;
+  private readonly valuesAt: number;
+
+  constructor({ train, validation }: Fold, binWidth: number, room: SplitterRoom) {
+    this.width = train.columns;
+    this.height = train.rows + validation.rows;
+    const allValues = new Float32Array(this.width * this.height);
+    const ranked = Array.from({ length: this.width }, (_, column) => {
+      const values = allValues.subarray(column * this.height);
+      values.set(columnOf(train, column));
+      values.set(columnOf(validation, column), train.rows);
+      return rankColumn(values.subarray(0, train.rows));
+    });
+    const mostDistinct = ranked.reduce((most, { distinct }) => Math.max(most, distinct), 1);
+    const sorts = binWidth === 2 && train.rows <= MOST_SORTED_ROWS;
+    const orderLength = sorts ? 2 * roundUp(train.rows, 2) : 0;
+    const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
+    const binCount = LANES * binsALane;
+    const space = createWorkspace({
+      ranks: [Uint32Array, train.values.length],
+      orders: [Int32Array, orderLength * this.width],
+      shares: [Float64Array, 2 * train.rows],
+      slots: [Uint32Array, train.rows],
+      bins: [Float64Array, binCount * binWidth],
+      flags: [Uint8Array, binCount + binCount / BINS_A_GROUP],
+      foundRanks: [Uint32Array, binsALane + 8],
+      sums: [Float64Array, 2 * binWidth],
+      rowScratch: [Uint32Array, 9 * (this.height + 1)],
+      values: [Float32Array, allValues.length],
+      columns: [Int32Array, this.width],
+      lists: [Int32Array, room.listedRows],
+      keys: [Float64Array, room.nodes * this.width],
+    });
+    for (const [column, each] of ranked.entries()) {
+      for (let row = 0; row < train.rows; row++) space.ranks[row * this.width + column] = each.ranks[row];
+      if (sorts) writeOrder(each, space.orders.subarray(column * orderLength));
+    }
+    space.kernels.bindOrders(
+      space.orders.byteOffset,
+      4 * orderLength,
+      sorts ? SORTED_SHARE * train.rows : train.rows + 1,
+    );
+    space.values.set(allValues);
+    space.kernels.bindSplits(
+      space.ranks.byteOffset,
+      this.width,
+      space.shares.byteOffset,
+      space.slots.byteOffset,
+      space.bins.byteOffset,
+      binWidth,
+      binsALane,
+      space.flags.byteOffset,
+      space.foundRanks.byteOffset,
+      space.sums.byteOffset,
+      space.rowScratch.byteOffset,
+      this.height + 1,
+    );
+    this.kernels = space.kernels;
+    this.shares = space.shares;
+    this.slots = space.slots;
+    this.columns = space.columns;
+    this.lists = space.lists;
+    this.keys = space.keys;
+    this.valuesAt = space.values.byteOffset;
+    this.keysAt = space.keys.byteOffset;
+    this.listsAt = space.lists.byteOffset;
+    this.columnsAt = space.columns.byteOffset;
+  }
+
+  /** Forgets what the key sets from `first` up to `end` know. */
+  clearKeys(first: number, end: number): void {
+    this.keys.fill(0, first * this.width, end * this.width);
+  }
+
+  /** The best of the first `columnCount` columns, or -1. Each column's best split stays in `keySet`. */
+  bestColumn(keySet: number, rows: Rows, columnCount: number, perfectGain: number): number {
+    const rowsAt = this.listsAt + 4 * rows.start;
+    return this.kernels.bestColumn(
+      this.keySetAt(keySet),
+      rowsAt,
+      rows.count,
+      this.columnsAt,
+      columnCount,
+      perfectGain,
+    );
+  }
+
+  /** Halfway between the values on either side of the column's best split. */
+  threshold(keySet: number, { start, count }: Rows, column: number): number {
+    const valuesAt = this.valuesAt + 4 * column * this.height;
+    return this.kernels.splitThreshold(
+      this.keySetAt(keySet),
+      column,
+      this.listsAt + 4 * start,
+      count,
+      valuesAt,
+    );
+  }
+
+  /** Lists the rows again from `destination`, in order, with those that go left first. Returns their count. */
+  partition({ start, count }: Rows, column: number, threshold: number, destination: number): number {
+    const valuesAt = this.valuesAt + 4 * column * this.height;
+    return this.kernels.partition(
+      this.listsAt + 4 * start,
+      count,
+      valuesAt,
+      threshold,
+      this.listsAt + 4 * destination,
+    );
+  }
+
+  private keySetAt(keySet: number): number {
+    return this.keysAt + 8 * keySet * this.width;
+  }
+}

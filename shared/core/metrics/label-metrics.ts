@@ -1,0 +1,60 @@
+import { mean, sum, tally } from "../numeric/arrays.ts";
+import { pow } from "../numeric/portable-math.ts";
+import { type Metric, overClasses, type Truth } from "./metric.ts";
+
+/** Rows of each class: in truth, as predicted, and predicted rightly. */
+interface Counts {
+  actual: Int32Array;
+  predicted: Int32Array;
+  right: Int32Array;
+}
+
+function labelMetric(score: (counts: Counts, truth: Truth) => number): Metric {
+  return {
+    problem: "classification",
+    higherIsBetter: true,
+    needsProbabilities: false,
+    prepare(truth) {
+      const answers = truth.values;
+      const actual = tally(answers, truth.classCount);
+      const counts = { actual, predicted: actual.slice(), right: actual.slice() };
+      const { predicted, right } = counts;
+      return ({ values }) => {
+        // Most rows are right, so it is quicker to start from a perfect score and count the misses.
+        for (let label = 0; label < actual.length; label++) predicted[label] = right[label] = actual[label];
+        for (let row = 0; row < answers.length; row++) {
+          if (values[row] === answers[row]) continue;
+          right[answers[row] | 0]--;
+          predicted[answers[row] | 0]--;
+          predicted[values[row] | 0]++;
+        }
+        return score(counts, truth);
+      };
+    },
+  };
+}
+
+function recalls({ actual, right }: Counts): number[] {
+  return Array.from(actual, (count, label) => right[label] / count);
+}
+
+export const accuracy: Metric = labelMetric(({ right }, truth) => sum(right) / truth.values.length);
+
+export const balancedAccuracy: Metric = labelMetric((counts) => mean(recalls(counts)));
+
+export const f1: Metric = labelMetric(({ actual, predicted, right }, truth) =>
+  overClasses(truth, (label) => (2 * right[label]) / (actual[label] + predicted[label])),
+);
+
+export const geometricMean: Metric = labelMetric((counts, { classCount }) =>
+  recalls(counts).reduce((product, recall) => product * pow(recall, 1 / classCount), 1),
+);
+
+/** Matthews' correlation, in Gorodkin's form for any number of classes. */
+export const matthews: Metric = labelMetric(({ actual, predicted, right }, truth) => {
+  const rows = truth.values.length;
+  const dot = (a: Int32Array, b: Int32Array): number =>
+    a.reduce((total, count, label) => total + count * b[label], 0);
+  const spread = (rows * rows - dot(predicted, predicted)) * (rows * rows - dot(actual, actual));
+  return spread === 0 ? 0 : (sum(right) * rows - dot(actual, predicted)) / Math.sqrt(spread);
+});

@@ -1,0 +1,68 @@
+export function range(count: number): Int32Array {
+  const indices = new Int32Array(count);
+  for (let index = 0; index < count; index++) indices[index] = index;
+  return indices;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += values[index];
+  return total;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
+export function variance(values: ArrayLike<number>): number {
+  const centre = mean(values);
+  let squares = 0;
+  for (let index = 0; index < values.length; index++) {
+    squares += (values[index] - centre) * (values[index] - centre);
+  }
+  return squares / values.length;
+}
+
+/** The first position of the greatest value. */
+export function argmax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
+}
+
+/** Orders numbers, infinities included, or text by code unit. */
+export function ascending<Value extends number | string>(a: Value, b: Value): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Positions from the least value to the greatest; ties keep their order. */
+export function argsort(values: ArrayLike<number>): number[] {
+  return Array.from(range(values.length)).sort((a, b) => ascending(values[a], values[b]));
+}
+
+export function gather(values: ArrayLike<number>, positions: ArrayLike<number>): Float64Array {
+  const picked = new Float64Array(positions.length);
+  for (let index = 0; index < picked.length; index++) picked[index] = values[positions[index]];
+  return picked;
+}
+
+/** How often each of `size` codes occurs. Negative codes are skipped. */
+export function tally(codes: ArrayLike<number>, size: number): Int32Array {
+  const counts = new Int32Array(size);
+  for (let index = 0; index < codes.length; index++) if (codes[index] >= 0) counts[codes[index]]++;
+  return counts;
+}
+
+/** Writes the positions that a mask of zeros and ones keeps, and returns their count. */
+export function listKept(mask: Uint8Array, positions: Int32Array): number {
+  let count = 0;
+  for (let index = 0; index < mask.length; index++) {
+    positions[count] = index;
+    count += mask[index];
+  }
+  return count;
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}

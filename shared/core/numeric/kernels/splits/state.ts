@@ -1,0 +1,82 @@
+// What the split kernels share. A split is one i64 key: its gain's leading bits, then its rank counted
+// down. Greater is better.
+
+export const RANK_BITS: i64 = 26;
+export const LAST_RANK: i64 = (1 << 26) - 1;
+export const UNKNOWN: i64 = 0;
+export const UNSPLITTABLE: i64 = -1;
+/** Keeps 0 / 0 away: a NaN's sign differs between processors. */
+export const TINY = f64.MIN_NORMAL_VALUE;
+/** Columns are binned this many at once, so that runs of one value do not wait on each other. */
+export const SPLIT_LANES: i32 = 4;
+
+export const laneColumns = memory.data(16);
+/** In pairs: 0, half of the rank's bits, and all of them. V8 would rebuild literals inside a loop. */
+export const sweepConstants = memory.data<i64>(
+  [0, 0, LAST_RANK >> 1, LAST_RANK >> 1, LAST_RANK, LAST_RANK],
+  16,
+);
+
+export let ranks: usize = 0;
+export let rankStride: usize = 0;
+export let shares: usize = 0;
+export let shareSlots: usize = 0;
+export let bins: usize = 0;
+export let binBytes: usize = 0;
+export let laneBins: usize = 0;
+export let flags: usize = 0;
+export let groupFlags: usize = 0;
+export let rankList: usize = 0;
+export let totals: usize = 0;
+export let rowBins: usize = 0;
+export let orders: usize = 0;
+export let orderBytes: usize = 0;
+export let leastSortedRows: i32 = 0;
+export let nodeShares: usize = 0;
+export let nodeSlots: usize = 0;
+
+/**
+ * @param rankRows u32, a row after a row: each value's rank among its column's distinct values
+ * @param rowShares two f64 a row, which are added to its bin at the byte offset in `rowSlots`
+ * @param binWidth f64 a bin: 2 holds (Σw, Σw·y), and more hold a weight for each class
+ * @param binsALane a multiple of 1,024
+ * @param foundRanks room for `binsALane` + 8 u32
+ * @param sums room for two bins
+ * @param rowScratch room for nine u32 a row
+ */
+export function bindSplits(
+  rankRows: usize,
+  columnCount: i32,
+  rowShares: usize,
+  rowSlots: usize,
+  binSums: usize,
+  binWidth: i32,
+  binsALane: i32,
+  binFlags: usize,
+  foundRanks: usize,
+  sums: usize,
+  rowScratch: usize,
+  rowCount: i32,
+): void {
+  ranks = rankRows;
+  rankStride = usize(columnCount) << 2;
+  shares = rowShares;
+  shareSlots = rowSlots;
+  bins = binSums;
+  binBytes = usize(binWidth) << 3;
+  laneBins = binsALane;
+  flags = binFlags;
+  groupFlags = binFlags + laneBins * SPLIT_LANES;
+  rankList = foundRanks;
+  totals = sums;
+  rowBins = rowScratch;
+  nodeShares = rowBins + (usize(rowCount) << 4);
+  nodeSlots = nodeShares + (usize(rowCount) << 4);
+}
+
+/** Lets nodes of `leastRows` or more use `sweepSorted`, with each column's order `bytes` after the last. */
+export function bindOrders(sorted: usize, bytes: i32, leastRows: i32): void {
+  orders = sorted;
+  orderBytes = bytes;
+  leastSortedRows = leastRows;
+}

@@ -1,0 +1,118 @@
+// Each sweep passes along one column of a node, and returns the key of its best split.
+import { sumLanes } from "../lanes";
+import {
+  binBytes,
+  LAST_RANK,
+  nodeShares,
+  orderBytes,
+  rankList,
+  sweepConstants,
+  TINY,
+  totals,
+  UNSPLITTABLE,
+} from "./state";
+
+export function keyOf(gain: f64, rank: usize): i64 {
+  return ((reinterpret<i64>(gain) + (LAST_RANK >> 1)) & ~LAST_RANK) | (LAST_RANK - i64(rank));
+}
+
+function takeBin(address: usize, zero: v128): v128 {
+  const sums = v128.load(address);
+  v128.store(address, zero);
+  return sums;
+}
+
+/** Two splits' gains, from each left side's (Σw, Σw·y). Two classes' Gini gain is this variance reduction too. */
+function gainsOf(first: v128, second: v128, weight: v128, mean: v128): v128 {
+  const left = f64x2.shuffle(first, second, 0, 2);
+  const excess = f64x2.sub(f64x2.shuffle(first, second, 1, 3), f64x2.mul(left, mean));
+  return f64x2.div(f64x2.mul(excess, excess), f64x2.mul(left, f64x2.sub(weight, left)));
+}
+
+/** `keyOf` for two gains and the two ranks at an address. */
+function keysOf(gains: v128, pair: usize, rounding: v128, rankBits: v128): v128 {
+  return v128.xor(v128.or(i64x2.add(gains, rounding), rankBits), v128.load32x2_s(pair));
+}
+
+function greaterKey(keys: v128): i64 {
+  const key = max(i64x2.extract_lane(keys, 0), i64x2.extract_lane(keys, 1));
+  return key > 0 ? key : UNSPLITTABLE;
+}
+
+export function sweepVariance(sums: usize, last: usize): i64 {
+  const zero = v128.load(sweepConstants);
+  const rounding = v128.load(sweepConstants, 16);
+  const rankBits = v128.load(sweepConstants, 32);
+  const weight = v128.load64_splat(totals);
+  const mean = f64x2.div(v128.load64_splat(totals, 8), weight);
+  const lastBin = sums + (load<u32>(last) << 4);
+  // Splits are scored two at a time. An odd one is repeated, which adds only its emptied bin.
+  store<u32>(last, load<u32>(last - 4));
+  let second = zero;
+  let best = zero;
+  for (let at = rankList; at < last; at += 8) {
+    const first = f64x2.add(second, takeBin(sums + (load<u32>(at) << 4), zero));
+    second = f64x2.add(first, takeBin(sums + (load<u32>(at, 4) << 4), zero));
+    const gains = inline.always(gainsOf(first, second, weight, mean));
+    best = f64x2.pmax(best, v128.and(keysOf(gains, at, rounding, rankBits), f64x2.ge(gains, zero)));
+  }
+  v128.store(lastBin, zero);
+  return greaterKey(best);
+}
+
+/**
+ * For a node with much of the table, bins cost more than reading all rows in a column's sorted order, with
+ * no share for those outside the node. `order` has (row, row, rank, rank) for each two rows, where the
+ * rank is -1 if the next row ties.
+ */
+export function sweepSorted(order: usize): i64 {
+  const zero = v128.load(sweepConstants);
+  const rounding = v128.load(sweepConstants, 16);
+  const rankBits = v128.load(sweepConstants, 32);
+  const weight = v128.load64_splat(totals);
+  const mean = f64x2.div(v128.load64_splat(totals, 8), weight);
+  const nearlyAll = f64x2.mul(weight, f64x2.splat(1 - 1e-10));
+  const rowShares = nodeShares;
+  let second = zero;
+  let best = zero;
+  for (let at = order, end = order + orderBytes; at < end; at += 16) {
+    const first = f64x2.add(second, v128.load(rowShares + load<u32>(at)));
+    second = f64x2.add(first, v128.load(rowShares + load<u32>(at, 4)));
+    const gains = inline.always(gainsOf(first, second, weight, mean));
+    const valid = v128.and(f64x2.ge(gains, zero), f64x2.lt(f64x2.shuffle(first, second, 0, 2), nearlyAll));
+    best = f64x2.pmax(best, v128.and(keysOf(gains, at + 8, rounding, rankBits), valid));
+  }
+  return greaterKey(best);
+}
+
+/** Moves one bin to the left side, and returns the sides' purity: Σ left² / left + Σ right² / right. */
+function moveClasses(bin: usize): f64 {
+  const lefts = totals + binBytes;
+  let leftWeight = f64x2.splat(0);
+  let rightWeight = leftWeight;
+  let leftSquares = leftWeight;
+  let rightSquares = leftWeight;
+  for (let at: usize = 0; at < binBytes; at += 16) {
+    const left = f64x2.add(v128.load(lefts + at), v128.load(bin + at));
+    const right = f64x2.sub(v128.load(totals + at), left);
+    v128.store(lefts + at, left);
+    v128.store(bin + at, f64x2.splat(0));
+    leftWeight = f64x2.add(leftWeight, left);
+    rightWeight = f64x2.add(rightWeight, right);
+    leftSquares = f64x2.add(leftSquares, f64x2.mul(left, left));
+    rightSquares = f64x2.add(rightSquares, f64x2.mul(right, right));
+  }
+  return (
+    sumLanes(leftSquares) / sumLanes(leftWeight) + sumLanes(rightSquares) / (sumLanes(rightWeight) + TINY)
+  );
+}
+
+export function sweepClasses(sums: usize, last: usize): i64 {
+  for (let at: usize = 0; at < binBytes; at += 16) v128.store(totals + binBytes + at, f64x2.splat(0));
+  let best = UNSPLITTABLE;
+  for (let at = rankList; at < last; at += 4) {
+    best = max(best, keyOf(moveClasses(sums + load<u32>(at) * binBytes), load<u32>(at)));
+  }
+  moveClasses(sums + load<u32>(last) * binBytes);
+  return best;
+}

@@ -1,0 +1,46 @@
+import type { Random } from "../numeric/random.ts";
+import type { Parameters, ParameterValues } from "../parameters.ts";
+
+/** Genomes of one kind, and the ways to vary them. Genomes are plain data, and never changed once made. */
+export interface SearchSpace<Genome> {
+  sample(random: Random): Genome;
+  crossover(first: Genome, second: Genome, random: Random): Genome;
+  /** Changes each gene with probability `rate`. */
+  mutate(genome: Genome, rate: number, random: Random): Genome;
+  /** The number of genes. */
+  size: number;
+}
+
+export interface OptimizerContext<Genome, Values = ParameterValues> {
+  space: SearchSpace<Genome>;
+  population: number;
+  parameters: Values;
+  random: Random;
+}
+
+export interface ScoredBatch<Genome> {
+  genomes: Genome[];
+  /** Lower is better. A failed candidate has Infinity, never NaN. */
+  losses: Float64Array;
+}
+
+/**
+ * Calls alternate: `ask`, then `tell` with the batch that it returned. The first `ask` gives the initial
+ * population. All memory lives in `State`, plain data that `ask` and `tell` may change in place.
+ */
+export interface Optimizer<Genome = unknown, State = unknown, Values = ParameterValues> {
+  parameters: Parameters<Values>;
+  start(context: OptimizerContext<Genome, Values>): State;
+  ask(state: State, context: OptimizerContext<Genome, Values>): Genome[];
+  tell(state: State, batch: ScoredBatch<Genome>, context: OptimizerContext<Genome, Values>): void;
+}
+
+export function samplePopulation<Genome>({
+  space,
+  population,
+  random,
+}: OptimizerContext<Genome, unknown>): Genome[] {
+  const genomes: Genome[] = [];
+  while (genomes.length < population) genomes.push(space.sample(random));
+  return genomes;
+}

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { metrics } from "../../../shared/core/metrics/registry.ts";
+import { readFixture } from "../../support/files.js";
+
+const cases = readFixture("metrics.json").flatMap((problem) =>
+  Object.entries(problem.scores).map(([name, expected]) => ({ ...problem, name, expected })),
+);
+
+test.each(cases)("$name agrees with scikit-learn on $classCount classes", (given) => {
+  const score = metrics[given.name].prepare({ ...given, values: Float64Array.from(given.truth) });
+  const predictions = {
+    values: Float64Array.from(given.values),
+    probabilities: Float64Array.from(given.probabilities),
+  };
+  expect(score(predictions)).toBeCloseTo(given.expected, 10);
+  expect(score(predictions)).toBeCloseTo(given.expected, 10);
+});
+
+test("every metric has a fixture", () => {
+  expect(new Set(cases.map(({ name }) => name))).toEqual(new Set(Object.keys(metrics)));
+});
