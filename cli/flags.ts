@@ -1,0 +1,52 @@
+import { type Command, Option } from "commander";
+import { csvParseRows } from "d3-dsv";
+import type * as z from "zod";
+import { InputError, quote } from "../shared/core/errors.ts";
+import type { ParameterValue, ParameterValues } from "../shared/core/parameters.ts";
+import { parsePlainNumber } from "../shared/formats/numbers.ts";
+import { flagOf } from "../shared/job/validation.ts";
+
+/** Text that is no number stays text, so that the schema's message can show it. */
+function toNumber(text: string): number | string {
+  const number = parsePlainNumber(text);
+  return Number.isNaN(number) ? text : number;
+}
+
+function toValue(text: string): ParameterValue {
+  return text === "true" || text === "false" ? text === "true" : toNumber(text);
+}
+
+function addItems(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...csvParseRows(text).flat()];
+}
+
+function addSettings(text: string, earlier: ParameterValues = {}): ParameterValues {
+  const settings = addItems(text).map((item) => {
+    const [, name, value] = /^([^=]+)=(.*)$/.exec(item) ?? [];
+    if (!name) throw new InputError(`Write a setting as NAME=VALUE, not ${quote(item)}.`);
+    return [name, toValue(value)];
+  });
+  return { ...earlier, ...Object.fromEntries(settings) };
+}
+
+function toOption(name: string, schema: z.ZodType): Option {
+  const field = schema.type === "optional" ? ((schema as z.ZodOptional).unwrap() as z.ZodType) : schema;
+  const option = (placeholder: string): Option =>
+    new Option(`${flagOf(name)} ${placeholder}`, field.description);
+  switch (field.type) {
+    case "number":
+      return option("<n>").argParser(toNumber);
+    case "array":
+      return option("<a,b>").argParser(addItems);
+    case "record":
+      return option("<name=value,…>").argParser(addSettings);
+    default:
+      return option("<text>").argParser((text) => (text === "\\t" ? "\t" : text));
+  }
+}
+
+/** A flag for each of a schema's options. The schema itself checks their values. */
+export function addFlags(command: Command, schema: z.ZodObject): Command {
+  for (const [name, field] of Object.entries(schema.shape)) command.addOption(toOption(name, field));
+  return command;
+}

@@ -1,0 +1,20 @@
+import { Command } from "commander";
+import { readTable } from "../shared/formats/read-table.ts";
+import { readSchema } from "../shared/job/options.ts";
+import { parseOptions } from "../shared/job/validation.ts";
+import { fileSource } from "../shared/local/files.ts";
+import { inspectionText, inspectTable } from "../shared/report/inspection.ts";
+import { addFlags } from "./flags.ts";
+
+export function inspectCommand(): Command {
+  return addFlags(new Command("inspect"), readSchema)
+    .description("Show how a file is read")
+    .argument("<data>", "A CSV file")
+    .option("--json", "Print JSON")
+    .action(async (file: string, { json, ...options }) => {
+      const inspection = inspectTable(
+        await readTable(await fileSource(file), parseOptions(readSchema, options)),
+      );
+      console.log(json ? JSON.stringify(inspection) : inspectionText(inspection));
+    });
+}

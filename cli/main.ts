@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { messageOf } from "../shared/core/errors.ts";
+import { VERSION } from "../shared/job/version.ts";
+import { applyCommand } from "./apply.ts";
+import { inspectCommand } from "./inspect.ts";
+import { taskCommands } from "./task.ts";
+
+const program = new Command("evoprep")
+  .description("Searches for the columns, rows or weights that improve a model on a table.")
+  .version(VERSION);
+for (const command of [...taskCommands(), applyCommand(), inspectCommand()]) program.addCommand(command);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(process.env.EVOPREP_DEBUG ? error : `error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

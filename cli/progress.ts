@@ -1,0 +1,36 @@
+import type { JobProgress } from "../shared/local/drive.ts";
+import { grouped } from "../shared/report/wording.ts";
+
+const BAR_WIDTH = 20;
+const SECONDS_BETWEEN_LOG_LINES = 10;
+const CLEAR_LINE = "\r\u001b[K";
+
+function duration(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}
+
+/** One line that rewrites itself on a terminal; in a log, a plain line now and then. */
+export class ProgressLine {
+  private first?: { at: number; evaluations: number };
+  private loggedAt = performance.now();
+
+  update({ evaluations, totalEvaluations, searchesDone, searches }: JobProgress): void {
+    const now = performance.now();
+    this.first ??= { at: now, evaluations };
+    const share = evaluations / totalEvaluations;
+    const perSecond = (1000 * (evaluations - this.first.evaluations)) / (now - this.first.at);
+    const left = perSecond > 0 ? `, ${duration((totalEvaluations - evaluations) / perSecond)} left` : "";
+    const text = `${Math.floor(100 * share)}%, ${grouped(searchesDone)} of ${grouped(searches)} searches${left}`;
+    if (process.stderr.isTTY) {
+      const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+      process.stderr.write(CLEAR_LINE + `${bar} ${text}`.slice(0, (process.stderr.columns || Infinity) - 1));
+    } else if (now - this.loggedAt > 1000 * SECONDS_BETWEEN_LOG_LINES) {
+      this.loggedAt = now;
+      console.error(text);
+    }
+  }
+
+  clear(): void {
+    if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+  }
+}

@@ -1,0 +1,31 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Settings } from "../core/settings.ts";
+import type { Table } from "../core/table/table.ts";
+import { draftJob, storeJob } from "../job/ingest.ts";
+import type { HostOptions } from "../job/options.ts";
+import { type Reduction, reduce } from "../job/reduce.ts";
+import { memoryStore } from "../job/store.ts";
+import { drive, type Watching } from "./drive.ts";
+import { folderStore } from "./folder-store.ts";
+import { ThreadPool } from "./thread-pool.ts";
+
+/** Runs a task on a table in memory. Threads meet in a private temporary folder. */
+export async function runTable(
+  table: Table,
+  settings: Settings,
+  options: HostOptions & Watching,
+): Promise<Reduction> {
+  const pool = new ThreadPool(options.workers);
+  let folder = "";
+  try {
+    if (pool.size > 1) folder = await mkdtemp(join(tmpdir(), "evoprep-"));
+    const job = await storeJob(folder ? folderStore(folder) : memoryStore(), draftJob(table, settings));
+    await drive(job, pool.stepsFor(job, folder), { ...options, workers: pool.size });
+    return await reduce(job, 0);
+  } finally {
+    await pool.close();
+    if (folder) await rm(folder, { recursive: true, force: true });
+  }
+}

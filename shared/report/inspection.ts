@@ -1,0 +1,75 @@
+import { tally } from "../core/numeric/arrays.ts";
+import type { Column } from "../core/table/table.ts";
+import type { Reading } from "../formats/read-table.ts";
+import { alignColumns, count, figure, plain } from "./wording.ts";
+
+const LEVELS_SHOWN = 5;
+
+export interface ColumnSummary {
+  name: string;
+  type: Column["type"];
+  missing: number;
+  min?: number;
+  mean?: number;
+  max?: number;
+  levels?: number;
+  commonest?: string[];
+}
+
+export interface Inspection {
+  rows: number;
+  columns: ColumnSummary[];
+  notes: string[];
+}
+
+function summarise(column: Column): ColumnSummary {
+  const { name, type } = column;
+  if (type === "category") {
+    const counts = tally(column.codes, column.levels.length);
+    const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, LEVELS_SHOWN);
+    const missing = column.codes.filter((code) => code < 0).length;
+    return {
+      name,
+      type,
+      missing,
+      levels: counts.length,
+      commonest: commonest.map((code) => column.levels[code]),
+    };
+  }
+  let [min, max, total, present] = [Infinity, -Infinity, 0, 0];
+  for (let row = 0; row < column.values.length; row++) {
+    const value = column.values[row];
+    if (Number.isNaN(value)) continue;
+    if (value < min) min = value;
+    if (value > max) max = value;
+    total += value;
+    present++;
+  }
+  return {
+    name,
+    type,
+    missing: column.values.length - present,
+    ...(present > 0 && { min, mean: total / present, max }),
+  };
+}
+
+export function inspectTable({ table, notes }: Reading): Inspection {
+  return { rows: table.rows, columns: table.columns.map(summarise), notes };
+}
+
+function valuesText({ min, mean = 0, max = 0, levels = 0, commonest }: ColumnSummary): string {
+  if (commonest)
+    return `${count(levels, "level")}: ${commonest.map(plain).join(", ")}${levels > LEVELS_SHOWN ? ", …" : ""}`;
+  return min === undefined ? "" : `${figure(min)} to ${figure(max)}, mean ${figure(mean)}`;
+}
+
+export function inspectionText({ rows, columns, notes }: Inspection): string {
+  const lines = columns.map((column) => [
+    plain(column.name),
+    column.type,
+    String(column.missing),
+    valuesText(column),
+  ]);
+  const table = alignColumns([["column", "type", "missing", "values"], ...lines]);
+  return [`${count(rows, "row")}, ${count(columns.length, "column")}`, ...notes, "", ...table].join("\n");
+}

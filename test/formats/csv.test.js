@@ -1,0 +1,110 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { formatCsv, readCsv } from "../../shared/formats/csv.ts";
+import { parsePlainNumber } from "../../shared/formats/numbers.ts";
+import { readTable } from "../../shared/formats/read-table.ts";
+import { sourceOf, tableOf } from "../support/tables.js";
+
+const CLEAN = "size,town,y\n1.5,Köln,a\n,Oslo,b\n-1200.25,,a\n";
+
+test("numbers, categories and blanks are told apart", async () => {
+  expect(await tableOf(CLEAN)).toEqual({
+    rows: 3,
+    columns: [
+      { name: "size", type: "number", values: Float64Array.of(1.5, Number.NaN, -1200.25) },
+      { name: "town", type: "category", levels: ["Köln", "Oslo"], codes: Int32Array.of(0, 1, -1) },
+      { name: "y", type: "category", levels: ["a", "b"], codes: Int32Array.of(0, 1, 0) },
+    ],
+  });
+});
+
+describe("reads as the clean file does", () => {
+  test.each([
+    ["a byte-order mark", `\uFEFF${CLEAN}`],
+    ["Windows line endings", CLEAN.replaceAll("\n", "\r\n")],
+    ["old Mac line endings", CLEAN.replaceAll("\n", "\r")],
+    ["mixed line endings", CLEAN.replace("\n", "\r\n")],
+    ["no last line ending", CLEAN.trimEnd()],
+    ["tabs", CLEAN.replaceAll(",", "\t")],
+    ["semicolons and decimal commas", CLEAN.replaceAll(",", ";").replaceAll(".", ",")],
+    ["grouped thousands", CLEAN.replace("-1200.25", '"-1,200.25"')],
+    ["every cell quoted", CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll("\n", "\r\n")],
+    ["stray spaces", CLEAN.replaceAll(",", " , ")],
+    ["blank rows", `\n${CLEAN.replace("b\n", "b\n,,\n\n")}\n`],
+    ["a title", `Survey results,,\n\n${CLEAN}`],
+    ["separators that end each line", CLEAN.replaceAll("\n", ",\n")],
+    ["NA for a missing number", CLEAN.replace("\n,", "\nNA,")],
+    ["pandas' index", ",size,town,y\n0,1.5,Köln,a\n1,,Oslo,b\n2,-1200.25,,a\n"],
+    ["R's row names", 'size,town,y\n"1",1.5,Köln,a\n"2",,Oslo,b\n"3",-1200.25,,a\n'],
+  ])("with %s", async (_, text) => {
+    expect(await tableOf(text)).toEqual(await tableOf(CLEAN));
+  });
+});
+
+test("a category that reads like a missing value stays a category", async () => {
+  expect((await tableOf("region,y\nNA,1\nEU,2\nNone,3\n")).columns[0].levels).toEqual(["NA", "EU", "None"]);
+});
+
+test("codes keep their leading zeros and long digits apart", async () => {
+  const { columns } = await tableOf("code,y\n007,1\n7,1\n12345678901234567890,1\n12345678901234567891,1\n", {
+    categorical: ["code"],
+  });
+  expect(columns[0].levels).toHaveLength(4);
+});
+
+describe("refuses", () => {
+  test.each([
+    ["an empty file", "\n\n", /is empty/],
+    ["a header alone", "a,b\n", /header but no rows/],
+    ["a short row", 'a,b,c\n"two\nlines",2,3\n\n1,2\n4,5,6\n', /Line 5 .* has 2 cells, but the header has 3/],
+    ["a long row", "a,b\n1,2\n1,2,3\n4,5\n", /Line 3 .* has 3 cells/],
+    ["an open quote", 'a,b\n1,2\n3,"4\n5,6\n', /Line 3 .* quoted cell/],
+    ["a repeated name", "a,b,a\n1,2,3\n", /two columns "a"/],
+    ["a missing header", "5.1,3.5\n4.9,3\n", /--header 0/],
+    ["a word among numbers", "a,b\n1,x\n2,x\n3,x\n1O,x\n", /Line 5 .* "1O" in column "a", among numbers/],
+    ["an infinite number", "a,b\n1,x\n2,x\ninf,x\n", /Line 4 .* "inf"/],
+    ["a comma that could be either mark", "a;b\n1,234;x\n12;y\n", /Line 2 .*--decimal/],
+  ])("%s", async (_, text, message) => {
+    await expect(tableOf(text)).rejects.toThrow(message);
+  });
+
+  test("bytes that are not the stated encoding, rather than garble them", async () => {
+    const source = sourceOf(Buffer.from(CLEAN, "latin1"));
+    await expect(readTable(source)).rejects.toThrow("--encoding");
+    expect((await readTable(source, { encoding: "latin1" })).table).toEqual(await tableOf(CLEAN));
+  });
+});
+
+test("a fault far into a file is placed on its line", async () => {
+  await expect(tableOf(`a,b\n${'1,"x\r\ny"\r\n'.repeat(50_000)}2\n`)).rejects.toThrow("Line 100002 ");
+});
+
+test("any cells survive being written and read, however the bytes arrive", async () => {
+  const cell = fc.string({ unit: fc.constantFrom("a", "é", "😀", ",", '"', "\n", "\r\n", " ", "=") });
+  const filler = Array(3000).fill(["x".repeat(90), "y"]);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(cell, cell), { minLength: 1 }),
+      fc.integer({ min: 500, max: 900 }),
+      async (some, chunkSize) => {
+        const rows = [...filler, ...Array(20).fill(some).flat()];
+        const read = [];
+        for await (const batch of readCsv(sourceOf(formatCsv(rows).slice(0, -1), { chunkSize }), {}))
+          read.push(...batch.rows);
+        expect(JSON.stringify(read.slice(filler.length))).toBe(JSON.stringify(rows.slice(filler.length)));
+      },
+    ),
+    { numRuns: 30 },
+  );
+});
+
+test("numbers parse exactly as Number parses them", () => {
+  const decimal = fc.tuple(fc.integer(), fc.nat(1e7)).map(([whole, fraction]) => `${whole}.${fraction}`);
+  const printed = fc.double({ noNaN: true, noDefaultInfinity: true }).map(String);
+  fc.assert(
+    fc.property(fc.oneof(decimal, printed), (text) => parsePlainNumber(text) === Number(text)),
+    { numRuns: 2000 },
+  );
+  for (const text of ["", "-", ".", "0x10", "1e", "1.2.3", "Infinity", "1e999"])
+    expect(parsePlainNumber(text)).toBeNaN();
+});
