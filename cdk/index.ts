@@ -1,0 +1,1 @@
+export { EvoprepFleet, type EvoprepFleetProps } from "./fleet.ts";

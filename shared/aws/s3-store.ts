@@ -1,0 +1,41 @@
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  NoSuchKey,
+  PutObjectCommand,
+  paginateListObjectsV2,
+  type S3Client,
+} from "@aws-sdk/client-s3";
+import type { Store } from "../job/store.ts";
+
+/** The objects under `prefix`, which ends in a slash. */
+export function s3Store(client: S3Client, bucket: string, prefix: string): Store {
+  const place = (key: string): { Bucket: string; Key: string } => ({ Bucket: bucket, Key: prefix + key });
+  return {
+    async get(key) {
+      try {
+        return await (await client.send(new GetObjectCommand(place(key)))).Body?.transformToByteArray();
+      } catch (error) {
+        if (error instanceof NoSuchKey) return undefined;
+        throw error;
+      }
+    },
+    async put(key, bytes) {
+      await client.send(new PutObjectCommand({ ...place(key), Body: bytes }));
+    },
+    async list(folder) {
+      const start = `${prefix}${folder}/`;
+      const names: string[] = [];
+      for await (const { Contents = [] } of paginateListObjectsV2(
+        { client },
+        { Bucket: bucket, Prefix: start },
+      )) {
+        names.push(...Contents.map(({ Key = "" }) => Key.slice(start.length)));
+      }
+      return names;
+    },
+    async remove(key) {
+      await client.send(new DeleteObjectCommand(place(key)));
+    },
+  };
+}
