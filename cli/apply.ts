@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { readSchema } from "../shared/job/options.ts";
+import { readSchema } from "../shared/job/read-options.ts";
 import { applyToFile, readRecipe } from "../shared/local/apply-file.ts";
 import { addFlags } from "./flags.ts";
 

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { readTable } from "../shared/formats/read-table.ts";
-import { readSchema } from "../shared/job/options.ts";
+import { readSchema } from "../shared/job/read-options.ts";
 import { parseOptions } from "../shared/job/validation.ts";
 import { fileSource } from "../shared/local/files.ts";
 import { inspectionText, inspectTable } from "../shared/report/inspection.ts";

@@ -4,40 +4,14 @@ import { learners } from "../core/learners/registry.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
 import { PRESETS } from "./presets.ts";
+import { readSchema } from "./read-options.ts";
 import { oneOf, wholeNumber } from "./validation.ts";
 
-function isEncoding(label: string): boolean {
-  try {
-    return Boolean(new TextDecoder(label));
-  } catch {
-    return false;
-  }
-}
-
-const texts = z.array(z.string(), "must be a list of texts");
 const parameterValues = z.record(
   z.string(),
   z.union([z.number(), z.string(), z.boolean()]),
   "must map names to values",
 );
-
-/** How a file is read. */
-export const readSchema = z
-  .strictObject({
-    categorical: texts.describe("Columns whose numbers are codes"),
-    missing: texts.describe("More cells to read as blank, in any column"),
-    separator: z
-      .string()
-      .length(1, "must be one character")
-      .describe("The character between cells (default: detected)"),
-    decimal: z.enum([".", ","], 'must be "." or ","').describe("The decimal mark (default: detected)"),
-    encoding: z
-      .string()
-      .refine(isEncoding, "must name a text encoding")
-      .describe("The text's encoding (default: utf-8)"),
-    header: wholeNumber(0, 1000).describe("The header's line, or 0 for none (default: detected)"),
-  })
-  .partial();
 
 /** What is searched for, and how. With the data, these decide the answer. */
 export const searchSchema = z

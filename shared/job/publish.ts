@@ -13,7 +13,7 @@ import { historyOf, type Result, resultOf, WEIGHT_COLUMN } from "./result.ts";
 export const RESULT_FILE = "result.json";
 
 /** Writes one file of a job's results. */
-export type Sink = (name: string, text: AsyncIterable<string> | string[]) => Promise<void>;
+export type Sink = (name: string, text: AsyncIterable<string | Uint8Array> | string[]) => Promise<void>;
 
 export interface FileResult extends Result {
   /** Equal for jobs with the same file, options and release. */

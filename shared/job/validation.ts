@@ -2,6 +2,8 @@ import * as z from "zod";
 import { InputError, quote, unknownName } from "../core/errors.ts";
 import { defaultsOf, type Parameter, type Parameters, type ParameterValues } from "../core/parameters.ts";
 
+export const texts = z.array(z.string(), "must be a list of texts");
+
 export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }

@@ -7,8 +7,9 @@ import { type Dataset, toDataset } from "../core/table/dataset.ts";
 import { namesOf } from "../core/table/table.ts";
 import { prepareModel } from "../core/tasks/model.ts";
 import { findColumns } from "../job/apply.ts";
-import { readSchema, searchSchema } from "../job/options.ts";
+import { searchSchema } from "../job/options.ts";
 import { defaultsFor } from "../job/presets.ts";
+import { readSchema } from "../job/read-options.ts";
 import { resolveModel } from "../job/resolve.ts";
 import { parseOptions } from "../job/validation.ts";
 import {

@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.ts";
 import { rewriteTable } from "../formats/rewrite.ts";
 import type { ReadOptions } from "../formats/source.ts";
 import { applyRecipe } from "../job/apply.ts";
-import { readSchema } from "../job/options.ts";
+import { readSchema } from "../job/read-options.ts";
 import { parseRecipe, type Recipe } from "../job/recipe.ts";
 import { parseOptions } from "../job/validation.ts";
 import { checkIsFile, fileSource, writeWhole } from "./files.ts";

@@ -24,7 +24,10 @@ export async function fileSource(path: string): Promise<Source> {
 }
 
 /** The file appears whole or not at all. Until then it has a name that starts with a dot. */
-export async function writeWhole(path: string, content: Uint8Array | AsyncIterable<string>): Promise<void> {
+export async function writeWhole(
+  path: string,
+  content: Uint8Array | AsyncIterable<string | Uint8Array>,
+): Promise<void> {
   const draft = join(dirname(path), `.${randomUUID()}`);
   try {
     await writeFile(draft, content, { flag: "wx" });

@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { texts, wholeNumber } from "./validation.ts";
+
+function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+/** How a file is read. */
+export const readSchema = z
+  .strictObject({
+    categorical: texts.describe("Columns whose numbers are codes"),
+    missing: texts.describe("More cells to read as blank, in any column"),
+    separator: z
+      .string()
+      .length(1, "must be one character")
+      .describe("The character between cells (default: detected)"),
+    decimal: z.enum([".", ","], 'must be "." or ","').describe("The decimal mark (default: detected)"),
+    encoding: z
+      .string()
+      .refine(isEncoding, "must name a text encoding")
+      .describe("The text's encoding (default: utf-8)"),
+    header: wholeNumber(0, 1000).describe("The header's line, or 0 for none (default: detected)"),
+  })
+  .partial();
