@@ -1,4 +1,5 @@
 import alea from "seedrandom/lib/alea.js";
+import { log, pow } from "./portable-math.ts";
 
 export interface RandomState {
   c: number;
@@ -24,6 +25,21 @@ export function restoreRandom(state: RandomState): Random {
 
 export function randomIndex(random: Random, count: number): number {
   return Math.floor(random() * count);
+}
+
+/** A standard normal draw, by Marsaglia's polar method, which needs no trigonometry. */
+export function randomNormal(random: Random): number {
+  for (;;) {
+    const x = 2 * random() - 1;
+    const y = 2 * random() - 1;
+    const square = x * x + y * y;
+    if (square > 0 && square < 1) return x * Math.sqrt((-2 * log(square)) / square);
+  }
+}
+
+/** A step whose tail falls as |x|^-exponent: Mantegna's (1994) ratio, without its constant factor. */
+export function randomLevy(random: Random, exponent: number): number {
+  return randomNormal(random) / pow(Math.abs(randomNormal(random)), 1 / exponent);
 }
 
 export function shuffle<List extends { [index: number]: unknown; length: number }>(

@@ -1,24 +1,19 @@
 // Genetic algorithm: Holland, Adaptation in Natural and Artificial Systems (1975).
-import { argsort, gather } from "../numeric/arrays.ts";
-import { type Random, randomIndex } from "../numeric/random.ts";
-import { type Optimizer, type ScoredBatch, samplePopulation } from "./optimizer.ts";
+import { type Breeding, breed, breedingParameters } from "./breeding.ts";
+import { type Optimizer, samplePopulation } from "./optimizer.ts";
+import { emptyPopulation, keepBest, type Population, winTournament } from "./population.ts";
 
-type GaParameters = { crossoverRate: number; mutationRate: number; tournament: number; elites: number };
+type GaParameters = Breeding & {
+  tournament: number;
+  parentShare: number;
+  elites: number;
+  elitism: "compete" | "copy";
+};
 
-/** The population, best first. */
-type GaState = ScoredBatch<unknown>;
-
-function winTournament(ranked: unknown[], entrants: number, random: Random): unknown {
-  let best = ranked.length;
-  for (let entrant = 0; entrant < entrants; entrant++)
-    best = Math.min(best, randomIndex(random, ranked.length));
-  return ranked[best];
-}
-
-export const geneticAlgorithm: Optimizer<unknown, GaState, GaParameters> = {
+/** The state is the population, best first. */
+export const geneticAlgorithm: Optimizer<unknown, Population<unknown>, GaParameters> = {
   parameters: {
-    crossoverRate: { help: "Chance that a child has two parents", default: 0.8, min: 0, max: 1 },
-    mutationRate: { help: "Chance that a gene mutates; at least 1 / genes", default: 0.02, min: 0, max: 1 },
+    ...breedingParameters,
     tournament: {
       help: "Candidates that compete to be a parent",
       default: 3,
@@ -26,29 +21,27 @@ export const geneticAlgorithm: Optimizer<unknown, GaState, GaParameters> = {
       max: 1000,
       integer: true,
     },
-    elites: { help: "Best parents that compete with the children", default: 2, min: 0, integer: true },
+    parentShare: { help: "Best share of the population that may be parents", default: 1, min: 0, max: 1 },
+    elites: { help: "Best parents that outlive their generation", default: 2, min: 0, integer: true },
+    elitism: {
+      help: "Whether elites compete with the children, or are copied among them and scored again",
+      default: "compete",
+      choices: ["compete", "copy"],
+    },
   },
 
-  start: () => ({ genomes: [], losses: new Float64Array() }),
+  start: emptyPopulation,
 
-  ask({ genomes: parents }, context) {
-    if (parents.length === 0) return samplePopulation(context);
-    const { space, random, parameters } = context;
-    const mutationRate = Math.max(parameters.mutationRate, 1 / space.size);
-    const select = (): unknown => winTournament(parents, parameters.tournament, random);
-    return parents.map(() => {
-      const child =
-        random() < parameters.crossoverRate ? space.crossover(select(), select(), random) : select();
-      return space.mutate(child, mutationRate, random);
-    });
+  ask({ genomes: ranked }, context) {
+    if (ranked.length === 0) return samplePopulation(context);
+    const { tournament, parentShare, elites, elitism } = context.parameters;
+    const parents = Math.max(1, Math.round(parentShare * ranked.length));
+    const select = (): unknown => ranked[winTournament(parents, tournament, context.random)];
+    const copies = elitism === "copy" ? Math.min(elites, ranked.length - 1) : 0;
+    return ranked.slice(0, copies).concat(breed(ranked.length - copies, select, context));
   },
 
-  tell(state, children, { population, parameters: { elites } }) {
-    // Children come first, so that they win ties and the population can drift across a plateau.
-    const genomes = [...children.genomes, ...state.genomes.slice(0, elites)];
-    const losses = [...children.losses, ...state.losses.subarray(0, elites)];
-    const survivors = argsort(losses).slice(0, population);
-    state.genomes = survivors.map((position) => genomes[position]);
-    state.losses = gather(losses, survivors);
+  tell(state, children, { population, parameters: { elites, elitism } }) {
+    keepBest(state, children, { rivals: elitism === "copy" ? 0 : elites, count: population });
   },
 };

@@ -1,14 +1,21 @@
 import type { Random } from "../numeric/random.ts";
 import type { Parameters, ParameterValues } from "../parameters.ts";
 
+export type Crossover<Genome> = SearchSpace<Genome>["crossover"];
+
 /** Genomes of one kind, and the ways to vary them. Genomes are plain data, and never changed once made. */
 export interface SearchSpace<Genome> {
+  /** Every optimizer starts from these draws, so a space can make its starts sparse or seeded. */
   sample(random: Random): Genome;
   crossover(first: Genome, second: Genome, random: Random): Genome;
   /** Changes each gene with probability `rate`. */
   mutate(genome: Genome, rate: number, random: Random): Genome;
   /** The number of genes. */
   size: number;
+  /** Genomes are Float32Arrays, and any genes in [0, 1] make a valid one. */
+  realGenes?: boolean;
+  /** Crossovers that a user may name in place of the space's own. */
+  crossovers?: Record<string, Crossover<Genome>>;
 }
 
 export interface OptimizerContext<Genome, Values = ParameterValues> {
@@ -22,6 +29,8 @@ export interface ScoredBatch<Genome> {
   genomes: Genome[];
   /** Lower is better. A failed candidate has Infinity, never NaN. */
   losses: Float64Array;
+  /** How much each genome keeps. Given to an optimizer that minimises size, where the task measures it. */
+  sizes?: Float64Array;
 }
 
 /**
@@ -30,6 +39,10 @@ export interface ScoredBatch<Genome> {
  */
 export interface Optimizer<Genome = unknown, State = unknown, Values = ParameterValues> {
   parameters: Parameters<Values>;
+  /** It does arithmetic on genes, so it works only in a space with `realGenes`. */
+  needsRealGenes?: boolean;
+  /** It is told sizes beside losses, and its search keeps the front of the two. */
+  minimisesSize?: boolean;
   start(context: OptimizerContext<Genome, Values>): State;
   ask(state: State, context: OptimizerContext<Genome, Values>): Genome[];
   tell(state: State, batch: ScoredBatch<Genome>, context: OptimizerContext<Genome, Values>): void;

@@ -2,6 +2,7 @@ import { type Random, type RandomState, restoreRandom } from "../numeric/random.
 import type { Optimizer, OptimizerContext, SearchSpace } from "../optimizers/optimizer.ts";
 import type { ParameterValues } from "../parameters.ts";
 import type { Evaluation } from "./evaluation.ts";
+import { extendFront, type FrontPoint } from "./front.ts";
 import { type History, recordGeneration } from "./history.ts";
 
 export interface SearchPlan<Genome> {
@@ -9,17 +10,34 @@ export interface SearchPlan<Genome> {
   parameters: ParameterValues;
   space: SearchSpace<Genome>;
   population: number;
-  /** Exactly this many candidates are scored. */
+  /** Exactly this many candidates are scored, unless another stop rule ends the search first. */
   evaluations: number;
+  /** Stop after the generation in which a loss is this or less. */
+  stopAtLoss?: number;
+  /** Stop after this many generations in a row that did not lower the least loss. */
+  patience?: number;
+  /** The columns, rows or total weight that a genome keeps. Only an optimizer that minimises size asks. */
+  sizeOf?(genome: Genome): number;
 }
+
+export type StopRule = "loss" | "patience" | "budget";
 
 export interface SearchOutcome<Genome> {
   generations: number;
   evaluations: number;
   failures: number;
   firstFailure?: string;
-  /** The first candidate to reach the least loss; absent while every one has failed. */
+  /**
+   * The first candidate to reach the least loss, or the smallest to reach it where there is a front.
+   * Absent while every one has failed.
+   */
   best?: { genome: Genome; loss: number };
+  /** The number of generations that had been scored when the least loss last fell. */
+  improvedAt?: number;
+  /** Candidates that no other beat on both loss and size, from the least loss to the least size. */
+  front?: FrontPoint<Genome>[];
+  /** Absent until the search is over. */
+  stoppedBy?: StopRule;
   history: History;
 }
 
@@ -58,27 +76,52 @@ export class Search<Genome> {
 
   advance({ losses, firstFailure }: Evaluation): void {
     const { outcome, pending: genomes } = this;
-    for (let index = 0; index < losses.length; index++) {
-      const loss = losses[index];
-      if (loss === Infinity) outcome.failures++;
-      else if (!outcome.best || loss < outcome.best.loss) outcome.best = { genome: genomes[index], loss };
-    }
-    outcome.firstFailure ??= firstFailure;
     recordGeneration(outcome.history, outcome.generations, losses);
     outcome.generations++;
     outcome.evaluations += losses.length;
-    if (outcome.evaluations < this.plan.evaluations) {
-      this.plan.optimizer.tell(this.state, { genomes, losses }, this.context);
-      this.pending = this.ask();
-    } else {
+    outcome.firstFailure ??= firstFailure;
+    for (let index = 0; index < losses.length; index++) {
+      const loss = losses[index];
+      if (loss === Infinity) outcome.failures++;
+      else if (!outcome.best || loss < outcome.best.loss) {
+        outcome.best = { genome: genomes[index], loss };
+        outcome.improvedAt = outcome.generations;
+      }
+    }
+    const sizes = this.measure(genomes);
+    if (sizes && outcome.best) {
+      outcome.front = extendFront(outcome.front ?? [], { genomes, losses, sizes });
+      outcome.best = { genome: outcome.front[0].genome, loss: outcome.front[0].loss };
+    }
+    const rule = this.stopRule();
+    if (rule) {
       // The last batch may have been cut short, so no optimizer is told of it.
+      outcome.stoppedBy = rule;
       this.pending = [];
+    } else {
+      this.plan.optimizer.tell(this.state, { genomes, losses, sizes }, this.context);
+      this.pending = this.ask();
     }
   }
 
   checkpoint(): Checkpoint<Genome> {
     const { outcome, pending, state, context } = this;
     return { outcome, pending, optimizer: state, random: context.random.state() };
+  }
+
+  private measure(genomes: Genome[]): Float64Array | undefined {
+    const { optimizer, sizeOf } = this.plan;
+    return optimizer.minimisesSize && sizeOf
+      ? new Float64Array(genomes.map((genome) => sizeOf(genome)))
+      : undefined;
+  }
+
+  private stopRule(): StopRule | undefined {
+    const { stopAtLoss = -Infinity, patience = Infinity, evaluations: budget } = this.plan;
+    const { best, generations, improvedAt = 0, evaluations } = this.outcome;
+    if (best && best.loss <= stopAtLoss) return "loss";
+    if (evaluations >= budget) return "budget";
+    return generations - improvedAt >= patience ? "patience" : undefined;
   }
 
   private ask(): Genome[] {
