@@ -38,18 +38,18 @@ function accelerate({ bats, best, velocities }: Roost, bat: number, frequency: n
 export const batAlgorithm: Optimizer<Float32Array, Roost, BatParameters> = {
   needsRealGenes: true,
   parameters: {
-    loudness: { help: "A, the first chance that a bat takes a better place", default: 0.5, min: 0, max: 2 },
+    loudness: { help: "A, the first chance that a bat takes a better place", default: 1, min: 0, max: 2 },
     pulseRate: {
       help: "r, the greatest chance of a flight, in place of a walk",
-      default: 0.5,
+      default: 0.2,
       min: 0,
       max: 1,
     },
     minFrequency: { help: "The least frequency", default: 0, min: 0, max: 100 },
     maxFrequency: { help: "The greatest frequency", default: 2, min: 0, max: 100 },
-    alpha: { help: "α, the share of its loudness that a bat keeps on moving", default: 0.9, min: 0, max: 1 },
+    alpha: { help: "α, the share of its loudness that a bat keeps on moving", default: 0.8, min: 0, max: 1 },
     gamma: { help: "γ, how fast pulse rates rise", default: 0.9, min: 0 },
-    walk: { help: "A walk's step, as a share of the mean loudness", default: 0.2, min: 0, max: 1 },
+    walk: { help: "A walk's step, as a share of the mean loudness", default: 0.25, min: 0, max: 1 },
   },
 
   start: (context) => ({

@@ -1,7 +1,7 @@
 // How the genetic algorithms make children, with the operators of whatever space they search.
 import { InputError } from "../errors.ts";
 import type { Parameters } from "../parameters.ts";
-import type { Crossover, OptimizerContext } from "./optimizer.ts";
+import type { OptimizerContext } from "./optimizer.ts";
 import { CROSSOVER_NAMES } from "./vectors.ts";
 
 export type Breeding = {
@@ -24,10 +24,8 @@ export const breedingParameters: Parameters<Breeding> = {
 
 type Context = OptimizerContext<unknown, Breeding>;
 
-function chosenCrossover({ space, parameters: { crossover } }: Context): Crossover<unknown> {
-  if (crossover === "auto") return space.crossover.bind(space);
-  const named = space.crossovers?.[crossover];
-  if (named) return named;
+export function checkCrossover({ space, parameters: { crossover } }: Context): void {
+  if (crossover === "auto" || space.crossovers?.[crossover]) return;
   throw new InputError(
     `This task's genomes have no ${crossover} crossover. Leave the setting crossover out.`,
   );
@@ -35,7 +33,7 @@ function chosenCrossover({ space, parameters: { crossover } }: Context): Crossov
 
 export function breed(count: number, select: () => unknown, context: Context): unknown[] {
   const { space, random, parameters } = context;
-  const crossover = chosenCrossover(context);
+  const crossover = space.crossovers?.[parameters.crossover] ?? space.crossover.bind(space);
   const rate = Math.min(1, Math.max(parameters.mutationRate, parameters.leastMutations / space.size));
   const children: unknown[] = [];
   while (children.length < count) {

@@ -4,7 +4,7 @@ import { shuffle } from "../numeric/random.ts";
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
 import { emptyPopulation, type Population } from "./population.ts";
-import { centroid, createVector, stepFrom, zeroVectors } from "./unit-cube.ts";
+import { bounceFrom, centroid, createVector, zeroVectors } from "./unit-cube.ts";
 
 type CsoParameters = { phi: number };
 
@@ -68,7 +68,7 @@ export const competitiveSwarm: Optimizer<Float32Array, Swarm, CsoParameters> = {
       velocities[loser] = learn(lesson, context);
       swarm.moved.push(loser);
     }
-    return swarm.moved.map((loser) => stepFrom(genomes[loser], 1, velocities[loser]));
+    return swarm.moved.map((loser) => bounceFrom(genomes[loser], velocities[loser]));
   },
 
   tell(swarm, { genomes, losses }) {

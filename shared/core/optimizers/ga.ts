@@ -1,5 +1,5 @@
 // Genetic algorithm: Holland, Adaptation in Natural and Artificial Systems (1975).
-import { type Breeding, breed, breedingParameters } from "./breeding.ts";
+import { type Breeding, breed, breedingParameters, checkCrossover } from "./breeding.ts";
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
 import { emptyPopulation, keepBest, type Population, winTournament } from "./population.ts";
 
@@ -30,7 +30,10 @@ export const geneticAlgorithm: Optimizer<unknown, Population<unknown>, GaParamet
     },
   },
 
-  start: emptyPopulation,
+  start(context) {
+    checkCrossover(context);
+    return emptyPopulation();
+  },
 
   ask({ genomes: ranked }, context) {
     if (ranked.length === 0) return samplePopulation(context);

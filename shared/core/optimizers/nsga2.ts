@@ -1,6 +1,6 @@
 // NSGA-II: Deb, Pratap, Agarwal and Meyarivan, A fast and elitist multiobjective genetic algorithm (2002).
 import { argsort } from "../numeric/arrays.ts";
-import { type Breeding, breed, breedingParameters } from "./breeding.ts";
+import { type Breeding, breed, breedingParameters, checkCrossover } from "./breeding.ts";
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
 import { crowdingDistances, sortIntoFronts, type Tradeoff } from "./pareto.ts";
 import { winTournament } from "./population.ts";
@@ -20,7 +20,10 @@ export const nsga2: Optimizer<unknown, { ranked: Member[] }, Breeding> = {
     crossoverRate: { ...breedingParameters.crossoverRate, default: 0.9 },
   },
 
-  start: () => ({ ranked: [] }),
+  start(context) {
+    checkCrossover(context);
+    return { ranked: [] };
+  },
 
   ask({ ranked }, context) {
     if (ranked.length === 0) return samplePopulation(context);

@@ -2,7 +2,7 @@
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
 import { bestOf, challengeEach, emptyPopulation, type Population } from "./population.ts";
-import { clampGene, createVector, stepFrom, zeroVectors } from "./unit-cube.ts";
+import { bounceFrom, clampGene, createVector, zeroVectors } from "./unit-cube.ts";
 
 type PsoParameters = { inertia: number; cognitive: number; social: number; maxVelocity: number };
 
@@ -40,10 +40,10 @@ function nextVelocity(
 export const particleSwarm: Optimizer<Float32Array, Swarm, PsoParameters> = {
   needsRealGenes: true,
   parameters: {
-    inertia: { help: "w, the share of its velocity that a particle keeps", default: 0.7, min: 0, max: 2 },
+    inertia: { help: "w, the share of its velocity that a particle keeps", default: 0.6, min: 0, max: 2 },
     cognitive: { help: "c1, the pull of the particle's own best place", default: 2, min: 0, max: 4 },
     social: { help: "c2, the pull of the swarm's best place", default: 2, min: 0, max: 4 },
-    maxVelocity: { help: "The most that a gene moves in one step", default: 0.2, min: 0.001, max: 1 },
+    maxVelocity: { help: "The most that a gene moves in one step", default: 0.3, min: 0.001, max: 1 },
   },
 
   start: (context) => ({ positions: [], velocities: zeroVectors(context), bests: emptyPopulation() }),
@@ -53,7 +53,7 @@ export const particleSwarm: Optimizer<Float32Array, Swarm, PsoParameters> = {
     if (positions.length === 0) return samplePopulation(context);
     const leader = bests.genomes[bestOf(bests)];
     swarm.velocities = positions.map((_, particle) => nextVelocity(swarm, particle, leader, context));
-    return positions.map((position, particle) => stepFrom(position, 1, swarm.velocities[particle]));
+    return positions.map((position, particle) => bounceFrom(position, swarm.velocities[particle]));
   },
 
   tell(swarm, batch) {

@@ -26,6 +26,16 @@ export function stepFrom(origin: Float32Array, scale: number, steps: Float32Arra
   return moved;
 }
 
+/** A swarm's move, mirrored at the walls: a swarm whose genes all rest on a wall could never leave it. */
+export function bounceFrom(position: Float32Array, velocity: Float32Array): Float32Array {
+  const moved = createVector(position.length);
+  for (let gene = 0; gene < moved.length; gene++) {
+    const free = position[gene] + velocity[gene];
+    moved[gene] = Math.abs(free - 2 * Math.floor(0.5 * free + 0.5));
+  }
+  return moved;
+}
+
 export function centroid(genomes: Float32Array[]): Float32Array {
   const centre = createVector(genomes[0].length);
   const share = 1 / genomes.length;

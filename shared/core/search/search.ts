@@ -34,7 +34,7 @@ export interface SearchOutcome<Genome> {
   best?: { genome: Genome; loss: number };
   /** The number of generations that had been scored when the least loss last fell. */
   improvedAt?: number;
-  /** Candidates that no other beat on both loss and size, from the least loss to the least size. */
+  /** The best trades of loss against size that were scored, from the least loss to the least size. */
   front?: FrontPoint<Genome>[];
   /** Absent until the search is over. */
   stoppedBy?: StopRule;
