@@ -1,3 +1,4 @@
+import { sum } from "../numeric/arrays.ts";
 import type { Parameters, ParameterValues } from "../parameters.ts";
 import type { Problem } from "../table/dataset.ts";
 import type { Matrix } from "../table/matrix.ts";
@@ -56,4 +57,24 @@ export function createPredictions({ validation, classCount }: Fold, probabilitie
     values: new Float64Array(validation.rows),
     probabilities: new Float64Array(probabilities ? validation.rows * classCount : 0),
   };
+}
+
+/** Lists the rows that carry weight, in an array with room for every row, and returns their count. */
+export function listCarrying(weights: Float64Array | undefined, rows: Int32Array): number {
+  let count = 0;
+  for (let row = 0; row < rows.length; row++) {
+    rows[count] = row;
+    count += weights ? +(weights[row] > 0) : 1;
+  }
+  return count;
+}
+
+/** The rows that carry weight, each as often as it is copied. */
+export function listCopies({ weights, repeated }: Training, rows: number): Int32Array {
+  const listed = new Int32Array(weights && repeated ? sum(weights) : rows);
+  if (!weights || !repeated) return listed.subarray(0, listCarrying(weights, listed));
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let copy = 0; copy < weights[row]; copy++) listed[at++] = row;
+  }
+  return listed;
 }

@@ -1,10 +1,16 @@
 import { cart } from "./cart.ts";
+import { randomForest } from "./forest.ts";
 import { gaussianNaiveBayes } from "./gnb.ts";
+import { nearestNeighbours } from "./knn.ts";
 import type { Learner } from "./learner.ts";
 import { linearRegression } from "./linear.ts";
+import { logisticRegression } from "./logistic.ts";
 
 export const learners: Record<string, Learner> = {
   cart,
   gnb: gaussianNaiveBayes,
   linear: linearRegression,
+  logistic: logisticRegression,
+  knn: nearestNeighbours,
+  forest: randomForest,
 };

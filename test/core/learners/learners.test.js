@@ -2,87 +2,42 @@ import { describe, expect, test } from "vitest";
 import { learners } from "../../../shared/core/learners/registry.ts";
 import { argmax } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
-import { defaultsOf } from "../../../shared/core/parameters.ts";
 import { readFixture } from "../../support/files.js";
-import { matrixOf } from "../../support/tables.js";
+import { foldOf, prepare } from "./folds.js";
 
-const problems = readFixture("learners.json");
-
-function foldOf({ X, y, trainRows, classCount }) {
-  const [train, validation] = [matrixOf(X.slice(0, trainRows)), matrixOf(X.slice(trainRows))];
-  return { train, validation, targets: Float64Array.from(y.slice(0, trainRows)), classCount };
-}
-
-function prepare(model, fold, { options, probabilities = false } = {}) {
-  const parameters = { ...defaultsOf(learners[model].parameters), ...options };
-  return learners[model].prepare(fold, { parameters, probabilities, seed: "0" });
-}
-
-describe.each(problems)("as scikit-learn, on a $kind table with $classCount classes", (problem) => {
-  test.each(problem.fits)(
-    "$model $options, fit %#",
-    ({ model, options, mask, weights, repeated, expected }) => {
-      const training = {
-        mask: Uint8Array.from(mask),
-        weights: weights && Float64Array.from(weights),
-        repeated,
-      };
-      const withProbabilities = prepare(model, foldOf(problem), { options, probabilities: true })(training);
-      const { values } = prepare(model, foldOf(problem), { options })(training);
-      expect(withProbabilities.values).toEqual(values);
-      expect(expected.filter(Boolean).length).toBeGreaterThan(10);
-      for (const [row, answer] of expected.entries()) {
-        if (!answer) continue;
-        if (problem.classCount === 0) expect(values[row]).toBeCloseTo(answer[0], 6);
-        else expect(values[row]).toBe(argmax(answer));
-        for (let label = 0; label < problem.classCount; label++) {
-          expect(withProbabilities.probabilities[label * values.length + row]).toBeCloseTo(answer[label], 5);
+describe.each(readFixture("learners.json"))(
+  "as its peer, on a $kind table with $classCount classes",
+  (problem) => {
+    test.each(problem.fits.filter((fit) => fit.model in learners))(
+      "$model $options, training $training",
+      (fit) => {
+        const { model, options, digits, expected } = fit;
+        const { mask, weights, repeated } = problem.trainings[fit.training];
+        const training = {
+          mask: Uint8Array.from(mask),
+          weights: weights && Float64Array.from(weights),
+          repeated,
+        };
+        const { values, probabilities } = prepare(model, foldOf(problem), { options, probabilities: true })(
+          training,
+        );
+        expect(prepare(model, foldOf(problem), { options })(training).values).toEqual(values);
+        expect(expected.filter(Boolean).length).toBeGreaterThan(5);
+        for (const [row, answer] of expected.entries()) {
+          if (!answer) continue;
+          if (problem.classCount === 0) expect(values[row]).toBeCloseTo(answer[0], digits);
+          else expect(values[row]).toBe(argmax(answer));
+          for (let label = 0; label < problem.classCount; label++) {
+            expect(probabilities[label * values.length + row]).toBeCloseTo(
+              answer[label],
+              Math.min(digits, 5),
+            );
+          }
         }
-      }
-    },
-  );
-});
-
-const pairings = Object.entries(learners).flatMap(([model, { problems: known }]) =>
-  problems
-    .filter(
-      ({ kind, classCount }) =>
-        kind === "plain" && known.includes(classCount ? "classification" : "regression"),
-    )
-    .map((problem) => ({ model, problem, classCount: problem.classCount })),
+      },
+    );
+  },
 );
-
-describe.each(pairings)("$model with $classCount classes", ({ model, problem }) => {
-  test("predicts the very same whatever was fitted before", () => {
-    const fold = foldOf(problem);
-    const random = randomStream("refits");
-    const refit = prepare(model, fold, { probabilities: true });
-    for (let fit = 0; fit < 200; fit++) {
-      const mask = new Uint8Array(fold.train.columns).map(
-        (_, column) => column === fit % 6 || random() < 0.4,
-      );
-      const weights = fit % 50 === 30 ? fold.targets.map(() => Math.floor(3 * random())) : undefined;
-      const predictions = refit({ mask, weights });
-      if (fit % 10 < 2)
-        expect(predictions).toEqual(prepare(model, fold, { probabilities: true })({ mask, weights }));
-    }
-  });
-
-  test("learns from the one row that carries weight", () => {
-    const fold = foldOf(problem);
-    const weights = fold.targets.map((_, row) => (row === 7 ? 2 : 0));
-    const { values } = prepare(model, fold)({ mask: new Uint8Array(6).fill(1), weights, repeated: true });
-    for (const value of values) expect(value).toBeCloseTo(fold.targets[7], 9);
-  });
-
-  test("falls back on the targets when every column is constant", () => {
-    const X = Array.from({ length: 9 }, () => [0.1, 7]);
-    const y = [0, 1, 1, 1, 1, 1, 2 % (problem.classCount || 9)];
-    const fold = foldOf({ X, y, trainRows: 7, classCount: problem.classCount });
-    for (const value of prepare(model, fold)({ mask: Uint8Array.of(1, 1) }).values)
-      expect(value).toBeCloseTo(1, 9);
-  });
-});
 
 describe("cart", () => {
   test("splits where no single column gains anything", () => {

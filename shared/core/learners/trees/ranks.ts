@@ -1,3 +1,6 @@
+import { columnOf } from "../../table/matrix.ts";
+import type { Fold } from "../learner.ts";
+
 /** A column's rows from the least value to the greatest, and each row's rank among the distinct values. */
 export interface RankedColumn {
   order: Uint32Array;
@@ -5,7 +8,14 @@ export interface RankedColumn {
   distinct: number;
 }
 
-export function rankColumn(values: Float32Array): RankedColumn {
+export interface RankedFold extends Fold {
+  /** A column after a column: the training rows, then the validation rows. */
+  values: Float32Array;
+  /** Of the training rows. */
+  ranked: RankedColumn[];
+}
+
+function rankColumn(values: Float32Array): RankedColumn {
   // With the value in a word's high half and its row in the low half, the built-in sort does the work.
   const words = new BigUint64Array(values.length);
   const halves = new Uint32Array(words.buffer);
@@ -24,6 +34,19 @@ export function rankColumn(values: Float32Array): RankedColumn {
     ranks[order[place]] = rank;
   }
   return { order, ranks, distinct: rank + 1 };
+}
+
+/** Values are compared as 32-bit floats, as scikit-learn's and XGBoost's trees compare them. */
+export function rankFold(fold: Fold): RankedFold {
+  const { train, validation } = fold;
+  const height = train.rows + validation.rows;
+  const values = new Float32Array(train.columns * height);
+  const ranked = Array.from({ length: train.columns }, (_, column) => {
+    values.set(columnOf(train, column), column * height);
+    values.set(columnOf(validation, column), column * height + train.rows);
+    return rankColumn(values.subarray(column * height, column * height + train.rows));
+  });
+  return { ...fold, values, ranked };
 }
 
 /** Writes a column as `sweepSorted` in kernels/splits reads it. */

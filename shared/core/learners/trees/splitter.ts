@@ -1,9 +1,7 @@
 import { roundUp } from "../../numeric/arrays.ts";
 import type { Kernels } from "../../numeric/compiled-kernels.ts";
 import { createWorkspace } from "../../numeric/workspace.ts";
-import { columnOf } from "../../table/matrix.ts";
-import type { Fold } from "../learner.ts";
-import { rankColumn, writeOrder } from "./ranks.ts";
+import { type RankedFold, writeOrder } from "./ranks.ts";
 
 // As in kernels/splits.
 const LANES = 4;
@@ -26,10 +24,13 @@ export interface SplitterRoom {
   listedRows: number;
 }
 
-/**
- * Finds and applies the splits of one fold. Validation rows are numbered after the training rows.
- * Values are compared as 32-bit floats, as scikit-learn's trees compare them.
- */
+export interface Criterion {
+  /** Numbers a bin. Two hold (Σw, Σw·y), unless the criterion is entropy; more hold a weight for each class. */
+  binWidth: number;
+  entropy: boolean;
+}
+
+/** Finds and applies the splits of one fold. Validation rows are numbered after the training rows. */
 export class Splitter {
   readonly lists: Int32Array;
   /** The columns that `bestColumn` may choose from. */
@@ -46,18 +47,15 @@ export class Splitter {
   private readonly columnsAt: number;
   private readonly valuesAt: number;
 
-  constructor({ train, validation }: Fold, binWidth: number, room: SplitterRoom) {
+  constructor(
+    { train, validation, values, ranked }: RankedFold,
+    { binWidth, entropy }: Criterion,
+    room: SplitterRoom,
+  ) {
     this.width = train.columns;
     this.height = train.rows + validation.rows;
-    const allValues = new Float32Array(this.width * this.height);
-    const ranked = Array.from({ length: this.width }, (_, column) => {
-      const values = allValues.subarray(column * this.height);
-      values.set(columnOf(train, column));
-      values.set(columnOf(validation, column), train.rows);
-      return rankColumn(values.subarray(0, train.rows));
-    });
     const mostDistinct = ranked.reduce((most, { distinct }) => Math.max(most, distinct), 1);
-    const sorts = binWidth === 2 && train.rows <= MOST_SORTED_ROWS;
+    const sorts = binWidth === 2 && !entropy && train.rows <= MOST_SORTED_ROWS;
     const orderLength = sorts ? 2 * roundUp(train.rows, 2) : 0;
     const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
     const binCount = LANES * binsALane;
@@ -71,7 +69,7 @@ export class Splitter {
       foundRanks: [Uint32Array, binsALane + 8],
       sums: [Float64Array, 2 * binWidth],
       rowScratch: [Uint32Array, 9 * (this.height + 1)],
-      values: [Float32Array, allValues.length],
+      values: [Float32Array, values.length],
       columns: [Int32Array, this.width],
       lists: [Int32Array, room.listedRows],
       keys: [Float64Array, room.nodes * this.width],
@@ -85,7 +83,8 @@ export class Splitter {
       4 * orderLength,
       sorts ? SORTED_SHARE * train.rows : train.rows + 1,
     );
-    space.values.set(allValues);
+    space.values.set(values);
+    space.kernels.useEntropy(+entropy);
     space.kernels.bindSplits(
       space.ranks.byteOffset,
       this.width,
@@ -115,6 +114,11 @@ export class Splitter {
   /** Forgets what the key sets from `first` up to `end` know. */
   clearKeys(first: number, end: number): void {
     this.keys.fill(0, first * this.width, end * this.width);
+  }
+
+  /** Forgets what the first key set knows of one column. */
+  clearKey(column: number): void {
+    this.keys[column] = 0;
   }
 
   /** The best of the first `columnCount` columns, or -1. Each column's best split stays in `keySet`. */

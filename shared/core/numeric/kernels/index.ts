@@ -1,5 +1,8 @@
 // AssemblyScript, compiled by scripts/build-kernels.js. A `usize` is an array's address in a workspace.
 export * from "./columns";
+export { addScaled, dotFloatColumns, dotFloats, sumScaledColumns } from "./floats";
+export * from "./losses";
 export * from "./math";
+export * from "./neighbours";
 export * from "./splits/nodes";
-export { bindOrders, bindSplits } from "./splits/state";
+export { bindOrders, bindSplits, useEntropy } from "./splits/state";

@@ -3,6 +3,7 @@ import { fillBins, gatherRows, listRanks, spreadRows } from "./bins";
 import {
   binBytes,
   bins,
+  entropy,
   LAST_RANK,
   laneBins,
   laneColumns,
@@ -32,7 +33,7 @@ function searchColumns(keys: usize, rows: usize, rowCount: i32, next: usize, end
     const sums = bins + lane * laneBins * binBytes;
     // No split follows the last rank.
     const last = listRanks(lane * laneBins) - 4;
-    const key = binBytes === 16 ? sweepVariance(sums, last) : sweepClasses(sums, last);
+    const key = binBytes === 16 && !entropy ? sweepVariance(sums, last) : sweepClasses(sums, last);
     store<i64>(keys + (load<u32>(laneColumns + (lane << 2)) << 3), key);
   }
 }

@@ -34,6 +34,7 @@ export let orderBytes: usize = 0;
 export let leastSortedRows: i32 = 0;
 export let nodeShares: usize = 0;
 export let nodeSlots: usize = 0;
+export let entropy: bool = false;
 
 /**
  * @param rankRows u32, a row after a row: each value's rank among its column's distinct values
@@ -79,4 +80,9 @@ export function bindOrders(sorted: usize, bytes: i32, leastRows: i32): void {
   orders = sorted;
   orderBytes = bytes;
   leastSortedRows = leastRows;
+}
+
+/** With entropy, a bin holds a weight for each class, even of two. */
+export function useEntropy(wanted: i32): void {
+  entropy = wanted !== 0;
 }

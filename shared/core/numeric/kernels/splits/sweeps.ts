@@ -1,7 +1,8 @@
 // Each sweep passes along one column of a node, and returns the key of its best split.
-import { sumLanes } from "../lanes";
+import { sumLanes, timesLog } from "../lanes";
 import {
   binBytes,
+  entropy,
   LAST_RANK,
   nodeShares,
   orderBytes,
@@ -107,11 +108,35 @@ function moveClasses(bin: usize): f64 {
   );
 }
 
+/**
+ * Moves one bin to the left side, and returns the node's weight divided by 1 + the sides' mean entropy:
+ * like purity, that is positive, and is the node's weight for two pure sides.
+ */
+function moveEntropy(bin: usize): f64 {
+  const lefts = totals + binBytes;
+  let sides = f64x2.splat(0);
+  let terms = sides;
+  for (let at: usize = 0; at < binBytes; at += 16) {
+    const left = f64x2.add(v128.load(lefts + at), v128.load(bin + at));
+    const right = f64x2.abs(f64x2.sub(v128.load(totals + at), left));
+    v128.store(lefts + at, left);
+    v128.store(bin + at, f64x2.splat(0));
+    sides = f64x2.add(sides, f64x2.add(f64x2.shuffle(left, right, 0, 2), f64x2.shuffle(left, right, 1, 3)));
+    terms = f64x2.add(terms, f64x2.add(inline.always(timesLog(left)), inline.always(timesLog(right))));
+  }
+  const weight = sumLanes(sides);
+  return weight / (1 + sumLanes(f64x2.sub(inline.always(timesLog(sides)), terms)) / weight);
+}
+
+function moveBin(bin: usize): f64 {
+  return entropy ? moveEntropy(bin) : moveClasses(bin);
+}
+
 export function sweepClasses(sums: usize, last: usize): i64 {
   for (let at: usize = 0; at < binBytes; at += 16) v128.store(totals + binBytes + at, f64x2.splat(0));
   let best = UNSPLITTABLE;
   for (let at = rankList; at < last; at += 4) {
-    best = max(best, keyOf(moveClasses(sums + load<u32>(at) * binBytes), load<u32>(at)));
+    best = max(best, keyOf(moveBin(sums + load<u32>(at) * binBytes), load<u32>(at)));
   }
   moveClasses(sums + load<u32>(last) * binBytes);
   return best;

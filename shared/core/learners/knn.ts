@@ -1,0 +1,171 @@
+// k nearest neighbours by brute force: Cover and Hart, Nearest neighbor pattern classification (1967).
+import { listKept, mean, range, roundUp } from "../numeric/arrays.ts";
+import { createWorkspace } from "../numeric/workspace.ts";
+import { columnOf } from "../table/matrix.ts";
+import { predictFromVotes } from "./class-scores.ts";
+import { withinFloats } from "./float-range.ts";
+import {
+  createPredictions,
+  type Fold,
+  type Learner,
+  listCarrying,
+  type Predictions,
+  type Training,
+} from "./learner.ts";
+
+// As in kernels/neighbours.ts.
+const QUERY_BLOCK = 16;
+const ROW_BLOCK = 4;
+
+/** The widest column is scaled to about this, mid-way through what 32-bit squares can hold. */
+const WIDEST = 1 << 20;
+
+type KnnSettings = { k: number; votes: string; distance: string };
+
+/** The value nearest the mean. Measured from one of its own values, a column of whole numbers stays exact. */
+function centreOf(values: Float64Array): number {
+  const middle = mean(values);
+  return values.reduce((best, value) => (Math.abs(value - middle) < Math.abs(best - middle) ? value : best));
+}
+
+class Neighbours {
+  private readonly fold: Fold;
+  private readonly settings: KnnSettings;
+  private readonly predictions: Predictions;
+  private readonly space;
+  /** The distances in `space.nearest`, each after its row's place. */
+  private readonly nearestDistances: Float32Array;
+  /** A class after a class; for regression, the targets times their votes. */
+  private readonly votes: Float64Array;
+
+  constructor(fold: Fold, settings: KnnSettings, probabilities: boolean) {
+    const { train, validation, classCount } = fold;
+    const height = roundUp(train.rows, ROW_BLOCK);
+    this.fold = fold;
+    this.settings = settings;
+    this.predictions = createPredictions(fold, probabilities);
+    this.votes = classCount ? new Float64Array(classCount * validation.rows) : this.predictions.values;
+    this.space = createWorkspace({
+      train: [Float32Array, train.values.length],
+      validation: [Float32Array, validation.values.length],
+      columns: [Int32Array, train.columns],
+      rows: [Int32Array, train.rows],
+      queryRows: [Int32Array, validation.rows],
+      packedRows: [Float32Array, height * train.columns],
+      packedQueries: [Float32Array, QUERY_BLOCK * train.columns],
+      distances: [Float32Array, QUERY_BLOCK * height],
+      nearest: [Int32Array, 2 * QUERY_BLOCK * Math.min(settings.k, train.rows)],
+    });
+    const { buffer, byteOffset, length } = this.space.nearest;
+    this.nearestDistances = new Float32Array(buffer, byteOffset, length);
+    this.space.queryRows.set(range(validation.rows));
+    this.storeRows();
+  }
+
+  fit({ mask, weights }: Training): Predictions {
+    const { kernels, train, validation, columns, rows, queryRows } = this.space;
+    const { packedRows, packedQueries, distances, nearest } = this.space;
+    const columnCount = listKept(mask, columns);
+    const rowCount = listCarrying(weights, rows);
+    const k = Math.min(this.settings.k, rowCount);
+    const squared = Number(this.settings.distance === "euclidean");
+    const [columnsAt, rowsAt, queriesAt, distancesAt] = [columns, packedRows, packedQueries, distances].map(
+      (array) => array.byteOffset,
+    );
+    const width = mask.length;
+    kernels.packRows(
+      rowsAt,
+      train.byteOffset,
+      width,
+      rows.byteOffset,
+      rowCount,
+      columnsAt,
+      columnCount,
+      ROW_BLOCK,
+    );
+    this.votes.fill(0);
+    for (let first = 0; first < queryRows.length; first += QUERY_BLOCK) {
+      const count = Math.min(QUERY_BLOCK, queryRows.length - first);
+      const listAt = queryRows.byteOffset + 4 * first;
+      kernels.packRows(
+        queriesAt,
+        validation.byteOffset,
+        width,
+        listAt,
+        count,
+        columnsAt,
+        columnCount,
+        QUERY_BLOCK,
+      );
+      kernels.measureDistances(distancesAt, queriesAt, rowsAt, rowCount, columnCount, squared);
+      kernels.findNearest(nearest.byteOffset, distancesAt, rowCount, k);
+      for (let lane = 0; lane < count; lane++) this.vote(first + lane, 2 * lane * k, k, weights);
+    }
+    if (this.fold.classCount > 0) predictFromVotes(this.votes, this.fold.classCount, this.predictions);
+    return this.predictions;
+  }
+
+  /** Moving a column, or scaling all alike by a power of two, changes no row's neighbours. */
+  private storeRows(): void {
+    const { train } = this.fold;
+    const centres = Array.from(range(train.columns), (column) => centreOf(columnOf(train, column)));
+    let widest = 0;
+    for (const [column, centre] of centres.entries()) {
+      for (const value of columnOf(train, column)) widest = Math.max(widest, Math.abs(value - centre));
+    }
+    let scale = 1;
+    while (widest * scale > WIDEST) scale /= 2;
+    while (widest > 0 && widest * scale < WIDEST / 2 && scale < 1e300) scale *= 2;
+    for (const part of ["train", "validation"] as const) {
+      const stored = this.space[part];
+      for (const [column, centre] of centres.entries()) {
+        const values = columnOf(this.fold[part], column);
+        for (let row = 0; row < values.length; row++) {
+          stored[row * train.columns + column] = withinFloats((values[row] - centre) * scale);
+        }
+      }
+    }
+  }
+
+  /** Each copy of a row takes one of the k places. By distance, rows that equal the query outvote all others. */
+  private vote(query: number, start: number, found: number, copies: Float64Array | undefined): void {
+    const { votes, nearestDistances, settings } = this;
+    const { targets, classCount, validation } = this.fold;
+    const { nearest, rows } = this.space;
+    const byDistance = settings.votes === "distance";
+    let places = settings.k;
+    let total = 0;
+    for (let at = start; at < start + 2 * found && places > 0; at += 2) {
+      const row = rows[nearest[at]];
+      let vote = copies ? Math.min(copies[row], places) : 1;
+      places -= vote;
+      if (byDistance && nearestDistances[at + 1] > 0) {
+        const ratio = nearestDistances[start + 1] / nearestDistances[at + 1];
+        vote *= settings.distance === "euclidean" ? Math.sqrt(ratio) : ratio;
+      }
+      total += vote;
+      if (classCount > 0) votes[(targets[row] | 0) * validation.rows + query] += vote;
+      else votes[query] += vote * targets[row];
+    }
+    if (classCount === 0) votes[query] /= total;
+  }
+}
+
+export const nearestNeighbours: Learner<KnnSettings> = {
+  problems: ["classification", "regression"],
+  ignoresWeights: true,
+  wantsStandardised: true,
+  parameters: {
+    k: { help: "Neighbours that vote", default: 5, min: 1, max: 10_000, integer: true },
+    votes: {
+      help: "Equal votes, or votes by the inverse of distance",
+      default: "uniform",
+      choices: ["uniform", "distance"],
+    },
+    distance: { help: "How rows are compared", default: "euclidean", choices: ["euclidean", "manhattan"] },
+  },
+  prepare(fold, { parameters, probabilities }) {
+    const model = new Neighbours(fold, parameters, probabilities);
+    return (training) => model.fit(training);
+  },
+};

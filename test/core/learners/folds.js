@@ -1,0 +1,14 @@
+import { learners } from "../../../shared/core/learners/registry.ts";
+import { defaultsOf } from "../../../shared/core/parameters.ts";
+import { matrixOf } from "../../support/tables.js";
+
+/** The first `trainRows` rows of `X` are trained on, and the rest are predicted. */
+export function foldOf({ X, y, trainRows = y.length, classCount }) {
+  const [train, validation] = [matrixOf(X.slice(0, trainRows)), matrixOf(X.slice(trainRows))];
+  return { train, validation, targets: Float64Array.from(y.slice(0, trainRows)), classCount };
+}
+
+export function prepare(model, fold, { options, probabilities = false, seed = "0" } = {}) {
+  const parameters = { ...defaultsOf(learners[model].parameters), ...options };
+  return learners[model].prepare(fold, { parameters, probabilities, seed });
+}
