@@ -29,11 +29,14 @@ function addSettings(text: string, earlier: ParameterValues = {}): ParameterValu
   return { ...earlier, ...Object.fromEntries(settings) };
 }
 
-function toOption(name: string, schema: z.ZodType): Option {
-  const field = schema.type === "optional" ? ((schema as z.ZodOptional).unwrap() as z.ZodType) : schema;
+function toOption(name: string, field: z.ZodType): Option | undefined {
+  if (field.type === "optional") return toOption(name, (field as z.ZodOptional).unwrap() as z.ZodType);
   const option = (placeholder: string): Option =>
     new Option(`${flagOf(name)} ${placeholder}`, field.description);
+  if (!field.description) return undefined;
   switch (field.type) {
+    case "boolean":
+      return new Option(flagOf(name), field.description);
     case "number":
       return option("<n>").argParser(toNumber);
     case "array":
@@ -45,8 +48,11 @@ function toOption(name: string, schema: z.ZodType): Option {
   }
 }
 
-/** A flag for each of a schema's options. The schema itself checks their values. */
+/** A flag for each described option of a schema. The schema itself checks their values. */
 export function addFlags(command: Command, schema: z.ZodObject): Command {
-  for (const [name, field] of Object.entries(schema.shape)) command.addOption(toOption(name, field));
+  for (const [name, field] of Object.entries(schema.shape)) {
+    const option = toOption(name, field);
+    if (option) command.addOption(option);
+  }
   return command;
 }

@@ -1,21 +1,16 @@
 import { join, relative } from "node:path";
 import { Command } from "commander";
-import type { TaskName } from "../shared/core/tasks/registry.ts";
-import { taskSchema } from "../shared/job/options.ts";
+import { taskSchemaOf } from "../shared/job/options.ts";
+import { definitions } from "../shared/job/tasks/registry.ts";
 import { type FileTaskOptions, runTask } from "../shared/local/run-task.ts";
 import { planText, summaryText } from "../shared/report/summary.ts";
 import { addFlags } from "./flags.ts";
 import { ProgressLine } from "./progress.ts";
 
-const DESCRIPTIONS: Record<TaskName, string> = {
-  select: "Search for the columns to keep",
-  sample: "Search for the rows to drop and to copy",
-  weight: "Search for a weight for each row",
-};
 const INTERRUPTED = 130;
 
 async function run(
-  task: TaskName,
+  task: string,
   file: string,
   { json, ...options }: FileTaskOptions & { json?: boolean },
 ): Promise<void> {
@@ -28,13 +23,11 @@ async function run(
   const { folder, result, reused } = await runTask(task, file, {
     ...options,
     onProgress: (status) => progress.update(status),
-    onStart: ({ settings, input, resumed }) =>
+    onStart: ({ steps, input, resumed }) =>
       console.error(
-        [
-          ...input.notes,
-          planText(settings),
-          ...(resumed ? ["Going on from the last checkpoints."] : []),
-        ].join("\n"),
+        [...input.notes, planText(steps), ...(resumed ? ["Going on from the last checkpoints."] : [])].join(
+          "\n",
+        ),
       ),
   }).finally(() => progress.clear());
   if (reused) console.error("This job has been run already.");
@@ -48,11 +41,12 @@ async function run(
 }
 
 export function taskCommands(): Command[] {
-  return (Object.keys(DESCRIPTIONS) as TaskName[]).map((task) =>
-    addFlags(new Command(task), taskSchema)
-      .description(DESCRIPTIONS[task])
-      .argument("<data>", "A CSV file")
+  return Object.entries(definitions).map(([task, { description }]) =>
+    addFlags(new Command(task), taskSchemaOf(task))
+      .description(description)
+      .argument("<data>", "The table's file")
       .option("--out <folder>", "Where the results go (default: a new folder under evoprep-results)")
+      .option("--test <file>", "Your own test rows, for the verdict")
       .option("--json", "Print the result as JSON")
       .action((file, options) => run(task, file, options)),
   );

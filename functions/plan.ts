@@ -10,6 +10,6 @@ export async function handler({
   job,
   shards,
 }: StartedJob): Promise<StartedJob & { done: boolean; round: (Work & JobEvent)[] }> {
-  const round = (await plan(await openJob(job), { shards })).slice(0, MOST_ITEMS);
+  const round = (await plan(await openJob(job), { shards, workers: MOST_ITEMS })).slice(0, MOST_ITEMS);
   return { job, shards, done: round.length === 0, round: round.map((work) => ({ job, ...work })) };
 }

@@ -1,23 +1,33 @@
 import type { ParameterValues } from "./parameters.ts";
-import type { Problem } from "./table/dataset.ts";
-import type { TaskName } from "./tasks/registry.ts";
+import type { DataSettings, Problem } from "./table/dataset.ts";
 
 export interface ModelSettings {
   model: string;
   modelOptions: ParameterValues;
-  seed: number;
 }
 
-/** Every option that bears on the answer, checked and with its default filled in. */
-export interface Settings extends ModelSettings {
-  task: TaskName;
-  target: string;
+/** Every option of one task that bears on its answer, checked and with its default filled in. */
+export interface Settings extends DataSettings, ModelSettings {
+  task: string;
+  method: string;
   problem: Problem;
   metric: string;
+  /** Stands in for the model while searching. */
+  searchModel?: ModelSettings;
   optimizer: string;
   optimizerOptions: ParameterValues;
   population: number;
+  /** Each search's budget. Under `time`, only its share. */
   evaluations: number;
   folds: number;
   runs: number;
+  stopAt?: number;
+  patience?: number;
+  /** Outer folds for the verdict. */
+  check: number;
+  seed: number;
+  /** Seconds for the whole job, in place of a budget of candidates. */
+  time?: number;
+  /** What a timed job's units scored, in order, to replay it. */
+  budgets?: number[];
 }

@@ -1,34 +1,44 @@
-import { InputError, quote, quoteList } from "../core/errors.ts";
-import { keepColumns, type Rewrite } from "../formats/rewrite.ts";
+import { quote } from "../core/errors.ts";
+import { parsePlainNumber } from "../formats/numbers.ts";
+import type { Rewrite } from "../formats/rewrite.ts";
+import { findColumns } from "./columns.ts";
 import type { Recipe } from "./recipe.ts";
+import type { ApplyOptions, Incoming } from "./tasks/definition.ts";
+import { definitions } from "./tasks/registry.ts";
 
-/** The features that a model gets once the recipe's steps are done, in their order in training. */
-export function keptColumns({ columns, steps }: Recipe): string[] {
-  return steps.findLast((step) => step.task === "select")?.columns ?? columns;
+/** The features that the recipe needs. */
+export function keptColumns({ model }: Recipe): string[] {
+  return model.preparation.map(({ name }) => name);
 }
 
-export function findColumns(names: string[], wanted: string[], tableName: string): number[] {
-  const positions = new Map(names.map((name, position) => [name, position]));
-  const absent = wanted.filter((name) => !positions.has(name));
-  if (absent.length > 0) {
-    throw new InputError(
-      `${tableName} lacks ${quoteList(absent)}, which the recipe needs. Columns are matched by name.`,
-    );
+/** One rewrite after another. A step that returns nothing leaves the table as it is. */
+export function chainRewrites(table: Incoming, steps: ((table: Incoming) => Rewrite | undefined)[]): Rewrite {
+  let whole: Rewrite | undefined;
+  for (const step of steps) {
+    const first = whole;
+    const next = step({ ...table, names: first?.names ?? table.names });
+    if (!first || !next) whole = first ?? next;
+    else
+      whole = {
+        ...next,
+        rowsFor: (cells, row) => first.rowsFor(cells, row).flatMap((each) => next.rowsFor(each, row)),
+      };
   }
-  return wanted.map((name) => positions.get(name) as number);
+  return whole ?? { names: table.names, rowsFor: (cells) => [cells] };
 }
 
-/**
- * Leaves out the features that the recipe dropped. The kept ones take their places in training order,
- * while the target and any column that the recipe never saw pass through where they are.
- */
-export function applyRecipe(recipe: Recipe, names: string[], fileName: string): Rewrite {
-  const kept = findColumns(names, keptColumns(recipe), quote(fileName));
-  const [features, isKept] = [new Set(recipe.columns), new Set(kept)];
-  let next = 0;
-  const positions = names.flatMap((name, position) => {
-    if (isKept.has(position)) return kept[next++];
-    return features.has(name) ? [] : position;
-  });
-  return keepColumns(names, positions);
+/** Selects and transforms, but never resamples or weights: those belong to training. */
+export function applyRecipe(
+  recipe: Recipe,
+  names: string[],
+  fileName: string,
+  { numberOf = parsePlainNumber, ...options }: ApplyOptions & Partial<Pick<Incoming, "numberOf">> = {},
+): Rewrite {
+  findColumns(names, keptColumns(recipe), quote(fileName));
+  return chainRewrites(
+    { names, fileName, numberOf },
+    recipe.steps.map(
+      (step) => (table) => definitions[step.task].apply?.(step, table, { recipe, ...options }),
+    ),
+  );
 }

@@ -1,9 +1,11 @@
-import { type Evaluation, evaluateBatch, joinEvaluations, splitBatch } from "../core/search/evaluation.ts";
-import type { Checkpoint, Search } from "../core/search/search.ts";
+import type { Searching, SearchUnit } from "../core/experiment/method.ts";
+import { type Evaluation, joinEvaluations, splitBatch } from "../core/search/evaluation.ts";
 import { checkpointKey, outcomeKey, shardKey } from "./keys.ts";
 import type { Progress, Work } from "./messages.ts";
 import type { OpenJob } from "./open-job.ts";
 import { load, type Store, save } from "./store.ts";
+
+type Message = Work & { handedOut?: number[] };
 
 async function collectShards(
   store: Store,
@@ -16,59 +18,76 @@ async function collectShards(
   return joinEvaluations(await Promise.all(keys.map((key) => load<Evaluation>(store, key))));
 }
 
-async function handOutShards(
+function handOutShards(
   store: Store,
   { unit, generation, shards }: Work,
-  genomes: unknown[],
+  { pending, sample }: Searching,
 ): Promise<number[]> {
-  const parts = splitBatch(genomes, shards);
+  const parts = splitBatch(pending, shards);
   return Promise.all(
-    parts.map(async (part, shard) => {
-      await save(store, shardKey("genomes", { unit, generation, shard, shardCount: parts.length }), part);
+    parts.map(async (genomes, shard) => {
+      await save(store, shardKey("genomes", { unit, generation, shard, shardCount: parts.length }), {
+        genomes,
+        sample,
+      });
       return shard;
     }),
   );
 }
 
-async function pause(store: Store, from: Work, search: Search<unknown>): Promise<Progress> {
+async function pause(store: Store, from: Work, search: Searching): Promise<Progress> {
   const { generations: generation, evaluations } = search.outcome;
   const work = { ...from, generation };
   const [handedOut] = await Promise.all([
-    work.shards > 1 ? handOutShards(store, work, search.pending) : [],
+    work.shards > 1 ? handOutShards(store, work, search) : [],
     generation > from.generation && save(store, checkpointKey(work.unit, generation), search.checkpoint()),
   ]);
   return { ...work, next: handedOut.length > 0 ? "evaluate" : "evolve", handedOut, evaluations };
 }
 
-/**
- * Advances a stretch of searches: in place until `seconds` have passed, or by one generation of shards.
- * The clock chooses only where to stop, so a repeated call rewrites any key with the same bytes.
- */
-export async function evolve(
+async function openSearch(job: OpenJob, unit: SearchUnit, work: Work): Promise<Searching> {
+  const { time, budgets } = job.job.cells[job.units.spanOf(work.unit).cell].steps[0];
+  const budget =
+    time === undefined ? budgets?.[job.units.positionInCell(work.unit)] : Number.MAX_SAFE_INTEGER;
+  const checkpoint =
+    work.generation > 0 ? await load(job.store, checkpointKey(work.unit, work.generation)) : undefined;
+  return unit.open({ checkpoint, budget });
+}
+
+/** Stores the unit's outcome if it gets that far, and otherwise says where it paused. */
+async function advanceUnit(
   job: OpenJob,
-  message: Work & { handedOut?: number[] },
-  seconds: number,
-): Promise<Progress> {
+  { handedOut = [], ...work }: Message,
+  pauseAt: number,
+): Promise<Progress | undefined> {
   const { store } = job;
-  const { end, shards } = message;
-  const deadline = performance.now() + 1000 * seconds;
-  let { unit, generation, handedOut = [] } = message;
+  const stopAt = work.stopAt ?? Date.now() + 1000 * (work.seconds ?? Infinity);
+  const unit = await job.unit(work.unit);
+  if ("compute" in unit) return void (await save(store, outcomeKey(work.unit), unit.compute()));
+  const search = await openSearch(job, unit, work);
+  if (handedOut.length > 0) {
+    search.advance(await collectShards(store, work, handedOut));
+  } else if (work.shards === 1) {
+    do search.advance(unit.evaluate({ genomes: search.pending, sample: search.sample }));
+    while (!search.done && Date.now() < Math.min(pauseAt, stopAt));
+  }
+  const outOfTime = search.outcome.generations > 0 && Date.now() >= stopAt;
+  if (search.done || outOfTime) return void (await save(store, outcomeKey(work.unit), search.outcome));
+  return pause(store, { ...work, stopAt: stopAt < Infinity ? stopAt : undefined }, search);
+}
+
+/**
+ * Advances a stretch of units: in place until `sliceSeconds` have passed, or by one generation of shards.
+ * The clock chooses only where to pause, so a repeated call rewrites any key with the same bytes.
+ */
+export async function evolve(job: OpenJob, message: Message, sliceSeconds: number): Promise<Progress> {
+  const pauseAt = Date.now() + 1000 * sliceSeconds;
+  const { end, shards, seconds } = message;
+  let work = message;
   do {
-    const work = { unit, generation, end, shards };
-    const { experiment, search: index } = await job.locate(unit);
-    const checkpoint =
-      generation > 0 ? await load<Checkpoint<unknown>>(store, checkpointKey(unit, generation)) : undefined;
-    const search = experiment.open(index, checkpoint);
-    if (handedOut.length > 0) {
-      search.advance(await collectShards(store, work, handedOut));
-    } else if (shards === 1) {
-      const objective = experiment.objective(index);
-      do search.advance(evaluateBatch(objective, search.pending));
-      while (!search.done && performance.now() < deadline);
-    }
-    if (!search.done) return pause(store, work, search);
-    await save(store, outcomeKey(unit), search.outcome);
-    [unit, generation, handedOut] = [unit + 1, 0, []];
-  } while (unit < end && performance.now() < deadline);
-  return { unit, generation, end, shards, next: unit < end ? "evolve" : "done", handedOut, evaluations: 0 };
+    const paused = await advanceUnit(job, work, pauseAt);
+    if (paused) return paused;
+    work = { unit: work.unit + 1, generation: 0, end, shards, seconds };
+  } while (work.unit < end && Date.now() < pauseAt);
+  return { ...work, next: work.unit < end ? "evolve" : "done", handedOut: [], evaluations: 0 };
 }

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { encode } from "../core/codec.ts";
+import type { Design } from "../core/experiment/layout.ts";
 import type { Settings } from "../core/settings.ts";
-import { searchCount } from "../core/tasks/experiment.ts";
 
-/** One task on one table. */
+/** A task, or a chain of tasks, on one table. Tables are named in the store by their digests. */
 export interface Cell {
-  /** The table's digest, which names it in the store. */
   table: string;
-  settings: Settings;
+  test?: string;
+  steps: Settings[];
 }
 
 /** All that the searches need to know, stored once. */
@@ -17,17 +17,14 @@ export interface Job {
   cells: Cell[];
 }
 
+export function designOf({ steps, test }: Cell): Design {
+  return { steps, tested: test !== undefined };
+}
+
 export function sha256(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
 
 export function digestOf(value: unknown): string {
   return sha256(encode(value));
-}
-
-/** Each cell's first unit, and after them the number of units. */
-export function unitStarts({ cells }: Job): number[] {
-  const starts = [0];
-  for (const [cell, { settings }] of cells.entries()) starts.push(starts[cell] + searchCount(settings));
-  return starts;
 }

@@ -9,6 +9,9 @@ export interface Work {
   end: number;
   /** Into how many shards each generation is split; 1 scores it in place. */
   shards: number;
+  /** In a timed job: each unit's seconds, and once `unit` has started, when they run out (epoch ms). */
+  seconds?: number;
+  stopAt?: number;
 }
 
 export interface Progress extends Work {

@@ -1,18 +1,24 @@
+import pMap from "p-map";
 import { InputError } from "../core/errors.ts";
+import { Experiment } from "../core/experiment/experiment.ts";
+import type { Outcome, Unit } from "../core/experiment/method.ts";
 import type { Table } from "../core/table/table.ts";
-import { Experiment } from "../core/tasks/experiment.ts";
-import { type Job, unitStarts } from "./job.ts";
-import { JOB_KEY, tableKey } from "./keys.ts";
+import { designOf, type Job } from "./job.ts";
+import { JOB_KEY, outcomeKey, tableKey } from "./keys.ts";
 import { load, type Store } from "./store.ts";
+import { Units } from "./units.ts";
 import { VERSION } from "./version.ts";
 
-/** A job as a step sees it. A warm worker keeps it, with the latest table and its prepared fold. */
+const READS_AT_ONCE = 32;
+
+/** A job as a step sees it. A warm worker keeps it, with the latest table and its prepared folds. */
 export class OpenJob {
   readonly store: Store;
   readonly job: Job;
-  readonly starts: number[];
+  readonly units: Units;
   private table?: { digest: string; value: Table };
-  private latest?: { cell: number; experiment: Experiment };
+  private latestCell?: { cell: number; experiment: Experiment };
+  private latestUnit?: { number: number; unit: Unit };
 
   constructor(store: Store, job: Job) {
     if (job.release !== VERSION) {
@@ -22,15 +28,11 @@ export class OpenJob {
     }
     this.store = store;
     this.job = job;
-    this.starts = unitStarts(job);
+    this.units = new Units(job);
   }
 
   static async from(store: Store): Promise<OpenJob> {
     return new OpenJob(store, await load<Job>(store, JOB_KEY));
-  }
-
-  get unitCount(): number {
-    return this.starts[this.job.cells.length];
   }
 
   /** Saves loading a table that the caller already holds. */
@@ -38,22 +40,36 @@ export class OpenJob {
     this.table = { digest, value };
   }
 
-  cellOf(unit: number): number {
-    return this.starts.findLastIndex((start) => start <= unit);
-  }
-
   async experiment(cell: number): Promise<Experiment> {
-    if (this.latest?.cell === cell) return this.latest.experiment;
-    const { table: digest, settings } = this.job.cells[cell];
+    if (this.latestCell?.cell === cell) return this.latestCell.experiment;
+    const { table: digest, test } = this.job.cells[cell];
     const table =
       this.table?.digest === digest ? this.table.value : await load<Table>(this.store, tableKey(digest));
     this.useTable(digest, table);
-    this.latest = { cell, experiment: new Experiment(table, settings) };
-    return this.latest.experiment;
+    const testTable = test === undefined ? undefined : await load<Table>(this.store, tableKey(test));
+    const experiment = new Experiment(designOf(this.job.cells[cell]), table, testTable);
+    this.latestCell = { cell, experiment };
+    return experiment;
   }
 
-  async locate(unit: number): Promise<{ experiment: Experiment; search: number }> {
-    const cell = this.cellOf(unit);
-    return { experiment: await this.experiment(cell), search: unit - this.starts[cell] };
+  /** It fails if any outcome is missing. */
+  outcomes(units: Iterable<number>): Promise<Outcome[]> {
+    return pMap(units, (unit) => load<Outcome>(this.store, outcomeKey(unit)), { concurrency: READS_AT_ONCE });
+  }
+
+  async unit(number: number): Promise<Unit> {
+    if (this.latestUnit?.number === number) return this.latestUnit.unit;
+    const { cell, stage, start } = this.units.spanOf(number);
+    const experiment = await this.experiment(cell);
+    const place = { stage, index: number - start };
+    const spans = this.units.ofCell[cell];
+    const needed = await Promise.all(
+      experiment
+        .needs(place)
+        .map((places) => this.outcomes(places.map(({ stage, index }) => spans[stage].start + index))),
+    );
+    const unit = experiment.unit(place, needed);
+    this.latestUnit = { number, unit };
+    return unit;
   }
 }

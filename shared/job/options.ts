@@ -1,35 +1,56 @@
-// The one schema behind the flags, the library's options and the fleet's requests.
+// The one schema behind the flags, job files, the library's options and the fleet's requests.
 import * as z from "zod";
+import { unknownName } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
-import { PRESETS } from "./presets.ts";
+import { tasks } from "../core/tasks/registry.ts";
 import { readSchema } from "./read-options.ts";
-import { oneOf, wholeNumber } from "./validation.ts";
+import { definitions } from "./tasks/registry.ts";
+import { oneOf, parameterValues, texts, wholeNumber } from "./validation.ts";
 
-const parameterValues = z.record(
-  z.string(),
-  z.union([z.number(), z.string(), z.boolean()]),
-  "must map names to values",
-);
+const columnName = z.string("must name a column");
 
-/** What is searched for, and how. With the data, these decide the answer. */
-export const searchSchema = z
+/** What the table means, and how a result is judged. Every step of a chain shares these. */
+export const problemSchema = z
   .strictObject({
     problem: z
       .enum(["classification", "regression"], "must be classification or regression")
       .describe("classification or regression (default: judged from the target)"),
-    preset: oneOf("preset", PRESETS, "A paper's method and settings"),
-    model: oneOf("model", learners, "The learner that scores candidates"),
-    modelOptions: parameterValues.describe("The learner's settings"),
+    positive: z.coerce
+      .string()
+      .describe("Of two classes, the one that the metric is about (default: the rarer)"),
+    ignore: texts.describe("Columns to carry through without learning from them"),
+    use: texts.describe("Columns to learn from even if they look like ids or free text"),
+    groupColumn: columnName.describe("Rows that share this column's value are never split up"),
+    timeColumn: columnName.describe("Always train on earlier rows than those scored"),
+    foldColumn: columnName.describe("Your own folds"),
+    weightColumn: columnName.describe("Your own row weights, for training"),
+    model: oneOf("model", learners, "The model to improve"),
+    modelOptions: parameterValues.describe("The model's settings"),
     metric: oneOf("metric", metrics, "The score to improve"),
+    check: wholeNumber(0, 100).describe("Outer folds for the held-out verdict; 0 skips it (default: 5)"),
+    time: z
+      .number("must be seconds")
+      .positive("must be above 0")
+      .describe("Seconds for the whole job, in place of --evaluations"),
+    budgets: z.array(z.int().min(0), "must be a list of counts"),
+    seed: wholeNumber(0, Number.MAX_SAFE_INTEGER).describe("The seed of every random choice (default: 0)"),
+  })
+  .partial();
+
+const searchSchema = z
+  .strictObject({
+    searchModel: oneOf("model", learners, "A cheaper model for the search alone"),
+    searchModelOptions: parameterValues.describe("That model's settings"),
     optimizer: oneOf("optimizer", optimizers, "The search algorithm"),
     optimizerOptions: parameterValues.describe("The optimizer's settings"),
-    folds: wholeNumber(2, 100).describe("Stratified splits, each with its own searches"),
-    runs: wholeNumber(1, 10_000).describe("Searches on each fold"),
+    folds: wholeNumber(2, 100).describe("Splits that candidates are scored on"),
+    runs: wholeNumber(1, 10_000).describe("Independent searches"),
     population: wholeNumber(2, 100_000).describe("Candidates in a generation"),
     evaluations: wholeNumber(1, 1e12).describe("Candidates scored by each search"),
-    seed: wholeNumber(0, Number.MAX_SAFE_INTEGER).describe("The seed of every random choice (default: 0)"),
+    stopAt: z.number("must be a score").describe("End a search once it reaches this score"),
+    patience: wholeNumber(1, 1e9).describe("End a search after this many generations without gain"),
   })
   .partial();
 
@@ -41,20 +62,46 @@ export const hostSchema = z
   })
   .partial();
 
-export const taskSchema = z.strictObject({
+/** How one task searches. */
+export function stepSchemaOf(task: string): z.ZodObject {
+  if (!Object.hasOwn(definitions, task)) throw unknownName("task", task, Object.keys(definitions));
+  const { presets, options } = definitions[task];
+  return z
+    .strictObject({
+      preset: oneOf("preset", presets, "A paper's method and settings"),
+      method: oneOf("method", tasks[task].methods, "How the task is done"),
+      ...searchSchema.shape,
+      ...options.shape,
+    })
+    .partial();
+}
+
+export const sharedSchema = z.strictObject({
   target: z.string("must name the column to predict").describe("The column to predict"),
-  ...searchSchema.shape,
+  ...problemSchema.shape,
   ...readSchema.shape,
   ...hostSchema.shape,
 });
 
-export type SearchOptions = z.infer<typeof searchSchema>;
-export type HostOptions = z.infer<typeof hostSchema>;
-export type TaskOptions = z.infer<typeof taskSchema>;
+export function taskSchemaOf(task: string): z.ZodObject {
+  return sharedSchema.extend(stepSchemaOf(task).shape);
+}
 
-/** The options that one of the schemas above covers. */
+export type ProblemOptions = z.infer<typeof problemSchema>;
+export type HostOptions = z.infer<typeof hostSchema>;
+export type SharedOptions = z.infer<typeof sharedSchema>;
+/** A task's own options are documented with the task. */
+export type StepOptions = z.infer<typeof searchSchema> & {
+  preset?: string;
+  method?: string;
+  [own: string]: unknown;
+};
+export type TaskOptions = SharedOptions & StepOptions;
+
+/** The given options that one of the schemas above covers. */
 export function pickOptions<Schema extends z.ZodObject>(schema: Schema, options: object): z.infer<Schema> {
-  return Object.fromEntries(
-    Object.entries(options).filter(([name]) => name in schema.shape),
-  ) as z.infer<Schema>;
+  const covered = Object.entries(options).filter(
+    ([name, value]) => Object.hasOwn(schema.shape, name) && value !== undefined,
+  );
+  return Object.fromEntries(covered) as z.infer<Schema>;
 }

@@ -1,19 +1,22 @@
 import { InputError, quote } from "../core/errors.ts";
-import type { Answer } from "../core/tasks/task.ts";
+import type { Finding } from "../core/tasks/task.ts";
 import { formatCsv } from "../formats/csv.ts";
+import { parsePlainNumber } from "../formats/numbers.ts";
 import { type Rewrite, rewriteTable } from "../formats/rewrite.ts";
 import type { Source } from "../formats/source.ts";
-import { applyRecipe } from "./apply.ts";
+import { chainRewrites } from "./apply.ts";
 import { fingerprinted } from "./fingerprint.ts";
 import type { Input } from "./ingest.ts";
 import { type Recipe, recipeOf } from "./recipe.ts";
 import type { Reduction } from "./reduce.ts";
-import { historyOf, type Result, resultOf, WEIGHT_COLUMN } from "./result.ts";
+import { historiesOf, type Result, resultOf, type SearchHistory } from "./result.ts";
+import type { Incoming } from "./tasks/definition.ts";
+import { definitions } from "./tasks/registry.ts";
 
 export const RESULT_FILE = "result.json";
 
 /** Writes one file of a job's results. */
-export type Sink = (name: string, text: AsyncIterable<string | Uint8Array> | string[]) => Promise<void>;
+export type Sink = (name: string, content: AsyncIterable<string | Uint8Array> | string[]) => Promise<void>;
 
 export interface FileResult extends Result {
   /** Equal for jobs with the same file, options and release. */
@@ -22,28 +25,26 @@ export interface FileResult extends Result {
   files: string[];
 }
 
-function rewriteFor(answer: Answer, recipe: Recipe, names: string[], fileName: string): Rewrite {
-  switch (answer.task) {
-    case "select":
-      return applyRecipe(recipe, names, fileName);
-    case "sample":
-      return { names, rowsFor: (cells, row) => Array(answer.counts[row] ?? 0).fill(cells) };
-    case "weight":
-      return {
-        names: [...names, WEIGHT_COLUMN],
-        rowsFor: (cells, row) => [[...cells, String(answer.weights[row])]],
-      };
-  }
+function outputRewrite(findings: Finding[], recipe: Recipe, incoming: Incoming): Rewrite {
+  return chainRewrites(
+    incoming,
+    findings.map((finding, step) => (table) => {
+      const { output, apply } = definitions[finding.settings.task];
+      return output ? output(finding, table) : apply?.(recipe.steps[step], table, { recipe });
+    }),
+  );
 }
 
 async function* outputTable(
   file: Source,
   input: Input,
-  answer: Answer,
+  findings: Finding[],
   recipe: Recipe,
-): AsyncGenerator<string> {
+): AsyncGenerator<string | Uint8Array> {
   const source = fingerprinted(file);
-  yield* rewriteTable(source, input.options, (names) => rewriteFor(answer, recipe, names, file.name));
+  yield* rewriteTable(source, input.options, (names) =>
+    outputRewrite(findings, recipe, { names, fileName: file.name, numberOf: parsePlainNumber }),
+  );
   if (source.sha256() !== input.sha256) {
     throw new InputError(
       `${quote(file.name)} changed while its job ran. Put it back as it was, and run the job again.`,
@@ -51,8 +52,13 @@ async function* outputTable(
   }
 }
 
-function originsOf(counts: Int32Array): string[] {
-  return [`source_row\n${Array.from(counts, (count, row) => `${row + 1}\n`.repeat(count)).join("")}`];
+function historyCsv(histories: SearchHistory[]): string {
+  const rows = histories.flatMap(({ task, stage, search, points }) =>
+    points.map(({ generation, best, mean, worst }) =>
+      [task, stage, search, generation, best, mean, worst].map(String),
+    ),
+  );
+  return formatCsv([["task", "stage", "search", "generation", "best", "mean", "worst"], ...rows]);
 }
 
 export function toJson(value: unknown): string {
@@ -65,16 +71,21 @@ export async function publish(
   { id, input, source }: { id: string; input: Input; source: Source },
   sink: Sink,
 ): Promise<FileResult> {
-  const { answer } = reduction;
+  const { findings } = reduction;
   const recipe = recipeOf(reduction);
-  const files = {
-    "data.csv": outputTable(source, input, answer, recipe),
-    ...(answer.task === "sample" && { "origins.csv": originsOf(answer.counts) }),
-    "recipe.json": [toJson(recipe)],
-    "history.csv": [formatCsv(historyOf(reduction))],
+  const texts: Record<string, string> = Object.assign(
+    { "recipe.json": toJson(recipe), "history.csv": historyCsv(findings.flatMap(historiesOf)) },
+    ...findings.map((finding) => definitions[finding.settings.task].extraFiles?.(finding)),
+  );
+  const tableName = "data.csv";
+  await sink(tableName, outputTable(source, input, findings, recipe));
+  for (const [name, text] of Object.entries(texts)) await sink(name, [text]);
+  const result = {
+    ...resultOf(reduction),
+    job: id,
+    input,
+    files: [tableName, ...Object.keys(texts), RESULT_FILE],
   };
-  for (const [name, text] of Object.entries(files)) await sink(name, text);
-  const result = { ...resultOf(reduction), job: id, input, files: [...Object.keys(files), RESULT_FILE] };
   await sink(RESULT_FILE, [toJson(result)]);
   return result;
 }

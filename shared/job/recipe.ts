@@ -2,28 +2,26 @@ import * as z from "zod";
 import { InputError, quote } from "../core/errors.ts";
 import { fitPreparation } from "../core/table/preparation.ts";
 import { namesOf } from "../core/table/table.ts";
+import { tasks } from "../core/tasks/registry.ts";
 import type { Reduction } from "./reduce.ts";
+import { definitions } from "./tasks/registry.ts";
+import { parameterValues } from "./validation.ts";
 
 const FORMAT = "evoprep-recipe";
 const FORMAT_VERSION = 1;
 
 const names = z.array(z.string());
 
-const recipeSchema = z.object({
+const frameSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
   target: z.object({ name: z.string(), problem: z.enum(["classification", "regression"]), classes: names }),
   /** The features that the job was given. */
   columns: names,
-  steps: z.array(
-    z.discriminatedUnion("task", [
-      z.object({ task: z.literal("select"), columns: names.min(1) }),
-      z.object({ task: z.literal(["sample", "weight"]) }),
-    ]),
-  ),
   model: z.object({
     name: z.string(),
-    options: z.record(z.string(), z.union([z.number(), z.string(), z.boolean()])),
+    options: parameterValues,
+    /** For the features that are left after any selection. */
     preparation: z.array(
       z.discriminatedUnion("type", [
         z.object({ name: z.string(), type: z.literal("number"), fill: z.number() }),
@@ -38,20 +36,29 @@ const recipeSchema = z.object({
   }),
 });
 
-export type Recipe = z.infer<typeof recipeSchema>;
+/** A recipe apart from its steps. */
+export type RecipeFrame = z.infer<typeof frameSchema>;
 
-export function recipeOf({ experiment: { dataset, settings }, answer }: Reduction): Recipe {
-  const { features, target, labelled } = dataset;
-  const kept = features.filter((_, feature) => answer.task !== "select" || answer.features[feature]);
+export interface Recipe extends RecipeFrame {
+  /** Each has the form that its task gives it. */
+  steps: { task: string; [field: string]: unknown }[];
+}
+
+export function recipeOf({ findings }: Reduction): Recipe {
+  const { features, target, labelled } = findings[0].dataset;
+  const last = findings[findings.length - 1];
+  const kept = (tasks[last.settings.task].narrow?.(last) ?? last.dataset).features;
   return {
     format: FORMAT,
     version: FORMAT_VERSION,
     target: { name: target.name, problem: target.problem, classes: target.classes },
     columns: namesOf(features),
-    steps: [answer.task === "select" ? { task: answer.task, columns: namesOf(kept) } : { task: answer.task }],
+    steps: findings.map(
+      (finding) => definitions[finding.settings.task].recipeStep(finding) as Recipe["steps"][number],
+    ),
     model: {
-      name: settings.model,
-      options: settings.modelOptions,
+      name: last.settings.model,
+      options: last.settings.modelOptions,
       preparation: fitPreparation(kept, labelled),
     },
   };
@@ -74,11 +81,11 @@ export function parseRecipe(text: string, fileName: string): Recipe {
       `${quote(fileName)} was written by a newer evoprep (format ${json.version}). Upgrade to read it.`,
     );
   }
-  const { data, error } = recipeSchema.safeParse(json);
-  if (error) {
+  const steps = z.array(z.union(Object.values(definitions).map(({ stepSchema }) => stepSchema))).min(1);
+  const { data, error } = frameSchema.extend({ steps }).safeParse(json);
+  if (error)
     throw new InputError(
       `${quote(fileName)} is damaged at ${quote(error.issues[0].path.join("."))}. Run its job again.`,
     );
-  }
-  return data;
+  return data as Recipe;
 }

@@ -1,34 +1,36 @@
-import pMap from "p-map";
+import type { Outcome } from "../core/experiment/method.ts";
 import { range } from "../core/numeric/arrays.ts";
-import type { Experiment, Outcome } from "../core/tasks/experiment.ts";
-import type { Answer } from "../core/tasks/task.ts";
+import type { Finding } from "../core/tasks/task.ts";
+import type { Check } from "../core/verdict/check.ts";
 import { digestOf } from "./job.ts";
-import { outcomeKey } from "./keys.ts";
 import type { OpenJob } from "./open-job.ts";
-import { load } from "./store.ts";
-
-const READS_AT_ONCE = 32;
 
 export interface Reduction {
-  experiment: Experiment;
+  /** One for each step. */
+  findings: Finding[];
+  checks: Check[];
+  /** Every unit's, the outer folds' included. */
   outcomes: Outcome[];
-  answer: Answer;
-  score: number;
-  /** A hash of the answer and of every search's course. Hosts, workers and timings leave no trace in it. */
+  /** A hash of the answer and of its searches' courses. Hosts, workers, timings and the verdict leave no trace. */
   digest: string;
 }
 
-/** Combines one cell's searches. It fails if any outcome is missing. */
+function courseOf(outcome: Outcome): unknown {
+  return "value" in outcome
+    ? outcome
+    : [outcome.best, outcome.evaluations, outcome.failures, outcome.history];
+}
+
+/** Combines one cell's units. It fails if any outcome is missing. */
 export async function reduce(job: OpenJob, cell: number): Promise<Reduction> {
-  const first = job.starts[cell];
-  const outcomes = await pMap(
-    range(job.starts[cell + 1] - first),
-    (search) => load<Outcome>(job.store, outcomeKey(first + search)),
-    { concurrency: READS_AT_ONCE },
+  const byStage = await Promise.all(
+    job.units.ofCell[cell].map(({ start, end }) =>
+      job.outcomes(range(end - start).map((index) => start + index)),
+    ),
   );
-  const experiment = await job.experiment(cell);
-  const { answer, score } = experiment.reduce(outcomes);
-  // An error's wording can differ between Node releases.
-  const courses = outcomes.map(({ firstFailure: _, ...course }) => course);
-  return { experiment, outcomes, answer, score, digest: digestOf({ answer, score, courses }) };
+  const { findings, checks } = (await job.experiment(cell)).conclude(byStage);
+  const digest = digestOf(
+    findings.map(({ answer, score, outcomes }) => [answer, score, outcomes.flat().map(courseOf)]),
+  );
+  return { findings, checks, outcomes: byStage.flat(), digest };
 }

@@ -1,41 +1,31 @@
-import { InputError, quote } from "../core/errors.ts";
-import { learners } from "../core/learners/registry.ts";
-import { metrics } from "../core/metrics/registry.ts";
+import { InputError, quoteList } from "../core/errors.ts";
+import { randomStream } from "../core/numeric/random.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
-import type { ParameterValues } from "../core/parameters.ts";
 import type { Settings } from "../core/settings.ts";
-import { type Dataset, type Target, toDataset } from "../core/table/dataset.ts";
-import { checkFolds } from "../core/table/splits.ts";
-import type { Table } from "../core/table/table.ts";
-import type { TaskName } from "../core/tasks/registry.ts";
-import { pickOptions, type SearchOptions, searchSchema } from "./options.ts";
-import { defaultsFor, PRESETS } from "./presets.ts";
+import { type Dataset, toDataset } from "../core/table/dataset.ts";
+import { looksLikeId } from "../core/table/ids.ts";
+import { checkFolds, crossValidation, mostFolds, outerFolds } from "../core/table/splits.ts";
+import { findName, namesOf, type Table } from "../core/table/table.ts";
+import { checkNamesFree } from "./columns.ts";
+import { type ProblemOptions, pickOptions, problemSchema } from "./options.ts";
+import type { Request } from "./request.ts";
+import { checkMetric, checkTakesWeights, resolveModel } from "./suitability.ts";
+import { definitions } from "./tasks/registry.ts";
 import { resolveParameters } from "./validation.ts";
 
+export const DEFAULT_MODEL = "cart";
+
+const DEFAULT_CHECK = 5;
 const MOST_GENES_A_GENERATION = 2 ** 27;
 
-function checkSuits<Entry>(
-  flag: string,
-  name: string,
-  registry: Record<string, Entry>,
-  target: Target,
-  suits: (entry: Entry) => boolean,
-): void {
-  if (suits(registry[name])) return;
-  const others = Object.keys(registry).filter((other) => suits(registry[other]));
-  throw new InputError(
-    `${flag} ${name} does not do ${target.problem}, which is the problem for the target ${quote(target.name)}. ` +
-      `Choose one of ${others.join(", ")}, or set --problem.`,
-  );
-}
-
-export function resolveModel(target: Target, model: string, given?: ParameterValues): ParameterValues {
-  checkSuits("--model", model, learners, target, (learner) => learner.problems.includes(target.problem));
-  return resolveParameters(model, learners[model].parameters, given);
+/** A request's settings, and what the user should know of the choices that were made for them. */
+export interface Resolution {
+  steps: Settings[];
+  notes: string[];
 }
 
 function checkSize({ features, labelled }: Dataset, { task, population }: Settings): void {
-  const genes = task === "select" ? features.length : labelled.length;
+  const genes = task === "sample" || task === "weight" ? labelled.length : features.length;
   if (genes * population <= MOST_GENES_A_GENERATION) return;
   throw new InputError(
     `A population of ${population} with ${genes} genes each is too large. ` +
@@ -43,32 +33,114 @@ function checkSize({ features, labelled }: Dataset, { task, population }: Settin
   );
 }
 
-/** Fills in the defaults, and refuses whatever cannot work on this table. */
-export function resolveSettings(
-  task: TaskName,
+/** The outer folds that the table allows. Asking for too many is an error; the default gives way. */
+function resolveCheck(dataset: Dataset, asked: number | undefined, seed: number, notes: string[]): number {
+  if (asked === 0) return 0;
+  if (asked === 1) throw new InputError("--check needs at least 2 folds, or 0 to skip the verdict.");
+  if (asked && !dataset.folds) checkFolds(dataset, asked, "--check");
+  for (let folds = asked ?? Math.min(DEFAULT_CHECK, mostFolds(dataset)); folds >= 2; folds--) {
+    const splits = outerFolds(dataset, folds, randomStream(seed, "outer"));
+    const searchable = splits.every(({ train }) => mostFolds({ ...dataset, labelled: train }) >= 2);
+    if (searchable && (dataset.folds ? splits.length >= 2 : splits.length === folds)) return splits.length;
+    if (asked) break;
+  }
+  const cause = "the rows cannot be split so that every outer fold has enough of every class";
+  if (asked) throw new InputError(`--check ${asked} cannot work: ${cause}. Lower it, or use 0.`);
+  notes.push(`There will be no verdict: ${cause}.`);
+  return 0;
+}
+
+function setAside(
   table: Table,
-  options: SearchOptions & { target: string },
+  { use = [], ...options }: ProblemOptions & { target: string },
+  wanted: string[],
+): string[] {
+  const names = namesOf(table.columns);
+  const spared = new Set([...use, ...wanted].map((name) => names[findName(names, name)]));
+  return namesOf(
+    toDataset(table, options).features.filter((column) => !spared.has(column.name) && looksLikeId(column)),
+  );
+}
+
+function resolveStep(
+  dataset: Dataset,
+  shared: ProblemOptions,
+  { preset, task, ...given }: Request["steps"][number],
 ): Settings {
-  const dataset = toDataset(table, options);
+  const definition = definitions[task];
   const { target } = dataset;
-  const { problem } = target;
-  const { preset, ...given } = pickOptions(searchSchema, options);
-  const chosen = {
-    ...defaultsFor(problem),
-    ...(preset ? PRESETS[preset](problem) : {}),
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  const asked = {
+    ...(preset ? definition.presets[preset](dataset) : {}),
+    ...shared,
+    ...given,
+  } as Partial<Settings>;
+  const common = {
+    model: DEFAULT_MODEL,
+    metric: target.problem === "classification" ? "f1" : "mse",
+    seed: 0,
   };
-  const { model, optimizer } = chosen;
-  checkSuits("--metric", chosen.metric, metrics, target, (metric) => metric.problem === problem);
+  const { searchModelOptions, ...chosen } = {
+    ...common,
+    ...definition.defaults(dataset, { ...common, ...asked }),
+    ...asked,
+  } as Settings & { searchModelOptions?: Settings["modelOptions"] };
+  const model = resolveModel(target, chosen.model, chosen.modelOptions);
+  checkMetric(target, chosen.metric);
   const settings: Settings = {
+    ...chosen,
+    ...model,
     task,
     target: target.name,
-    problem,
-    ...chosen,
-    modelOptions: resolveModel(target, model, given.modelOptions),
-    optimizerOptions: resolveParameters(optimizer, optimizers[optimizer].parameters, given.optimizerOptions),
+    problem: target.problem,
+    searchModel: given.searchModel
+      ? resolveModel(target, given.searchModel, searchModelOptions, "--search-model")
+      : undefined,
+    optimizerOptions: resolveParameters(
+      chosen.optimizer,
+      optimizers[chosen.optimizer].parameters,
+      chosen.optimizerOptions,
+    ),
   };
-  checkFolds(dataset, settings.folds);
+  if (dataset.weights) checkTakesWeights(settings);
+  checkFolds(dataset, asked.folds ?? 2);
   checkSize(dataset, settings);
-  return settings;
+  return definition.check?.(dataset, settings) ?? settings;
+}
+
+/** Fills in the defaults, and refuses whatever cannot work on this table. */
+export function resolveRequest(table: Table, request: Request, tested = false): Resolution {
+  const { use, ...shared } = pickOptions(problemSchema, request.shared);
+  const { target } = request.shared;
+  const byPreset = request.steps.some(({ preset }) => preset);
+  const ids = setAside(
+    table,
+    { ...shared, use, target },
+    request.steps.flatMap(({ keep }) => (keep ?? []) as string[]),
+  );
+  const notes =
+    ids.length > 0
+      ? [`Set aside as ids or free text, and carried through: ${quoteList(ids)}. --use overrides this.`]
+      : [];
+  const ignore = [...(shared.ignore ?? []), ...ids];
+  const dataset = toDataset(table, { ...shared, target, ignore });
+  checkNamesFree(
+    namesOf(table.columns),
+    request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []),
+    "The table",
+  );
+
+  const steps: Settings[] = [];
+  for (const step of request.steps) {
+    // A preset may choose the model and the metric; the first step's choice holds for the whole chain.
+    const settled = steps[0] && {
+      model: steps[0].model,
+      modelOptions: steps[0].modelOptions,
+      metric: steps[0].metric,
+    };
+    steps.push(resolveStep(dataset, { ...shared, ...settled, ignore }, step));
+  }
+  const [{ seed }] = steps;
+  if (dataset.groups || dataset.times) crossValidation(dataset, 2, randomStream(seed));
+  const check = tested ? 0 : resolveCheck(dataset, shared.check ?? (byPreset ? 0 : undefined), seed, notes);
+  return { steps: steps.map((settings) => ({ ...settings, check })), notes };
 }

@@ -3,6 +3,11 @@ import { InputError, quote, unknownName } from "../core/errors.ts";
 import { defaultsOf, type Parameter, type Parameters, type ParameterValues } from "../core/parameters.ts";
 
 export const texts = z.array(z.string(), "must be a list of texts");
+export const parameterValues = z.record(
+  z.string(),
+  z.union([z.number(), z.string(), z.boolean()]),
+  "must map names to values",
+);
 
 export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;

@@ -1,82 +1,109 @@
-import * as z from "zod";
 import { InputError } from "../core/errors.ts";
-import type { TaskName } from "../core/tasks/registry.ts";
-import type { Answer } from "../core/tasks/task.ts";
-import { findColumns, keptColumns } from "../job/apply.ts";
-import { hostSchema, searchSchema } from "../job/options.ts";
+import type { Settings } from "../core/settings.ts";
+import type { Sample, SamplingSettings } from "../core/tasks/sampling/sampling.ts";
+import type { Finding } from "../core/tasks/task.ts";
+import type { Weighting } from "../core/tasks/weighting/weighting.ts";
+import { keptColumns } from "../job/apply.ts";
+import { findColumns } from "../job/columns.ts";
+import {
+  type HostOptions,
+  hostSchema,
+  type ProblemOptions,
+  problemSchema,
+  type StepOptions,
+  stepSchemaOf,
+} from "../job/options.ts";
 import { readSchema } from "../job/read-options.ts";
 import { type Recipe, recipeOf } from "../job/recipe.ts";
-import { resolveSettings } from "../job/resolve.ts";
+import { taskRequest } from "../job/request.ts";
+import { resolveRequest } from "../job/resolve.ts";
 import { type Result, resultOf } from "../job/result.ts";
+import { childrenByRow, mixedCells } from "../job/tasks/sample.ts";
+import { finalWeights } from "../job/tasks/weight.ts";
 import { parseOptions } from "../job/validation.ts";
 import type { Watching } from "../local/drive.ts";
 import { runTable } from "../local/run-table.ts";
-import { type Cells, type Data, type Frame, frameOf, pickCells } from "./frame.ts";
+import { type Cell, type Cells, type Data, type Frame, frameOf } from "./frame.ts";
 import { toTable } from "./to-table.ts";
 
-const estimatorSchema = z.strictObject({
-  ...searchSchema.shape,
-  ...hostSchema.shape,
-  categorical: readSchema.shape.categorical,
-});
-
-export type EstimatorOptions = z.infer<typeof estimatorSchema> & Watching;
-
 /** What the data means. Given with the data, these override the estimator's own. */
-export type DataOptions = Pick<EstimatorOptions, "problem" | "categorical">;
+export interface DataOptions extends Pick<ProblemOptions, "problem"> {
+  categorical?: string[];
+}
+
+export type EstimatorOptions = DataOptions & ProblemOptions & StepOptions & HostOptions & Watching;
 
 export function notFitted(): InputError {
   return new InputError("Nothing has been fitted yet. Fit first, and await it.");
 }
 
-export abstract class Estimator<Task extends TaskName> {
-  readonly options: EstimatorOptions;
-  private fitted?: { result: Result; recipe: Recipe };
+/** Columns that have only positions for names could be mismatched without a sign. */
+export function checkWidth({ names, positional }: Frame, fittedWidth: number): void {
+  if (positional && names.length !== fittedWidth) {
+    throw new InputError(
+      `The rows have ${names.length} cells, but those that were fitted had ${fittedWidth}.`,
+    );
+  }
+}
 
-  constructor({ onProgress, signal, ...options }: EstimatorOptions = {}) {
-    this.options = { ...parseOptions(estimatorSchema, options), onProgress, signal };
+export abstract class Estimator<Options extends Settings, Answer> {
+  readonly options: EstimatorOptions;
+  private readonly task: string;
+  private state?: { result: Result; recipe: Recipe; width: number };
+
+  constructor(task: string, { onProgress, signal, ...options }: EstimatorOptions = {}) {
+    const own = { ...problemSchema.shape, ...hostSchema.shape, categorical: readSchema.shape.categorical };
+    this.task = task;
+    this.options = { ...parseOptions(stepSchemaOf(task).extend(own), options), onProgress, signal };
   }
 
   /** What result.json holds. */
   get result(): Result {
-    if (!this.fitted) throw notFitted();
     return this.fitted.result;
   }
 
   /** What recipe.json holds. */
   get recipe(): Recipe {
-    if (!this.fitted) throw notFitted();
     return this.fitted.recipe;
   }
 
+  protected get fitted(): { result: Result; recipe: Recipe; width: number } {
+    if (!this.state) throw notFitted();
+    return this.state;
+  }
+
   protected async search(
-    task: Task,
     frame: Frame,
     targets: Cells,
     about?: DataOptions,
-  ): Promise<Extract<Answer, { task: Task }>> {
-    const options = { ...this.options, ...about };
+  ): Promise<Finding<Options, Answer>> {
+    const { onProgress, signal, ...options } = { ...this.options, ...about };
     const { table, target } = toTable(frame, targets, options.categorical);
-    const reduction = await runTable(table, resolveSettings(task, table, { ...options, target }), options);
-    this.fitted = { result: resultOf(reduction), recipe: recipeOf(reduction) };
-    return reduction.answer as Extract<Answer, { task: Task }>;
+    const { steps } = resolveRequest(table, taskRequest(this.task, { ...options, target }));
+    const reduction = await runTable(table, steps, { ...options, onProgress, signal });
+    this.state = { result: resultOf(reduction), recipe: recipeOf(reduction), width: frame.names.length };
+    return reduction.findings[0] as Finding<Options, Answer>;
   }
 }
 
-export class EvoFeatureSelection extends Estimator<"select"> {
+export class EvoFeatureSelection extends Estimator<Settings, unknown> {
+  constructor(options?: EstimatorOptions) {
+    super("select", options);
+  }
+
   /** The names of the kept columns. */
   get columns(): string[] {
     return keptColumns(this.recipe);
   }
 
   async fit(data: Data, targets: Cells, about?: DataOptions): Promise<this> {
-    await this.search("select", frameOf(data), targets, about);
+    await this.search(frameOf(data), targets, about);
     return this;
   }
 
   transform<Shape extends Data>(data: Shape): Shape {
     const frame = frameOf(data);
-    checkWidth(frame, this.recipe.columns);
+    checkWidth(frame, this.fitted.width);
     return frame.withColumns(findColumns(frame.names, this.columns, "The data")) as Shape;
   }
 
@@ -85,38 +112,64 @@ export class EvoFeatureSelection extends Estimator<"select"> {
   }
 }
 
-/** Columns that have only positions for names could be mismatched without a sign. */
-export function checkWidth({ names, positional }: Frame, fitted: string[]): void {
-  if (positional && names.length !== fitted.length) {
-    throw new InputError(
-      `The rows have ${names.length} cells, but those that were fitted had ${fitted.length}.`,
-    );
-  }
-}
-
-export interface Resampled<Shape, Targets> {
+export interface Resampled<Shape> {
   data: Shape;
-  targets: Targets;
-  /** For each row, the index of the given row that it copies. */
+  targets: Cell[];
+  /** For each row, the index of the given row that it copies, or that it was synthesised from. */
   origins: number[];
+  /** For a synthesised row, the index of the row that it was mixed with; else null. */
+  mixedWith: (number | null)[];
 }
 
-export class EvoSampling extends Estimator<"sample"> {
-  async fitResample<Shape extends Data, Targets extends Cells>(
+export class EvoSampling extends Estimator<SamplingSettings, Sample> {
+  constructor(options?: EstimatorOptions) {
+    super("sample", options);
+  }
+
+  async fitResample<Shape extends Data>(
     data: Shape,
-    targets: Targets,
+    targets: Cells,
     about?: DataOptions,
-  ): Promise<Resampled<Shape, Targets>> {
+  ): Promise<Resampled<Shape>> {
     const frame = frameOf(data);
-    const { counts } = await this.search("sample", frame, targets, about);
-    const origins = [...counts].flatMap((count, row): number[] => Array(count).fill(row));
-    return { data: frame.withRows(origins) as Shape, targets: pickCells(targets, origins), origins };
+    const finding = await this.search(frame, targets, about);
+    const { counts, synthetic } = finding.answer;
+    const rows = childrenByRow(finding.answer).flatMap((children, origin) =>
+      [...Array(counts[origin]).fill(undefined), ...children].map((child?: number) => ({
+        origin,
+        mixedWith: child === undefined ? null : (synthetic?.neighbours[child] ?? null),
+        mixed: child === undefined ? undefined : mixedCells(finding, child),
+      })),
+    );
+    const cellsOf = (name: string, cells: Cells, isCategory: boolean): Cell[] =>
+      rows.map(({ origin, mixedWith, mixed }) => {
+        if (!mixed?.has(name) || mixedWith === null) return cells[origin];
+        if (!isCategory) return mixed.get(name);
+        // A level is text, while the user's own cell may be a number or a boolean.
+        return String(cells[origin] ?? "") === (mixed.get(name) ?? "") ? cells[origin] : cells[mixedWith];
+      });
+    const categories = new Set(
+      finding.dataset.features.filter(({ type }) => type === "category").map(({ name }) => name),
+    );
+    const columns = frame.names.map((name, position) =>
+      cellsOf(name, frame.column(position), categories.has(name)),
+    );
+    return {
+      data: frame.from(columns) as Shape,
+      targets: cellsOf(finding.dataset.target.name, targets, false),
+      origins: rows.map(({ origin }) => origin),
+      mixedWith: rows.map(({ mixedWith }) => mixedWith),
+    };
   }
 }
 
-export class EvoWeighting extends Estimator<"weight"> {
+export class EvoWeighting extends Estimator<Settings, Weighting> {
+  constructor(options?: EstimatorOptions) {
+    super("weight", options);
+  }
+
   /** A weight for each row. */
   async reweight(data: Data, targets: Cells, about?: DataOptions): Promise<Float64Array> {
-    return (await this.search("weight", frameOf(data), targets, about)).weights;
+    return finalWeights(await this.search(frameOf(data), targets, about));
   }
 }

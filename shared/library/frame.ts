@@ -15,14 +15,15 @@ export interface Frame {
   positional?: boolean;
   column(position: number): Cells;
   withColumns(positions: number[]): Data;
-  withRows(rows: number[]): Data;
+  /** New cells for every column. */
+  from(columns: Cell[][]): Data;
 }
 
 export function isList(value: unknown): value is Cells {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
-export function pickCells<List extends Cells>(list: List, positions: number[]): List {
+function pickCells<List extends Cells>(list: List, positions: number[]): List {
   const cells = positions.map((position) => list[position]);
   return Array.isArray(list) ? (cells as Cells as List) : Reflect.construct(list.constructor, [cells]);
 }
@@ -38,7 +39,7 @@ function arraysFrame(rows: readonly Cells[]): Frame {
     names: Array.from({ length: width }, (_, position) => String(position)),
     column: (position) => rows.map((row) => row[position]),
     withColumns: (positions) => rows.map((row) => pickCells(row, positions)),
-    withRows: (picked) => picked.map((row) => (rows[row] as Cell[]).slice()),
+    from: (columns) => columns[0].map((_, row) => columns.map((cells) => cells[row])),
   };
 }
 
@@ -61,7 +62,8 @@ function recordsFrame(records: readonly Record<string, Cell>[]): Frame {
       records.map((record) =>
         Object.fromEntries(positions.map((at) => [names[at], cellOf(record, names[at])])),
       ),
-    withRows: (picked) => picked.map((row) => ({ ...records[row] })),
+    from: (columns) =>
+      columns[0].map((_, row) => Object.fromEntries(names.map((name, at) => [name, columns[at][row]]))),
   };
 }
 
@@ -76,7 +78,7 @@ function columnsFrame(columns: Record<string, Cells>): Frame {
     names,
     column: (position) => columns[names[position]],
     withColumns: (positions) => Object.fromEntries(positions.map((at) => [names[at], columns[names[at]]])),
-    withRows: (picked) => Object.fromEntries(names.map((name) => [name, pickCells(columns[name], picked)])),
+    from: (cells) => Object.fromEntries(names.map((name, at) => [name, cells[at]])),
   };
 }
 

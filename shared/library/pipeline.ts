@@ -6,11 +6,11 @@ import type { ModelSettings } from "../core/settings.ts";
 import { type Dataset, toDataset } from "../core/table/dataset.ts";
 import { namesOf } from "../core/table/table.ts";
 import { prepareModel } from "../core/tasks/model.ts";
-import { findColumns } from "../job/apply.ts";
-import { searchSchema } from "../job/options.ts";
-import { defaultsFor } from "../job/presets.ts";
+import { findColumns } from "../job/columns.ts";
+import { problemSchema } from "../job/options.ts";
 import { readSchema } from "../job/read-options.ts";
-import { resolveModel } from "../job/resolve.ts";
+import { DEFAULT_MODEL } from "../job/resolve.ts";
+import { checkTakesWeights, resolveModel } from "../job/suitability.ts";
 import { parseOptions } from "../job/validation.ts";
 import {
   checkWidth,
@@ -24,7 +24,7 @@ import { type Cell, type Cells, type Data, frameOf } from "./frame.ts";
 import { toColumn, toTable } from "./to-table.ts";
 
 const modelSchema = z.strictObject({
-  ...searchSchema.pick({ model: true, modelOptions: true, problem: true, seed: true }).shape,
+  ...problemSchema.pick({ model: true, modelOptions: true, problem: true, seed: true }).shape,
   categorical: readSchema.shape.categorical,
 });
 
@@ -70,12 +70,9 @@ export class Pipeline {
       problem: this.options.problem ?? this.steps.find((step) => step.options.problem)?.options.problem,
     });
     const { problem } = firstTarget;
-    const { model = defaultsFor(problem).model, seed = 0 } = this.options;
-    const settings = {
-      model,
-      seed,
-      modelOptions: resolveModel(firstTarget, model, this.options.modelOptions),
-    };
+    const { model = DEFAULT_MODEL } = this.options;
+    const settings = resolveModel(firstTarget, model, this.options.modelOptions);
+    if (this.steps.at(-1) instanceof EvoWeighting) checkTakesWeights({ model, problem });
     const isCategory = new Set(namesOf(features.filter(({ type }) => type === "category")));
 
     // As named columns, which keep their names when some are dropped.
@@ -124,14 +121,14 @@ export class Pipeline {
     if (!this.fitted) throw notFitted();
     const { givenNames, dataset, settings, weights } = this.fitted;
     const frame = frameOf(data);
-    checkWidth(frame, givenNames);
-    const validationFeatures = findColumns(frame.names, namesOf(dataset.features), "The data").map(
+    checkWidth(frame, givenNames.length);
+    const columns = findColumns(frame.names, namesOf(dataset.features), "The data").map(
       (position, feature) => {
         const { name, type } = dataset.features[feature];
         return toColumn(name, frame.column(position), type === "category");
       },
     );
-    const rows = { train: dataset.labelled, validation: range(frame.rows), validationFeatures };
-    return prepareModel(dataset, rows, settings, probabilities)({ weights });
+    const options = { ...settings, probabilities, seed: String(this.options.seed ?? 0) };
+    return prepareModel(dataset, { columns, rows: range(frame.rows) }, options)({ weights });
   }
 }

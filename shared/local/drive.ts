@@ -63,19 +63,29 @@ async function finishWork(
   }
 }
 
-function budgetOf(job: OpenJob, { unit, end }: Work): number {
+function budgetOf(job: OpenJob, { unit, end }: Pick<Work, "unit" | "end">): number {
   let budget = 0;
-  for (let next = unit; next < end; next++) budget += job.job.cells[job.cellOf(next)].settings.evaluations;
+  for (let next = unit; next < end; next++) budget += job.units.spanOf(next).evaluations;
   return budget;
 }
 
 export async function drive(job: OpenJob, steps: Steps, driving: Driving): Promise<void> {
-  const searches = job.unitCount;
-  const totalEvaluations = budgetOf(job, { unit: 0, end: searches, generation: 0, shards: 1 });
+  const searches = job.units.count;
+  const totalEvaluations = budgetOf(job, { unit: 0, end: searches });
   for (let round = await plan(job, driving); round.length > 0; round = await plan(job, driving)) {
-    const status = { evaluations: totalEvaluations, totalEvaluations, searchesDone: searches, searches };
+    // Later stages are all still to do.
+    const { stage } = job.units.spanOf(round[0].unit);
+    const searchesDone = job.units.spans.find((span) => span.stage > stage)?.start ?? searches;
+    const status = {
+      evaluations: budgetOf(job, { unit: 0, end: searchesDone }),
+      totalEvaluations,
+      searchesDone,
+      searches,
+    };
     const count = (work: Work & Partial<Progress>, sign: number): void => {
-      status.evaluations -= sign * (budgetOf(job, work) - (work.evaluations ?? 0));
+      status.evaluations -=
+        sign *
+        (budgetOf(job, work) - Math.min(work.evaluations ?? 0, job.units.spanOf(work.unit).evaluations));
       status.searchesDone -= sign * (work.end - work.unit);
     };
     for (const work of round) count(work, 1);

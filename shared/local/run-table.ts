@@ -14,14 +14,14 @@ import { ThreadPool } from "./thread-pool.ts";
 /** Runs a task on a table in memory. Threads meet in a private temporary folder. */
 export async function runTable(
   table: Table,
-  settings: Settings,
+  steps: Settings[],
   options: HostOptions & Watching,
 ): Promise<Reduction> {
   const pool = new ThreadPool(options.workers);
   let folder = "";
   try {
     if (pool.size > 1) folder = await mkdtemp(join(tmpdir(), "evoprep-"));
-    const job = await storeJob(folder ? folderStore(folder) : memoryStore(), draftJob(table, settings));
+    const job = await storeJob(folder ? folderStore(folder) : memoryStore(), draftJob(steps, table));
     await drive(job, pool.stepsFor(job, folder), { ...options, workers: pool.size });
     return await reduce(job, 0);
   } finally {

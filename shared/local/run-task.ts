@@ -1,21 +1,22 @@
 import { join, parse } from "node:path";
 import type { Settings } from "../core/settings.ts";
-import type { TaskName } from "../core/tasks/registry.ts";
 import { type Input, ingest, storeJob } from "../job/ingest.ts";
-import { type TaskOptions, taskSchema } from "../job/options.ts";
+import type { TaskOptions } from "../job/options.ts";
 import { type FileResult, publish } from "../job/publish.ts";
 import { reduce } from "../job/reduce.ts";
-import { parseOptions } from "../job/validation.ts";
+import { type Request, taskRequest } from "../job/request.ts";
 import { drive, type Watching } from "./drive.ts";
 import { fileSource } from "./files.ts";
 import { folderStore } from "./folder-store.ts";
 import { OutputFolder } from "./output-folder.ts";
 import { ThreadPool } from "./thread-pool.ts";
 
-export interface FileTaskOptions extends TaskOptions, Watching {
+export interface RunOptions extends Watching {
+  /** A file of rows to score the result on, in place of outer folds. */
+  test?: string;
   /** The results folder. By default, a new one under evoprep-results. */
   out?: string;
-  onStart?(start: { settings: Settings; input: Input; resumed: boolean }): void;
+  onStart?(start: { steps: Settings[]; input: Input; resumed: boolean }): void;
 }
 
 export interface FinishedTask {
@@ -25,14 +26,23 @@ export interface FinishedTask {
   reused: boolean;
 }
 
+export type FileTaskOptions = TaskOptions & RunOptions;
+
 /** Runs a task on a file, on this machine, or goes on with an interrupted run of it. */
-export async function runTask(task: TaskName, file: string, given: FileTaskOptions): Promise<FinishedTask> {
-  const { out, onStart, onProgress, signal, ...rest } = given;
-  const options = parseOptions(taskSchema, rest);
+export async function runTask(task: string, file: string, given: FileTaskOptions): Promise<FinishedTask> {
+  const { out, test, onStart, onProgress, signal, ...options } = given;
+  return runRequest(taskRequest(task, options), file, { out, test, onStart, onProgress, signal });
+}
+
+export async function runRequest(request: Request, file: string, running: RunOptions): Promise<FinishedTask> {
+  const { out, test, onStart, onProgress, signal } = running;
+  const options = request.shared;
+  const task = request.steps.map((step) => step.task).join("-");
   const source = await fileSource(file);
+  const testSource = test === undefined ? undefined : await fileSource(test);
   const pool = new ThreadPool(options.workers);
   try {
-    const { id, input, ...draft } = await ingest(task, source, options);
+    const { id, input, ...draft } = await ingest(request, source, testSource);
     const output = new OutputFolder(
       out ?? join("evoprep-results", `${parse(file).name}-${task}-${id.slice(0, 8)}`),
       id,
@@ -41,7 +51,7 @@ export async function runTask(task: TaskName, file: string, given: FileTaskOptio
     if (finished) return { folder: output.path, result: finished, reused: true };
     const { resumed } = await output.claim();
     try {
-      onStart?.({ settings: draft.job.cells[0].settings, input, resumed });
+      onStart?.({ steps: draft.job.cells[0].steps, input, resumed });
       const job = await storeJob(folderStore(output.workPath), draft);
       const driving = { workers: pool.size, shards: options.shards, onProgress, signal };
       await drive(job, pool.stepsFor(job, output.workPath), driving);

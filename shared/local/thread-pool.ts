@@ -37,7 +37,7 @@ export class ThreadPool {
     if (!threads) return stepsInThisThread(job);
     let shared: { digest: string; table: Promise<WorkerCall["table"]> } | undefined;
     const call = async (step: keyof Steps, unit: number, ...values: unknown[]) => {
-      const digest = job.job.cells[job.cellOf(unit)].table;
+      const digest = job.job.cells[job.units.spanOf(unit).cell].table;
       if (shared?.digest !== digest) shared = { digest, table: shareTable(job, digest) };
       return threads.run({ folder, table: await shared.table, step, values } satisfies WorkerCall);
     };

@@ -11,7 +11,7 @@ test.each([
   ["no target", GOOD, "select in.csv", "--target must name the column to predict"],
   ["one class", "x,outcome\n1,a\n2,a\n", SELECT, 'only one class, "a"'],
   ["a class of one row", "x,outcome\n1,a\n2,a\n3,b\n", SELECT, 'Class "b" of "outcome" has only 1 row'],
-  ["only a target", "outcome\na\nb\n", SELECT, "no column besides the target"],
+  ["only a target", "outcome\na\nb\n", SELECT, "no column to learn from besides the target"],
   ["an empty file", "", SELECT, "is empty"],
   ["a ragged file", `${GOOD}1,2\n`, SELECT, "Line 122"],
   ["a missing file", GOOD, "select other.csv --target outcome", 'no file "other.csv"'],

@@ -17,16 +17,16 @@ const withTable = (options) => scratch({ "in.csv": toCsv(plantedRecords(options)
 
 describe("select", () => {
   test.each([2, 3, 0])("finds the planted columns with %i classes", async (classes) => {
-    const folder = withTable({ rows: 600, classes });
+    const folder = withTable({ rows: 600, noise: 17, classes });
     const { code, stdout } = await evoprep(
       folder,
       `select in.csv --target outcome --preset paper --metric ${classes ? "log-loss" : "mse"} --out out`,
     );
     expect(code).toBe(0);
-    expect(stdout).toMatch(/Kept \d of 7 columns/);
+    expect(stdout).toMatch(/Kept \d+ of 20 columns/);
     const kept = readRecords(folder, "out/data.csv").columns;
     expect(kept).toEqual(expect.arrayContaining(["signal1", "signal2", "colour", "outcome"]));
-    if (classes) expect(kept.length).toBeLessThan(8);
+    expect(kept.length).toBeLessThan(21);
     expect(readJson(folder, "out/result.json")).toMatchObject({
       evaluations: 20_000,
       options: { model: classes ? "gnb" : "linear", folds: 2, runs: 10, population: 10, optimizer: "ga" },

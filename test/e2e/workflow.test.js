@@ -24,7 +24,15 @@ Promise.withResolvers ??= () => {
 
 const TABLE = toCsv(plantedRecords({ classes: 3 }));
 const GENERATIONS = 4;
-const OPTIONS = { target: "outcome", folds: 2, runs: 2, population: 10, evaluations: 10 * GENERATIONS - 3 };
+const OPTIONS = {
+  target: "outcome",
+  preset: "paper",
+  model: "cart",
+  folds: 2,
+  runs: 2,
+  population: 10,
+  evaluations: 10 * GENERATIONS - 3,
+};
 
 let bucket, definition, gateway, hurriedGateway, s3Server, assembly;
 

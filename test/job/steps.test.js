@@ -4,7 +4,8 @@ import { draftJob, storeJob } from "../../shared/job/ingest.ts";
 import { OpenJob } from "../../shared/job/open-job.ts";
 import { plan } from "../../shared/job/plan.ts";
 import { reduce } from "../../shared/job/reduce.ts";
-import { resolveSettings } from "../../shared/job/resolve.ts";
+import { taskRequest } from "../../shared/job/request.ts";
+import { resolveRequest } from "../../shared/job/resolve.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
@@ -12,8 +13,19 @@ import { plantedRecords, tableOf, toCsv } from "../support/tables.js";
 
 async function newJob(task, { classes = 2, store = memoryStore(), ...options } = {}) {
   const table = await tableOf(toCsv(plantedRecords({ classes })));
-  const settings = resolveSettings(task, table, { target: "outcome", runs: 2, evaluations: 60, ...options });
-  return storeJob(store, draftJob(table, settings));
+  return jobOn(
+    table,
+    task,
+    { target: "outcome", model: "cart", runs: 2, evaluations: 60, ...options },
+    store,
+  );
+}
+
+function jobOn(table, task, options, store = memoryStore()) {
+  return storeJob(
+    store,
+    draftJob(resolveRequest(table, taskRequest(task, { preset: "paper", ...options })).steps, table),
+  );
 }
 
 async function digestOf(job, driving) {
@@ -33,7 +45,7 @@ describe.each(cases)("$task with $model on $classes classes", ({ task, ...option
     const { store } = await newJob(task, options);
     for (;;) {
       const cold = await OpenJob.from(store);
-      const [work] = await plan(cold, {});
+      const [work] = await plan(cold, { workers: 1 });
       if (!work) break;
       await evolve(cold, work, 0);
     }
@@ -69,10 +81,8 @@ test("the reducer refuses a job with an outcome missing", async () => {
 
 test("a job whose every candidate fails is a failure", async () => {
   const table = await tableOf("x,y\n1,0.5\n2,0.5\n3,0.5\n4,1.5\n");
-  const settings = resolveSettings("select", table, { target: "y", metric: "r2", runs: 1, evaluations: 10 });
-  await expect(digestOf(await storeJob(memoryStore(), draftJob(table, settings)))).rejects.toThrow(
-    "Every candidate failed",
-  );
+  const job = await jobOn(table, "select", { target: "y", metric: "r2", runs: 1, evaluations: 10 });
+  await expect(digestOf(job)).rejects.toThrow("Every candidate failed");
 });
 
 test("another release's job is refused", async () => {

@@ -1,5 +1,6 @@
-import { InputError, quote } from "../errors.ts";
-import { ascending, range, tally } from "../numeric/arrays.ts";
+import { InputError, quote, unknownName } from "../errors.ts";
+import { ascending, gather, range, tally } from "../numeric/arrays.ts";
+import { keysOf, timesOf, weightsOf } from "./roles.ts";
 import { type Column, findName, namesOf, type Table } from "./table.ts";
 
 export type Problem = "classification" | "regression";
@@ -9,18 +10,38 @@ export interface Target {
   problem: Problem;
   /** Sorted labels; empty for regression. */
   classes: string[];
-  /** Of two classes, the rarer one's position, or the last on a tie. */
+  /** Of two classes, the one that metrics are about: by default the rarer, or the last on a tie. */
   positive: number;
   /** A number or a position in `classes` for each row; NaN marks a blank. */
   values: Float64Array;
+}
+
+/** What the table's columns mean. */
+export interface DataSettings {
+  target: string;
+  problem?: Problem;
+  positive?: string;
+  ignore?: string[];
+  groupColumn?: string;
+  timeColumn?: string;
+  foldColumn?: string;
+  weightColumn?: string;
 }
 
 /** A table seen as a learning problem. */
 export interface Dataset {
   features: Column[];
   target: Target;
-  /** The rows that have a target. Only these are searched. */
+  /** The rows to learn from, in ascending order. They all have a target. */
   labelled: Int32Array;
+  /** Each of the rest has a value for every row of the table. Rows of one group are never split up. */
+  groups?: Float64Array;
+  /** Training rows come before the rows that they are scored on. */
+  times?: Float64Array;
+  /** The user's own folds. */
+  folds?: Float64Array;
+  /** The user's own weights, for training. */
+  weights?: Float64Array;
 }
 
 const MOST_NUMERIC_CLASSES = 20;
@@ -36,7 +57,7 @@ function guessProblem(column: Column): Problem {
   return "classification";
 }
 
-function labelsOf(column: Column): (string | number | undefined)[] {
+export function labelsOf(column: Column): (string | number | undefined)[] {
   return column.type === "category"
     ? Array.from(column.codes, (code) => column.levels[code])
     : Array.from(column.values, (value) => (Number.isNaN(value) ? undefined : value));
@@ -68,13 +89,29 @@ function numberTarget(column: Column): Target {
   return { name: column.name, problem: "regression", classes: [], positive: 0, values: column.values };
 }
 
-export function toDataset(table: Table, options: { target: string; problem?: Problem }): Dataset {
-  const column = table.columns[findName(namesOf(table.columns), options.target)];
-  const features = table.columns.filter((other) => other !== column);
+function choosePositive({ name, classes }: Target, label: string): number {
+  if (classes.length !== 2)
+    throw new InputError(`--positive needs two classes, but ${quote(name)} has ${classes.length}.`);
+  if (!classes.includes(label)) throw unknownName("class", label, classes);
+  return classes.indexOf(label);
+}
+
+export function toDataset(table: Table, options: DataSettings): Dataset {
+  const names = namesOf(table.columns);
+  const find = (name: string): Column => table.columns[findName(names, name)];
+  const column = find(options.target);
+  const { groupColumn, timeColumn, foldColumn, weightColumn, ignore = [] } = options;
+  const roles = [groupColumn, timeColumn, foldColumn, weightColumn].map((name) =>
+    name === undefined ? undefined : find(name),
+  );
+  if (roles.includes(column))
+    throw new InputError(`The target ${quote(column.name)} cannot also split or weight the rows.`);
+  const apart = new Set([column, ...roles, ...ignore.map(find)]);
+  const features = table.columns.filter((other) => !apart.has(other));
   const name = quote(column.name);
   if (features.length === 0) {
     throw new InputError(
-      `The table has no column besides the target ${name}. Add the columns to learn from.`,
+      `The table has no column to learn from besides the target ${name}. Add some, or ignore fewer.`,
     );
   }
   const problem = options.problem ?? guessProblem(column);
@@ -89,5 +126,20 @@ export function toDataset(table: Table, options: { target: string; problem?: Pro
       `The target ${name} has only one ${only}, so there is nothing to learn. Check --target.`,
     );
   }
-  return { features, target, labelled };
+  if (options.positive !== undefined) target.positive = choosePositive(target, options.positive);
+  const [groups, times, folds, weights] = roles;
+  return {
+    features,
+    target,
+    labelled,
+    groups: groups && keysOf(groups, labelled, "--group-column"),
+    times: times && timesOf(times, labelled),
+    folds: folds && keysOf(folds, labelled, "--fold-column"),
+    weights: weights && weightsOf(weights, labelled),
+  };
+}
+
+/** How many of these rows each class has. */
+export function classSizes({ classes, values }: Target, rows: Int32Array): Int32Array {
+  return tally(gather(values, rows), classes.length);
 }

@@ -1,4 +1,3 @@
-import { InputError, quote } from "../errors.ts";
 import { ascending, tally } from "../numeric/arrays.ts";
 import { columnOf, createMatrix, type Matrix } from "./matrix.ts";
 import type { CategoryColumn, Column, NumberColumn } from "./table.ts";
@@ -72,6 +71,7 @@ export function featureOfColumns(preparations: Preparation[]): Int32Array {
   return Int32Array.from(preparations.flatMap((each, feature) => Array(widthOf(each)).fill(feature)));
 }
 
+/** Each feature must have the type that its preparation was fitted on. */
 export function prepareMatrix(features: Column[], preparations: Preparation[], rows: Int32Array): Matrix {
   const matrix = createMatrix(rows.length, featureOfColumns(preparations).length);
   let first = 0;
@@ -91,10 +91,6 @@ export function prepareMatrix(features: Column[], preparations: Preparation[], r
         const indicator = indicatorOf[column.codes[rows[row]] + 1];
         if (indicator >= 0) matrix.values[(first + indicator) * rows.length + row] = 1;
       }
-    } else {
-      throw new InputError(
-        `Column ${quote(column.name)} was a ${preparation.type} in training, but is not now.`,
-      );
     }
     first += widthOf(preparation);
   }

@@ -1,7 +1,7 @@
 import { InputError, quote } from "../errors.ts";
-import { argsort, gather, range, tally } from "../numeric/arrays.ts";
+import { argmax, argsort, ascending, gather, range } from "../numeric/arrays.ts";
 import { type Random, shuffle } from "../numeric/random.ts";
-import type { Dataset } from "./dataset.ts";
+import { classSizes, type Dataset } from "./dataset.ts";
 
 /** Rows of the table, each list in ascending order. */
 export interface Split {
@@ -11,31 +11,39 @@ export interface Split {
 
 const LEAST_REGRESSION_ROWS_A_FOLD = 2;
 
+/** The most folds that could each hold every class. */
+export function mostFolds({ target, labelled }: Dataset): number {
+  if (target.problem === "regression") return Math.floor(labelled.length / LEAST_REGRESSION_ROWS_A_FOLD);
+  return Math.min(...classSizes(target, labelled));
+}
+
 /** Refuses a table on which some fold's score would be undefined. */
-export function checkFolds({ target, labelled }: Dataset, folds: number): void {
-  if (target.problem === "regression") {
-    const needed = folds * LEAST_REGRESSION_ROWS_A_FOLD;
-    if (labelled.length >= needed) return;
-    throw new InputError(
-      `${folds} folds need ${needed} rows with a target, but there are ${labelled.length}. Add rows or lower --folds.`,
-    );
-  }
-  const sizes = tally(target.values, target.classes.length);
-  const least = Math.min(...sizes);
-  if (least >= folds) return;
-  const remedy =
-    least > 1 ? `Use --folds ${least}` : "Add rows to it, merge it with another class or remove it";
+export function checkFolds(dataset: Dataset, folds: number, flag = "--folds"): void {
+  const { target, labelled } = dataset;
+  const most = mostFolds(dataset);
+  if (most >= folds) return;
+  const remedy = most > 1 ? `Use ${flag} ${most}` : "Add rows";
+  if (target.problem === "regression")
+    throw new InputError(`${labelled.length} rows are too few for ${folds} folds. ${remedy}.`);
   throw new InputError(
-    `Class ${quote(target.classes[sizes.indexOf(least)])} of ${quote(target.name)} has only ${least} ` +
-      `row${least > 1 ? "s" : ""}, too few for ${folds} folds. ${remedy}.`,
+    `Class ${quote(target.classes[classSizes(target, labelled).indexOf(most)])} of ${quote(target.name)} has only ${most} ` +
+      `row${most > 1 ? "s" : ""}, too few for ${folds} folds. ${remedy}${most > 1 ? "" : " to it, merge it with another or remove it"}.`,
   );
+}
+
+function splitsOf({ labelled }: Dataset, folds: number, foldOf: (row: number) => number): Split[] {
+  return Array.from({ length: folds }, (_, fold) => ({
+    train: labelled.filter((row) => foldOf(row) !== fold),
+    validation: labelled.filter((row) => foldOf(row) === fold),
+  }));
 }
 
 /**
  * Rows are ordered by target, and each run of `folds` rows is dealt out one to a fold. That spreads
  * every class, or the range of a numeric target, evenly.
  */
-export function stratifiedFolds({ target, labelled }: Dataset, folds: number, random: Random): Split[] {
+function stratifiedFolds(dataset: Dataset, folds: number, random: Random): Split[] {
+  const { target, labelled } = dataset;
   const shuffled = shuffle(labelled.slice(), random);
   const foldOf = new Int32Array(target.values.length);
   const deal = range(folds);
@@ -44,8 +52,89 @@ export function stratifiedFolds({ target, labelled }: Dataset, folds: number, ra
     if (place % folds === 0 && target.problem === "regression") shuffle(deal, random);
     foldOf[shuffled[position]] = deal[place % folds];
   }
-  return Array.from({ length: folds }, (_, fold) => ({
-    train: labelled.filter((row) => foldOf[row] !== fold),
-    validation: labelled.filter((row) => foldOf[row] === fold),
-  }));
+  return splitsOf(dataset, folds, (row) => foldOf[row]);
+}
+
+function rowsByKey(keys: Float64Array, rows: Int32Array): Int32Array[] {
+  const groups = new Map<number, number[]>();
+  for (const row of rows) groups.get(keys[row])?.push(row) ?? groups.set(keys[row], [row]);
+  return [...groups].sort(([a], [b]) => ascending(a, b)).map(([, members]) => Int32Array.from(members));
+}
+
+/** Largest first, each group joins the fold that has the least of the classes that it brings. */
+function groupedFolds(dataset: Dataset, keys: Float64Array, folds: number, random: Random): Split[] {
+  const { target, labelled } = dataset;
+  const sizesOf = (rows: Int32Array): number[] =>
+    target.classes.length > 0 ? [...classSizes(target, rows)] : [rows.length];
+  const totals = sizesOf(labelled);
+  const held = Array.from({ length: folds }, () => totals.map(() => 0));
+  const foldOf = new Map<number, number>();
+  for (const rows of shuffle(rowsByKey(keys, labelled), random).sort((a, b) => b.length - a.length)) {
+    const shares = sizesOf(rows).map((size, label) => size / Math.max(1, totals[label]));
+    const fold = argmax(
+      held.map((own) => -own.reduce((overlap, share, label) => overlap + share * shares[label], 0)),
+    );
+    held[fold] = held[fold].map((share, label) => share + shares[label]);
+    foldOf.set(keys[rows[0]], fold);
+  }
+  return splitsOf(dataset, folds, (row) => foldOf.get(keys[row]) as number);
+}
+
+/** Time is cut into one more block than there are folds. Each later block is scored from all before it. */
+function forwardFolds({ labelled, groups }: Dataset, times: Float64Array, folds: number): Split[] {
+  const sorted = gather(times, labelled).sort();
+  const startOf = (block: number): number =>
+    sorted[Math.floor((block * sorted.length) / (folds + 1))] ?? Infinity;
+  return Array.from({ length: folds }, (_, fold) => {
+    const validation = labelled.filter(
+      (row) => times[row] >= startOf(fold + 1) && times[row] < startOf(fold + 2),
+    );
+    const scoredGroups = new Set(groups && gather(groups, validation));
+    const train = labelled.filter(
+      (row) => times[row] < startOf(fold + 1) && !(groups && scoredGroups.has(groups[row])),
+    );
+    return { train, validation };
+  });
+}
+
+/** A score is undefined on rows that lack a class, so such a fold is left out, never counted as 0. */
+function usable({ target }: Dataset, splits: Split[]): Split[] {
+  const whole = (rows: Int32Array): boolean =>
+    target.problem === "regression"
+      ? rows.length >= LEAST_REGRESSION_ROWS_A_FOLD
+      : !classSizes(target, rows).includes(0);
+  return splits.filter(({ train, validation }) => whole(train) && whole(validation));
+}
+
+function foldsOf(dataset: Dataset, folds: number, random: Random): Split[] {
+  if (dataset.times) return forwardFolds(dataset, dataset.times, folds);
+  if (dataset.groups) return groupedFolds(dataset, dataset.groups, folds, random);
+  return stratifiedFolds(dataset, folds, random);
+}
+
+function givenFolds(dataset: Dataset, keys: Float64Array): Split[] {
+  const distinct = [...new Set(gather(keys, dataset.labelled))].sort(ascending);
+  return splitsOf(dataset, distinct.length, (row) => distinct.indexOf(keys[row]));
+}
+
+/** Up to `folds` splits for a search, which respect the table's groups, times or own folds. */
+export function crossValidation(dataset: Dataset, folds: number, random: Random): Split[] {
+  // The user's folds stay whole, where an outer fold has left more than one of them.
+  const own = dataset.folds ? usable(dataset, groupedFolds(dataset, dataset.folds, folds, random)) : [];
+  if (own.length > 0) return own;
+  for (let count = Math.min(folds, mostFolds(dataset)); count >= 2; count--) {
+    const splits = usable(dataset, foldsOf(dataset, count, random));
+    if (splits.length > 0) return splits;
+  }
+  throw new InputError(
+    "No split of the rows leaves every class on both sides. Add rows to the rarest class, or lower --check.",
+  );
+}
+
+/** The verdict's splits: the user's own folds, or up to `folds` of ours. */
+export function outerFolds(dataset: Dataset, folds: number, random: Random): Split[] {
+  return usable(
+    dataset,
+    dataset.folds ? givenFolds(dataset, dataset.folds) : foldsOf(dataset, folds, random),
+  );
 }

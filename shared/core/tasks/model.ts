@@ -1,18 +1,29 @@
+import type { MethodContext } from "../experiment/method.ts";
 import type { Predictions, Training } from "../learners/learner.ts";
 import { learners } from "../learners/registry.ts";
+import { flipSign, type Scorer } from "../metrics/metric.ts";
+import { metrics } from "../metrics/registry.ts";
 import { gather } from "../numeric/arrays.ts";
 import type { ModelSettings } from "../settings.ts";
-import type { Dataset } from "../table/dataset.ts";
+import type { Dataset, Target } from "../table/dataset.ts";
+import { findColumn, type NewRows } from "../table/held-out.ts";
 import { standardise } from "../table/matrix.ts";
 import { featureOfColumns, fitPreparation, prepareMatrix } from "../table/preparation.ts";
-import type { Column } from "../table/table.ts";
-import type { Choice } from "./task.ts";
+import type { Split } from "../table/splits.ts";
 
-/** Rows to train on, and rows to predict, which may come from another table with the same features. */
-export interface ModelRows {
-  train: Int32Array;
-  validation: Int32Array;
-  validationFeatures?: Column[];
+/** What to train on. Anything absent is left as it is. */
+export interface Choice {
+  /** 1 for each feature to keep, else 0. */
+  features?: Uint8Array;
+  /** One for each training row. They multiply the user's own weights. */
+  weights?: Float64Array;
+  /** The weights count copies of each row. */
+  repeated?: boolean;
+}
+
+export interface ModelOptions extends ModelSettings {
+  seed: string;
+  probabilities: boolean;
 }
 
 function carriesWeight(weights: Float64Array): boolean {
@@ -20,28 +31,29 @@ function carriesWeight(weights: Float64Array): boolean {
   return false;
 }
 
-/** The preparation and the learner together, ready to be fitted under one choice after another. */
+/** The preparation and the learner on a dataset's rows, ready to be fitted under one choice after another. */
 export function prepareModel(
-  { features, target }: Dataset,
-  rows: ModelRows,
-  settings: ModelSettings,
-  probabilities: boolean,
+  dataset: Dataset,
+  rows: NewRows,
+  options: ModelOptions,
 ): (choice: Choice) => Predictions {
-  const preparations = fitPreparation(features, rows.train);
+  const { features, target, labelled } = dataset;
+  const { model, modelOptions: parameters, probabilities, seed } = options;
+  const preparations = fitPreparation(features, labelled);
   const featureOf = featureOfColumns(preparations);
-  const learner = learners[settings.model];
-  const train = prepareMatrix(features, preparations, rows.train);
-  const validation = prepareMatrix(rows.validationFeatures ?? features, preparations, rows.validation);
-  if (learner.wantsStandardised) standardise(train, validation);
-  const refit = learner.prepare(
-    {
-      train,
-      validation,
-      targets: gather(target.values, rows.train),
-      classCount: target.classes.length,
-    },
-    { parameters: settings.modelOptions, probabilities, seed: String(settings.seed) },
-  );
+  const newColumns =
+    rows.columns === features ? features : features.map((feature) => findColumn(rows.columns, feature));
+  const train = prepareMatrix(features, preparations, labelled);
+  const validation = prepareMatrix(newColumns, preparations, rows.rows);
+  if (learners[model].wantsStandardised) standardise(train, validation);
+  const fold = {
+    train,
+    validation,
+    targets: gather(target.values, labelled),
+    classCount: target.classes.length,
+  };
+  const refit = learners[model].prepare(fold, { parameters, probabilities, seed });
+  const own = dataset.weights && gather(dataset.weights, labelled);
   const everyColumn = new Uint8Array(featureOf.length).fill(1);
   const mask = everyColumn.slice();
   const training: Training = { mask, weights: undefined, repeated: false };
@@ -53,10 +65,50 @@ export function prepareModel(
   }
 
   return ({ features: kept, weights, repeated = false }) => {
-    if (weights && !carriesWeight(weights)) throw new Error("it left no row to train on");
     training.mask = kept ? maskOf(kept) : everyColumn;
-    training.weights = weights;
-    training.repeated = repeated;
+    training.weights = own && weights ? weights.map((weight, row) => weight * own[row]) : (weights ?? own);
+    training.repeated = repeated && !own;
+    if (training.weights && !carriesWeight(training.weights)) throw new Error("it left no row to train on");
     return refit(training);
   };
+}
+
+/** The user's own model, fitted once. */
+export function predictWith(
+  { dataset, settings, seed }: MethodContext,
+  rows: NewRows,
+  choice: Choice,
+): Predictions {
+  const probabilities = dataset.target.problem === "classification";
+  return prepareModel(dataset, rows, { ...settings, seed, probabilities })(choice);
+}
+
+/** The model that a search scores its candidates with, on one split. */
+export function prepareSearchModel(
+  { dataset, settings, seed }: MethodContext,
+  { train, validation }: Split,
+): (choice: Choice) => Predictions {
+  const options = {
+    ...(settings.searchModel ?? settings),
+    seed,
+    probabilities: metrics[settings.metric].needsProbabilities,
+  };
+  return prepareModel(
+    { ...dataset, labelled: train },
+    { columns: dataset.features, rows: validation },
+    options,
+  );
+}
+
+export function prepareScorer({ classes, positive }: Target, metric: string, answers: Float64Array): Scorer {
+  return metrics[metric].prepare({ values: answers, classCount: classes.length, positive });
+}
+
+/** A choice's loss on one split. */
+export function prepareLoss(context: MethodContext, split: Split): (choice: Choice) => number {
+  const { target } = context.dataset;
+  const metric = metrics[context.settings.metric];
+  const fit = prepareSearchModel(context, split);
+  const score = prepareScorer(target, context.settings.metric, gather(target.values, split.validation));
+  return (choice) => flipSign(metric, score(fit(choice)));
 }

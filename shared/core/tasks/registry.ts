@@ -1,8 +1,10 @@
-import { sampling } from "./sampling.ts";
-import { selection } from "./selection.ts";
-import type { Answer, Task } from "./task.ts";
-import { weighting } from "./weighting.ts";
+import { sampling } from "./sampling/task.ts";
+import { selection } from "./selection/task.ts";
+import type { Task } from "./task.ts";
+import { weighting } from "./weighting/task.ts";
 
-export type TaskName = Answer["task"];
-
-export const tasks: Record<TaskName, Task> = { select: selection, sample: sampling, weight: weighting };
+export const tasks: Record<string, Task> = {
+  select: selection,
+  sample: sampling,
+  weight: weighting,
+};

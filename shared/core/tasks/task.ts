@@ -1,47 +1,20 @@
-import type { SearchSpace } from "../optimizers/optimizer.ts";
+import type { Conclusion, Method, MethodContext, Outcome } from "../experiment/method.ts";
+import type { Predictions } from "../learners/learner.ts";
+import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
-import type { Split } from "../table/splits.ts";
+import type { NewRows } from "../table/held-out.ts";
 
-/** A decoded genome: what to train on. Anything absent is left as it is. */
-export interface Choice {
-  /** 1 for each feature to keep, else 0. */
-  features?: Uint8Array;
-  /** One for each training row. */
-  weights?: Float64Array;
-  /** The weights count copies of each row. */
-  repeated?: boolean;
+/** A task's answer, with the table and the settings that it was found under. */
+export interface Finding<Options extends Settings = Settings, Answer = unknown>
+  extends MethodContext<Options>,
+    Conclusion<Answer> {
+  outcomes: Outcome[][];
 }
 
-export interface Encoding<Genome> {
-  space: SearchSpace<Genome>;
-  /** The choice is valid only until the next call. */
-  decode(genome: Genome): Choice;
-}
-
-/** The winners of a fold's runs, best first. */
-export interface FoldWinners {
-  split: Split;
-  choices: Choice[];
-}
-
-/** What a task makes of the whole table. */
-export type Answer =
-  | { task: "select"; features: Uint8Array; votes: Float64Array }
-  | { task: "sample"; counts: Int32Array }
-  | { task: "weight"; weights: Float64Array };
-
-export interface Task<Genome = unknown> {
-  encode(dataset: Dataset, split: Split): Encoding<Genome>;
-  reduce(dataset: Dataset, folds: FoldWinners[]): Answer;
-}
-
-/** For each row of the table, the weight that it got in the best run of each fold that trained on it. */
-export function weightsByRow({ target }: Dataset, folds: FoldWinners[]): number[][] {
-  const byRow = Array.from(target.values, (): number[] => []);
-  for (const { split, choices } of folds) {
-    choices[0].weights?.forEach((weight, position) => {
-      byRow[split.train[position]].push(weight);
-    });
-  }
-  return byRow;
+export interface Task<Options extends Settings = Settings, Answer = unknown> {
+  methods: Record<string, Method<Options, Answer>>;
+  /** Trains on the dataset's rows as the answer says, and predicts new ones. Classes come with probabilities. */
+  predict(finding: MethodContext<Options> & { answer: Answer }, rows: NewRows): Predictions;
+  /** What the next task of a chain sees. A task without it must come last. */
+  narrow?(finding: Finding<Options, Answer>): Dataset;
 }

@@ -4,7 +4,7 @@ import { tally } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
 import { toDataset } from "../../../shared/core/table/dataset.ts";
 import { featureOfColumns, fitPreparation, prepareMatrix } from "../../../shared/core/table/preparation.ts";
-import { checkFolds, stratifiedFolds } from "../../../shared/core/table/splits.ts";
+import { checkFolds, crossValidation } from "../../../shared/core/table/splits.ts";
 import { toColumn } from "../../../shared/library/to-table.ts";
 
 function datasetOf(targets, problem) {
@@ -45,7 +45,7 @@ describe("folds", () => {
     fc.assert(
       fc.property(sizes, fc.integer({ min: 2, max: 5 }), (classSizes, folds) => {
         const labels = classSizes.flatMap((size, label) => Array(size).fill(label));
-        const splits = stratifiedFolds(datasetOf(labels), folds, randomStream(0));
+        const splits = crossValidation(datasetOf(labels), folds, randomStream(0));
         expect(splits.flatMap(({ validation }) => [...validation]).sort((a, b) => a - b)).toEqual([
           ...labels.keys(),
         ]);
@@ -64,7 +64,7 @@ describe("folds", () => {
   });
 
   test("spread a numeric target's range over every fold", () => {
-    const [{ validation }] = stratifiedFolds(datasetOf([...Array(100).keys()]), 4, randomStream(0));
+    const [{ validation }] = crossValidation(datasetOf([...Array(100).keys()]), 4, randomStream(0));
     expect([...validation].map((row) => row >> 2)).toEqual([...Array(25).keys()]);
   });
 

@@ -1,22 +1,26 @@
 import { describe, expect, test } from "vitest";
 import { toDataset } from "../../../shared/core/table/dataset.ts";
-import { tasks } from "../../../shared/core/tasks/registry.ts";
+import { paperSampling } from "../../../shared/core/tasks/sampling/paper.ts";
+import { paperSelection } from "../../../shared/core/tasks/selection/paper.ts";
+import { paperWeighting } from "../../../shared/core/tasks/weighting/paper.ts";
 import { tableOf } from "../../support/tables.js";
 
 const table = await tableOf("a,b,c,y\n1,x,1,p\n2,y,2,p\n3,z,3,p\n4,x,4,q\n5,y,5,q\n6,z,6,\n");
 const dataset = toDataset(table, { target: "y" });
+const context = { dataset, settings: { keep: [], minColumns: 1, maxColumns: 3 } };
+const tasks = { select: paperSelection, sample: paperSampling, weight: paperWeighting };
 const everyRow = { train: Int32Array.of(0, 1, 2, 3, 4) };
 
-const decode = (task, genes) => tasks[task].encode(dataset, everyRow).decode(Float32Array.from(genes));
+const decode = (task, genes) => tasks[task].encode(context, everyRow).decode(Float32Array.from(genes));
 
 describe("select", () => {
   const reduce = (...folds) => {
     const winners = folds.map((runs) => ({ choices: runs.map((features) => ({ features })) }));
-    return [...tasks.select.reduce(dataset, winners).features];
+    return [...tasks.select.reduce(context, winners).features];
   };
 
   test("has one gene for a categorical column, and one for the threshold", () => {
-    expect(tasks.select.encode(dataset, everyRow).space.size).toBe(4);
+    expect(tasks.select.encode(context, everyRow).space.size).toBe(4);
   });
 
   test("keeps the columns whose gene reaches the threshold", () => {
@@ -100,12 +104,12 @@ describe("sample", () => {
         [1, 4],
       ],
     );
-    expect([...tasks.sample.reduce(dataset, winners).counts]).toEqual([4, 1, 2, 3, 0, 1]);
+    expect([...tasks.sample.reduce(context, winners).counts]).toEqual([4, 1, 2, 3, 0, 1]);
   });
 
   test("never loses a whole class", () => {
     const winners = winnersOf([everyRow.train, [2, 0, 1, 0, 0]]);
-    expect([...tasks.sample.reduce(dataset, winners).counts]).toEqual([2, 0, 1, 1, 1, 1]);
+    expect([...tasks.sample.reduce(context, winners).counts]).toEqual([2, 0, 1, 1, 1, 1]);
   });
 });
 
@@ -125,6 +129,6 @@ describe("weight", () => {
         [2, 0.5, 0.25],
       ],
     );
-    expect([...tasks.weight.reduce(dataset, winners).weights]).toEqual([1.5, 2, 0, 0.5, 0.25, 1]);
+    expect([...tasks.weight.reduce(context, winners).weights]).toEqual([1.5, 2, 0, 0.5, 0.25, 1]);
   });
 });

@@ -1,9 +1,9 @@
 // Karakatič, EvoPreprocess (2020), section 2.1: a gene for each training row, and the widths of five bins.
 // The bin that holds a row's gene is its number of copies.
-import { argmax, tally } from "../numeric/arrays.ts";
-import { unitCube } from "../optimizers/unit-cube.ts";
-import type { Dataset } from "../table/dataset.ts";
-import { type Task, weightsByRow } from "./task.ts";
+import { argmax, sum, tally } from "../../numeric/arrays.ts";
+import { unitCube } from "../../optimizers/unit-cube.ts";
+import { type FoldScheme, weightsByRow } from "../fold-winners.ts";
+import { restoreLostClasses, type Sample, type SamplingSettings } from "./sampling.ts";
 
 const BINS = 5;
 /** A tie goes to the count that changes least, and keeps a row rather than drop it. */
@@ -14,37 +14,33 @@ function modeOf(counts: number[]): number {
   return COUNTS_BY_PREFERENCE[argmax(COUNTS_BY_PREFERENCE.map((count) => votes[count]))];
 }
 
-/** A class that lost every row gets them all back; for regression, so does an emptied table. */
-function restoreLostClasses({ target, labelled }: Dataset, counts: Int32Array): void {
-  const classOf = (row: number): number => (target.problem === "classification" ? target.values[row] : 0);
-  const surviving = new Set(labelled.filter((row) => counts[row] > 0).map(classOf));
-  for (const row of labelled) if (!surviving.has(classOf(row))) counts[row] = 1;
-}
-
-export const sampling: Task<Float32Array> = {
-  encode(_dataset, { train: { length: rows } }) {
+export const paperSampling: FoldScheme<SamplingSettings, Float32Array, Sample> = {
+  encode({ settings }, { train: { length: rows } }) {
     const weights = new Float64Array(rows);
     const choice = { weights, repeated: true };
     return {
       space: unitCube(rows + BINS),
+      sizeOf: () => sum(weights),
       decode(genome) {
         const first = genome[rows];
         const second = first + genome[rows + 1];
         const third = second + genome[rows + 2];
         const fourth = third + genome[rows + 3];
-        const total = fourth + genome[rows + 4];
+        const total = settings.underSampleOnly ? second : fourth + genome[rows + 4];
+        const copies = settings.underSampleOnly ? 0 : 1;
         for (let row = 0; row < rows; row++) {
           const place = genome[row] * total;
-          weights[row] = +(place >= first) + +(place >= second) + +(place >= third) + +(place >= fourth);
+          weights[row] =
+            +(place >= first) + copies * (+(place >= second) + +(place >= third) + +(place >= fourth));
         }
         return choice;
       },
     };
   },
 
-  reduce(dataset, folds) {
+  reduce({ dataset }, folds) {
     const counts = Int32Array.from(weightsByRow(dataset, folds), modeOf);
     restoreLostClasses(dataset, counts);
-    return { task: "sample", counts };
+    return { counts };
   },
 };

@@ -1,0 +1,124 @@
+import { range } from "../numeric/arrays.ts";
+import { randomStream } from "../numeric/random.ts";
+import { type Dataset, toDataset } from "../table/dataset.ts";
+import { type HeldOut, heldOutFold, heldOutTable } from "../table/held-out.ts";
+import { outerFolds } from "../table/splits.ts";
+import type { Table } from "../table/table.ts";
+import { tasks } from "../tasks/registry.ts";
+import type { Finding } from "../tasks/task.ts";
+import { type Check, runCheck } from "../verdict/check.ts";
+import { type Design, type DesignStage, methodOf, outerFoldsOf, stagesOf } from "./layout.ts";
+import {
+  type Computed,
+  lazily,
+  type MethodContext,
+  type Outcome,
+  type Procedure,
+  type Unit,
+} from "./method.ts";
+
+export interface UnitPlace {
+  stage: number;
+  index: number;
+}
+
+const ANSWER_REPLICA = 0;
+
+/** A design on its table: it makes each unit from the outcomes before it, and concludes from them all. */
+export class Experiment {
+  readonly design: Design;
+  readonly stages: DesignStage[];
+  readonly dataset: Dataset;
+  private readonly test: Table | undefined;
+  private readonly outerSplits = lazily(() => {
+    const [{ seed, check }] = this.design.steps;
+    return outerFolds(this.dataset, check, randomStream(seed, "outer"));
+  });
+  /** Prepared folds are large, and units come in order, so only the latest procedure is kept. */
+  private latest?: { replica: number; step: number; procedure: Procedure<unknown> };
+
+  constructor(design: Design, table: Table, test?: Table) {
+    this.design = design;
+    this.stages = stagesOf(design);
+    this.dataset = toDataset(table, design.steps[0]);
+    this.test = test;
+  }
+
+  /** The units whose outcomes this one needs, a stage after a stage. */
+  needs(place: UnitPlace): UnitPlace[][] {
+    const replica = this.replicaOf(place);
+    return this.stages
+      .slice(0, place.stage)
+      .map(({ unitsAReplica }, stage) =>
+        Array.from(range(unitsAReplica), (at) => ({ stage, index: replica * unitsAReplica + at })),
+      );
+  }
+
+  unit(place: UnitPlace, needed: Outcome[][]): Unit {
+    const { step, position, unitsAReplica } = this.stages[place.stage];
+    const replica = this.replicaOf(place);
+    if (step === undefined) {
+      return {
+        compute: () => ({
+          evaluations: 0,
+          value: runCheck(this.findings(replica, needed), this.heldOut(replica)),
+        }),
+      };
+    }
+    if (this.latest?.replica !== replica || this.latest.step !== step) {
+      const context = this.contextAfter(replica, this.findings(replica, needed, step));
+      this.latest = { replica, step, procedure: methodOf(context.settings).start(context) };
+    }
+    return this.latest.procedure.unit(
+      position,
+      place.index % unitsAReplica,
+      this.outcomesOfStep(step, needed),
+    );
+  }
+
+  /** `outcomes` has every unit's, a stage after a stage. */
+  conclude(outcomes: Outcome[][]): { findings: Finding[]; checks: Check[] } {
+    const own = outcomes.map((ofStage, stage) => ofStage.slice(0, this.stages[stage].unitsAReplica));
+    const checks = this.outcomesOfStep(undefined, outcomes).flat() as Computed<Check>[];
+    return { findings: this.findings(ANSWER_REPLICA, own), checks: checks.map(({ value }) => value) };
+  }
+
+  private replicaOf({ stage, index }: UnitPlace): number {
+    const { step, unitsAReplica } = this.stages[stage];
+    if (step !== undefined) return Math.floor(index / unitsAReplica);
+    return outerFoldsOf(this.design) > 0 ? index + 1 : ANSWER_REPLICA;
+  }
+
+  private heldOut(replica: number): HeldOut {
+    if (this.test) return heldOutTable(this.dataset, this.test);
+    return heldOutFold(this.dataset, this.outerSplits()[replica - 1].validation);
+  }
+
+  private outcomesOfStep(step: number | undefined, outcomes: Outcome[][]): Outcome[][] {
+    return outcomes.filter((_, stage) => this.stages[stage].step === step);
+  }
+
+  private contextAfter(replica: number, earlier: Finding[]): MethodContext {
+    const settings = this.design.steps[earlier.length];
+    const seed = [settings.seed, replica, earlier.length].join(" ");
+    const last = earlier.at(-1);
+    if (last) return { settings, seed, dataset: tasks[last.settings.task].narrow?.(last) ?? last.dataset };
+    const labelled =
+      replica === ANSWER_REPLICA ? this.dataset.labelled : this.outerSplits()[replica - 1].train;
+    return { settings, seed, dataset: { ...this.dataset, labelled } };
+  }
+
+  private findings(replica: number, outcomes: Outcome[][], steps = this.design.steps.length): Finding[] {
+    const findings: Finding[] = [];
+    while (findings.length < steps) {
+      const context = this.contextAfter(replica, findings);
+      const own = this.outcomesOfStep(findings.length, outcomes);
+      findings.push({
+        ...context,
+        ...methodOf(context.settings).start(context).conclude(own),
+        outcomes: own,
+      });
+    }
+    return findings;
+  }
+}

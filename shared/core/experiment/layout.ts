@@ -1,0 +1,51 @@
+import type { Settings } from "../settings.ts";
+import { tasks } from "../tasks/registry.ts";
+import type { Method, Stage } from "./method.ts";
+
+/** A task, or a chain of them, on one table. The first step's settings say what the data means. */
+export interface Design {
+  steps: Settings[];
+  /** The verdict comes from the user's own test rows, and needs no outer folds. */
+  tested?: boolean;
+}
+
+/**
+ * A stage of one step, run once for the answer and once more in each outer fold: the replicas, whose
+ * units follow one another. The verdict's stage comes last, and belongs to no step.
+ */
+export interface DesignStage extends Stage {
+  step?: number;
+  /** Its place among its method's stages. */
+  position: number;
+  unitsAReplica: number;
+}
+
+/** Fits that a check makes, for the answer and its baselines. */
+const FITS_A_CHECK = 10;
+
+export function methodOf({ task, method }: Settings): Method {
+  return tasks[task].methods[method];
+}
+
+export function outerFoldsOf({ steps, tested }: Design): number {
+  return tested ? 0 : steps[0].check;
+}
+
+export function stagesOf(design: Design): DesignStage[] {
+  const outerFolds = outerFoldsOf(design);
+  const stages: DesignStage[] = design.steps.flatMap((settings, step) =>
+    methodOf(settings)
+      .stages(settings)
+      .map((stage, position) => ({
+        ...stage,
+        step,
+        position,
+        unitsAReplica: stage.units,
+        units: stage.units * (1 + outerFolds),
+      })),
+  );
+  const checks = design.tested ? 1 : outerFolds;
+  if (checks > 0)
+    stages.push({ name: "verdict", units: checks, evaluations: FITS_A_CHECK, position: 0, unitsAReplica: 1 });
+  return stages;
+}

@@ -1,0 +1,54 @@
+import { InputError, quote } from "../errors.ts";
+import { gather, range, tally } from "../numeric/arrays.ts";
+import { type Dataset, labelsOf } from "./dataset.ts";
+import type { Column, Table } from "./table.ts";
+
+/** Rows to predict. Features are found by name, so any step may have dropped some. */
+export interface NewRows {
+  columns: Column[];
+  rows: Int32Array;
+}
+
+export interface HeldOut extends NewRows {
+  /** One for each of `rows`, coded as the dataset's target is. */
+  answers: Float64Array;
+}
+
+export function heldOutFold({ features, target }: Dataset, rows: Int32Array): HeldOut {
+  return { columns: features, rows, answers: gather(target.values, rows) };
+}
+
+export function findColumn(columns: Column[], { name, type }: Pick<Column, "name" | "type">): Column {
+  const column = columns.find((other) => other.name === name);
+  if (!column)
+    throw new InputError(`The new rows lack the column ${quote(name)}. Columns are matched by name.`);
+  if (column.type !== type)
+    throw new InputError(`Column ${quote(name)} was a ${type} in training, but is not in the new rows.`);
+  return column;
+}
+
+/** The rows of the user's own test table that have a target. */
+export function heldOutTable({ features, target }: Dataset, test: Table): HeldOut {
+  const column = test.columns.find(({ name }) => name === target.name);
+  if (!column)
+    throw new InputError(`The test table lacks the target ${quote(target.name)}, so it cannot be scored.`);
+  const codeOf = (label: string | number | undefined): number => {
+    if (label === undefined) return Number.NaN;
+    const code = target.problem === "regression" ? label : target.classes.indexOf(String(label));
+    if (typeof code === "number" && (code >= 0 || target.problem === "regression")) return code;
+    throw new InputError(
+      `The test table's target has ${quote(String(label))}, which the training table's could not.`,
+    );
+  };
+  const values = Float64Array.from(labelsOf(column), codeOf);
+  const absent = tally(values, target.classes.length).indexOf(0);
+  if (absent >= 0)
+    throw new InputError(`The test table has no row of class ${quote(target.classes[absent])}. Add some.`);
+  const rows = range(test.rows).filter((row) => !Number.isNaN(values[row]));
+  if (rows.length < 2) throw new InputError("The test table needs at least two rows with a target.");
+  return {
+    columns: features.map((feature) => findColumn(test.columns, feature)),
+    rows,
+    answers: gather(values, rows),
+  };
+}

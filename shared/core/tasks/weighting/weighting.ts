@@ -1,0 +1,6 @@
+export interface Weighting {
+  /** One for each row of the table. They multiply the user's own weights. */
+  weights: Float64Array;
+  /** The settings of the rule that was chosen, where there was one. */
+  policy?: Record<string, number>;
+}

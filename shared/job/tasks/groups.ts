@@ -1,0 +1,45 @@
+import { gather, sum } from "../../core/numeric/arrays.ts";
+import type { Dataset } from "../../core/table/dataset.ts";
+import type { Section } from "../../report/section.ts";
+import { figure } from "../../report/wording.ts";
+
+/** One class, or for regression the whole table. */
+export interface GroupChange {
+  name: string;
+  /** Its rows, or their total weight. */
+  before: number;
+  after: number;
+}
+
+export function groupChanges(
+  { target, labelled }: Dataset,
+  after: ArrayLike<number>,
+  before?: Float64Array,
+): GroupChange[] {
+  const changeOf = (name: string, rows: Int32Array): GroupChange => ({
+    name,
+    before: before ? sum(gather(before, rows)) : rows.length,
+    after: sum(gather(after, rows)),
+  });
+  if (target.problem === "regression") return [changeOf("all", labelled)];
+  return target.classes.map((name, label) =>
+    changeOf(
+      name,
+      labelled.filter((row) => target.values[row] === label),
+    ),
+  );
+}
+
+export function groupSection(heading: string, axis: string, groups: GroupChange[]): Section {
+  const rows = groups.map(({ name, before, after }) => [name, figure(before), figure(after)]);
+  const bars = groups.flatMap(({ name, before, after }) => [
+    { label: name, value: before, series: "before" },
+    { label: name, value: after, series: "after" },
+  ]);
+  return {
+    heading,
+    brief: true,
+    table: { header: ["class", `${axis} before`, "after"], rows },
+    chart: { kind: "bars", axis, bars },
+  };
+}

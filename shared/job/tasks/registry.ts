@@ -1,0 +1,10 @@
+import type { TaskDefinition } from "./definition.ts";
+import { sampleTask } from "./sample.ts";
+import { selectTask } from "./select.ts";
+import { weightTask } from "./weight.ts";
+
+export const definitions: Record<string, TaskDefinition> = {
+  select: selectTask,
+  sample: sampleTask,
+  weight: weightTask,
+};

@@ -1,0 +1,125 @@
+import * as z from "zod";
+import { InputError, quote } from "../../core/errors.ts";
+import type { Dataset } from "../../core/table/dataset.ts";
+import { findName, namesOf } from "../../core/table/table.ts";
+import type { Selection, SelectionSettings } from "../../core/tasks/selection/selection.ts";
+import { keepColumns } from "../../formats/rewrite.ts";
+import type { Section } from "../../report/section.ts";
+import { count } from "../../report/wording.ts";
+import { findColumns } from "../columns.ts";
+import { texts, wholeNumber } from "../validation.ts";
+import type { TaskDefinition } from "./definition.ts";
+import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
+
+const MOST_BARS = 40;
+
+const stepSchema = z.object({ task: z.literal("select"), columns: z.array(z.string()).min(1) });
+
+export interface SelectChanges {
+  columns: { name: string; kept: boolean; shareOfRuns?: number }[];
+  scoreBySize?: { size: number; score: number }[];
+}
+
+function checkLimits({ features }: Dataset, settings: SelectionSettings): SelectionSettings {
+  const names = namesOf(features);
+  const keep = [...new Set(settings.keep.map((name) => names[findName(names, name)]))];
+  const { minColumns, maxColumns } = settings;
+  if (keep.length > maxColumns)
+    throw new InputError(`--keep names ${keep.length} columns, but --max-columns is ${maxColumns}.`);
+  if (minColumns > Math.min(maxColumns, names.length)) {
+    throw new InputError(
+      `--min-columns is ${minColumns}, but at most ${Math.min(maxColumns, names.length)} can be kept.`,
+    );
+  }
+  return { ...settings, keep };
+}
+
+function sections({ columns, scoreBySize }: SelectChanges, { metric }: SelectionSettings): Section[] {
+  const ranked = columns.toSorted((a, b) => (b.shareOfRuns ?? 0) - (a.shareOfRuns ?? 0));
+  const kept = ranked.filter((column) => column.kept);
+  const voted = columns[0].shareOfRuns !== undefined;
+  const percent = (share = 0): number => Math.round(100 * share);
+  const list: Section[] = [
+    {
+      heading: `Kept ${kept.length} of ${count(columns.length, "column")}`,
+      brief: true,
+      table: {
+        header: ["column", ...(voted ? ["chosen in"] : [])],
+        rows: kept.map(({ name, shareOfRuns }) => [
+          name,
+          ...(voted ? [`${percent(shareOfRuns)}% of runs`] : []),
+        ]),
+      },
+    },
+  ];
+  if (voted) {
+    const bars = ranked.slice(0, MOST_BARS).map(({ name, kept, shareOfRuns }) => ({
+      label: name,
+      value: percent(shareOfRuns),
+      series: kept ? "kept" : "dropped",
+    }));
+    list.push({
+      heading: "How often each column was chosen",
+      chart: { kind: "bars", axis: "% of runs", bars },
+    });
+  }
+  if (scoreBySize) {
+    const points = scoreBySize.map(({ size, score }) => ({ x: size, y: score, series: metric }));
+    list.push({
+      heading: "Score against size",
+      text: "The search's own score for each number of columns. It saw these rows, so the curve is optimistic.",
+      chart: { kind: "lines", x: "columns", y: metric, logX: true, points, chosen: kept.length },
+    });
+  }
+  return list;
+}
+
+export const selectTask: TaskDefinition<
+  SelectionSettings,
+  Selection,
+  z.infer<typeof stepSchema>,
+  SelectChanges
+> = {
+  description: "Search for the columns to keep",
+  options: z.object({
+    keep: texts.describe("Columns that are always kept"),
+    minColumns: wholeNumber(1, 1e6).describe("The least number of columns to keep"),
+    maxColumns: wholeNumber(1, 1e6).describe("The greatest number of columns to keep"),
+  }),
+  presets: { paper: firstPaper },
+  defaults: ({ features }) => ({
+    method: "paper",
+    ...PAPER_BUDGET,
+    keep: [],
+    minColumns: 1,
+    maxColumns: features.length,
+  }),
+  check: checkLimits,
+
+  stepSchema,
+  recipeStep: ({ dataset, answer }) => ({
+    task: "select",
+    columns: namesOf(dataset.features).filter((_, feature) => answer.features[feature]),
+  }),
+  /** Kept features take their places in training order. The target, and any other column, stay where they are. */
+  apply({ columns }, { names, fileName }, { recipe }) {
+    const kept = findColumns(names, columns, quote(fileName));
+    const [features, isKept] = [new Set(recipe.columns), new Set(kept)];
+    let next = 0;
+    const positions = names.flatMap((name, position) => {
+      if (isKept.has(position)) return kept[next++];
+      return features.has(name) ? [] : position;
+    });
+    return keepColumns(names, positions);
+  },
+
+  changes: ({ dataset, answer: { features, votes, scoreBySize } }) => ({
+    columns: dataset.features.map(({ name }, feature) => ({
+      name,
+      kept: features[feature] === 1,
+      shareOfRuns: votes?.[feature],
+    })),
+    scoreBySize,
+  }),
+  sections,
+};

@@ -1,0 +1,55 @@
+import * as z from "zod";
+import type { Settings } from "../../core/settings.ts";
+import type { Finding } from "../../core/tasks/task.ts";
+import type { Weighting } from "../../core/tasks/weighting/weighting.ts";
+import { count } from "../../report/wording.ts";
+import { checkTakesWeights } from "../suitability.ts";
+import type { TaskDefinition } from "./definition.ts";
+import { type GroupChange, groupChanges, groupSection } from "./groups.ts";
+import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
+
+const WEIGHT_COLUMN = "sample_weight";
+
+const stepSchema = z.object({
+  task: z.literal("weight"),
+  policy: z.record(z.string(), z.number()).optional(),
+});
+
+interface WeightChanges {
+  rowsAtZero: number;
+  groups: GroupChange[];
+}
+
+/** The weights that were found, times the user's own. */
+export function finalWeights({ dataset, answer }: Finding<Settings, Weighting>): Float64Array {
+  const own = (row: number): number =>
+    dataset.weights && dataset.weights[row] >= 0 ? dataset.weights[row] : 1;
+  return answer.weights.map((weight, row) => weight * own(row));
+}
+
+export const weightTask: TaskDefinition<Settings, Weighting, z.infer<typeof stepSchema>, WeightChanges> = {
+  description: "Search for a weight for each row",
+  options: z.object({}),
+  presets: { paper: firstPaper },
+  defaults: () => ({ method: "paper", ...PAPER_BUDGET }),
+  check(_dataset, settings) {
+    checkTakesWeights(settings);
+    return settings;
+  },
+  addedColumns: [WEIGHT_COLUMN],
+
+  stepSchema,
+  recipeStep: ({ answer: { policy } }) => ({ task: "weight", policy }),
+  output(finding, { names }) {
+    const weights = finalWeights(finding);
+    return { names: [...names, WEIGHT_COLUMN], rowsFor: (cells, row) => [[...cells, String(weights[row])]] };
+  },
+
+  changes: (finding) => ({
+    rowsAtZero: finding.answer.weights.filter((weight) => weight === 0).length,
+    groups: groupChanges(finding.dataset, finalWeights(finding), finding.dataset.weights),
+  }),
+  sections: ({ rowsAtZero, groups }) => [
+    groupSection(`Weighted the rows; ${count(rowsAtZero, "row")} at zero`, "weight", groups),
+  ],
+};

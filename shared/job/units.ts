@@ -1,0 +1,60 @@
+import { stagesOf } from "../core/experiment/layout.ts";
+import { designOf, type Job } from "./job.ts";
+
+/** One stage of one cell, and the unit numbers that it spans. */
+export interface Span {
+  cell: number;
+  stage: number;
+  start: number;
+  end: number;
+  /** About how many candidates each of its units scores. */
+  evaluations: number;
+}
+
+/** Numbers a job's units: every cell's first stage, then every cell's second, and so on. */
+export class Units {
+  readonly spans: Span[] = [];
+  /** Each cell's spans, in the order of its stages. */
+  readonly ofCell: Span[][];
+  readonly count: number;
+
+  constructor({ cells }: Job) {
+    const stages = cells.map((cell) => stagesOf(designOf(cell)));
+    this.ofCell = cells.map(() => []);
+    let start = 0;
+    for (let stage = 0; stages.some((own) => stage < own.length); stage++) {
+      for (const [cell, own] of stages.entries()) {
+        if (stage >= own.length) continue;
+        const span = {
+          cell,
+          stage,
+          start,
+          end: start + own[stage].units,
+          evaluations: own[stage].evaluations,
+        };
+        this.spans.push(span);
+        this.ofCell[cell].push(span);
+        start = span.end;
+      }
+    }
+    this.count = start;
+  }
+
+  spanOf(unit: number): Span {
+    let [low, high] = [0, this.spans.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (unit < this.spans[middle].end) high = middle;
+      else low = middle + 1;
+    }
+    return this.spans[low];
+  }
+
+  /** A unit's place among its cell's units. */
+  positionInCell(unit: number): number {
+    const { cell, stage, start } = this.spanOf(unit);
+    return this.ofCell[cell]
+      .slice(0, stage)
+      .reduce((position, span) => position + span.end - span.start, unit - start);
+  }
+}

@@ -1,0 +1,45 @@
+/** Part of a result, described once for both the terminal and the page. All of its text is plain text. */
+export interface Section {
+  heading: string;
+  text?: string;
+  /** Shown as it is, in a fixed-width face. */
+  code?: string;
+  table?: { header: string[]; rows: string[][] };
+  chart?: Chart;
+  /** The terminal shows this section too. */
+  brief?: boolean;
+}
+
+export type Chart = BarChart | LineChart | IntervalChart | HeatMap;
+
+export interface BarChart {
+  kind: "bars";
+  axis: string;
+  bars: { label: string; value: number; series: string }[];
+}
+
+export interface LineChart {
+  kind: "lines";
+  x: string;
+  y: string;
+  logX?: boolean;
+  /** Draws y = x, and a dot at each point. */
+  diagonal?: boolean;
+  points: { x: number; y: number; series: string }[];
+  /** Marks one x, such as the chosen size. */
+  chosen?: number;
+}
+
+/** A mean for each label, among the values that it came from. */
+export interface IntervalChart {
+  kind: "spread";
+  axis: string;
+  items: { label: string; mean: number; values: number[]; emphasised: boolean }[];
+}
+
+export interface HeatMap {
+  kind: "heat";
+  labels: string[];
+  /** From 0 to 1, a row for each label. */
+  values: number[][];
+}
