@@ -1,3 +1,4 @@
+import { gradientBoosting } from "./boosting.ts";
 import { cart } from "./cart.ts";
 import { randomForest } from "./forest.ts";
 import { gaussianNaiveBayes } from "./gnb.ts";
@@ -5,6 +6,8 @@ import { nearestNeighbours } from "./knn.ts";
 import type { Learner } from "./learner.ts";
 import { linearRegression } from "./linear.ts";
 import { logisticRegression } from "./logistic.ts";
+import { mlCart } from "./ml-cart.ts";
+import { multiLayerPerceptron } from "./mlp.ts";
 
 export const learners: Record<string, Learner> = {
   cart,
@@ -13,4 +16,7 @@ export const learners: Record<string, Learner> = {
   logistic: logisticRegression,
   knn: nearestNeighbours,
   forest: randomForest,
+  mlp: multiLayerPerceptron,
+  boosting: gradientBoosting,
+  "ml-cart": mlCart,
 };

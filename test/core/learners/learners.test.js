@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { learners } from "../../../shared/core/learners/registry.ts";
 import { argmax } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
 import { readFixture } from "../../support/files.js";
@@ -8,34 +7,28 @@ import { foldOf, prepare } from "./folds.js";
 describe.each(readFixture("learners.json"))(
   "as its peer, on a $kind table with $classCount classes",
   (problem) => {
-    test.each(problem.fits.filter((fit) => fit.model in learners))(
-      "$model $options, training $training",
-      (fit) => {
-        const { model, options, digits, expected } = fit;
-        const { mask, weights, repeated } = problem.trainings[fit.training];
-        const training = {
-          mask: Uint8Array.from(mask),
-          weights: weights && Float64Array.from(weights),
-          repeated,
-        };
-        const { values, probabilities } = prepare(model, foldOf(problem), { options, probabilities: true })(
-          training,
-        );
-        expect(prepare(model, foldOf(problem), { options })(training).values).toEqual(values);
-        expect(expected.filter(Boolean).length).toBeGreaterThan(5);
-        for (const [row, answer] of expected.entries()) {
-          if (!answer) continue;
-          if (problem.classCount === 0) expect(values[row]).toBeCloseTo(answer[0], digits);
-          else expect(values[row]).toBe(argmax(answer));
-          for (let label = 0; label < problem.classCount; label++) {
-            expect(probabilities[label * values.length + row]).toBeCloseTo(
-              answer[label],
-              Math.min(digits, 5),
-            );
-          }
+    test.each(problem.fits)("$model $options, training $training", (fit) => {
+      const { model, options, digits, expected } = fit;
+      const { mask, weights, repeated } = problem.trainings[fit.training];
+      const training = {
+        mask: Uint8Array.from(mask),
+        weights: weights && Float64Array.from(weights),
+        repeated,
+      };
+      const { values, probabilities } = prepare(model, foldOf(problem), { options, probabilities: true })(
+        training,
+      );
+      expect(prepare(model, foldOf(problem), { options })(training).values).toEqual(values);
+      expect(expected.filter(Boolean).length).toBeGreaterThan(5);
+      for (const [row, answer] of expected.entries()) {
+        if (!answer) continue;
+        if (problem.classCount === 0) expect(values[row]).toBeCloseTo(answer[0], digits);
+        else expect(values[row]).toBe(argmax(answer));
+        for (let label = 0; label < problem.classCount; label++) {
+          expect(probabilities[label * values.length + row]).toBeCloseTo(answer[label], Math.min(digits, 5));
         }
-      },
-    );
+      }
+    });
   },
 );
 

@@ -46,6 +46,7 @@ export class Splitter {
   private readonly listsAt: number;
   private readonly columnsAt: number;
   private readonly valuesAt: number;
+  private readonly scratchAt: number;
 
   constructor(
     { train, validation, values, ranked }: RankedFold,
@@ -106,6 +107,7 @@ export class Splitter {
     this.lists = space.lists;
     this.keys = space.keys;
     this.valuesAt = space.values.byteOffset;
+    this.scratchAt = space.rowScratch.byteOffset;
     this.keysAt = space.keys.byteOffset;
     this.listsAt = space.lists.byteOffset;
     this.columnsAt = space.columns.byteOffset;
@@ -155,6 +157,7 @@ export class Splitter {
       valuesAt,
       threshold,
       this.listsAt + 4 * destination,
+      this.scratchAt,
     );
   }
 

@@ -4,5 +4,7 @@ export { addScaled, dotFloatColumns, dotFloats, sumScaledColumns } from "./float
 export * from "./losses";
 export * from "./math";
 export * from "./neighbours";
+export * from "./network";
+export * from "./splits/histograms";
 export * from "./splits/nodes";
 export { bindOrders, bindSplits, useEntropy } from "./splits/state";

@@ -13,7 +13,6 @@ import {
   RANK_BITS,
   rankStride,
   ranks,
-  rowBins,
   SPLIT_LANES,
   UNKNOWN,
   UNSPLITTABLE,
@@ -92,10 +91,19 @@ export function splitThreshold(keys: usize, column: i32, rows: usize, rowCount: 
   return middle < above ? middle : below;
 }
 
-/** Lists rows again from `output`, in order, those up to `threshold` first. Returns their count. */
-export function partition(rows: usize, rowCount: i32, values: usize, threshold: f64, output: usize): i32 {
+/**
+ * Lists rows again from `output`, in order, those up to `threshold` first. Returns their count.
+ * `marked` is room for a u32 a row.
+ */
+export function partition(
+  rows: usize,
+  rowCount: i32,
+  values: usize,
+  threshold: f64,
+  output: usize,
+  marked: usize,
+): i32 {
   const end = usize(rowCount) << 2;
-  const marked = rowBins;
   let lefts: usize = 0;
   for (let at: usize = 0; at < end; at += 4) {
     const row = load<u32>(rows + at);

@@ -31,11 +31,11 @@ function gainsOf(first: v128, second: v128, weight: v128, mean: v128): v128 {
 }
 
 /** `keyOf` for two gains and the two ranks at an address. */
-function keysOf(gains: v128, pair: usize, rounding: v128, rankBits: v128): v128 {
+export function keysOf(gains: v128, pair: usize, rounding: v128, rankBits: v128): v128 {
   return v128.xor(v128.or(i64x2.add(gains, rounding), rankBits), v128.load32x2_s(pair));
 }
 
-function greaterKey(keys: v128): i64 {
+export function greaterKey(keys: v128): i64 {
   const key = max(i64x2.extract_lane(keys, 0), i64x2.extract_lane(keys, 1));
   return key > 0 ? key : UNSPLITTABLE;
 }

@@ -1,0 +1,171 @@
+import { roundUp } from "../../numeric/arrays.ts";
+import { createWorkspace } from "../../numeric/workspace.ts";
+import { type BinnedColumn, binColumn, MOST_BINS } from "./bins.ts";
+import type { RankedFold } from "./ranks.ts";
+import type { Rows } from "./splitter.ts";
+
+/** A row's bins are added this many at a time. The first places of a histogram soak up the padding. */
+const BLOCK = 4;
+/** Keeps a side that holds only rounding from being split off. */
+const LEAST_HESSIAN = 1e-9;
+
+export interface Sums {
+  hessian: number;
+  gradient: number;
+}
+
+export type Regularisation = {
+  lambda: number;
+  minChildWeight: number;
+};
+
+/** Its sums are those of one side: the run of bins from `first` to `last`. */
+export interface Split {
+  column: number;
+  /** Values up to this go left. */
+  threshold: number;
+  first: number;
+  last: number;
+  runsLeft: boolean;
+}
+
+/**
+ * Sums gradients by bin, and finds the best split from them. Each column's usual bin is left out, so a row
+ * costs only its other values. The bins below it are one run, and those above it another, from the top down:
+ * so each run's running total is one side of a split, and the rest of the node is the other.
+ */
+export class Histograms {
+  readonly space;
+  private readonly fold: RankedFold;
+  private readonly regularisation: Regularisation;
+  private readonly room: number;
+  private readonly height: number;
+  /** By column, then by threshold, which is the order that settles ties. */
+  private splits: Split[] = [];
+  private places = 0;
+
+  /** `held` histograms exist at once. `outputs` sizes the scores, which are kept here for the kernels' sake. */
+  constructor(
+    fold: RankedFold,
+    regularisation: Regularisation,
+    { held, outputs }: { held: number; outputs: number },
+  ) {
+    const { train, validation, ranked } = fold;
+    this.fold = fold;
+    this.regularisation = regularisation;
+    this.height = train.rows + validation.rows;
+    this.room = ranked.reduce((places, { distinct }) => places + Math.min(distinct, MOST_BINS) + 1, BLOCK);
+    this.space = createWorkspace({
+      values: [Float32Array, fold.values.length],
+      entries: [Int32Array, train.rows * roundUp(train.columns, BLOCK)],
+      spans: [Int32Array, train.rows + 1],
+      /** (h, g) for each training row. */
+      shares: [Float64Array, 2 * train.rows],
+      bins: [Float64Array, 2 * this.room * held],
+      guide: [Int32Array, 2 * this.room],
+      lists: [Int32Array, this.height],
+      scratch: [Int32Array, this.height],
+      scores: [Float32Array, roundUp(this.height, BLOCK) * outputs],
+      predicted: [Float32Array, roundUp(this.height, BLOCK) * outputs],
+    });
+    this.space.values.set(fold.values);
+  }
+
+  /** Bins these columns for one fit. */
+  reset(columns: Int32Array, weights: Float64Array): void {
+    const { entries, spans } = this.space;
+    this.splits = [];
+    this.places = BLOCK;
+    const binned = Array.from(columns, (column) => binColumn(this.fold, column, weights));
+    const offsets = binned.map((column) => this.place(column));
+    let end = 0;
+    for (let row = 0; row < weights.length; row++) {
+      spans[row] = entries.byteOffset + 4 * end;
+      for (let position = 0; position < binned.length; position++) {
+        entries[end] = offsets[position][binned[position].bins[row]];
+        end += +(entries[end] > 0);
+      }
+      for (; end % BLOCK !== 0; end++) entries[end] = 16 * (end % BLOCK);
+    }
+    spans[weights.length] = entries.byteOffset + 4 * end;
+  }
+
+  fill(histogram: number, { start, count }: Rows): void {
+    const { kernels, bins, spans, shares, lists } = this.space;
+    const first = 2 * histogram * this.room;
+    bins.fill(0, first, first + 2 * this.places);
+    kernels.fillHistogram(
+      this.at(histogram),
+      spans.byteOffset,
+      shares.byteOffset,
+      lists.byteOffset + 4 * start,
+      count,
+    );
+  }
+
+  subtract(histogram: number, part: number): void {
+    this.space.kernels.subtractHistogram(this.at(histogram), this.at(part), this.places);
+  }
+
+  bestSplit(histogram: number, { hessian, gradient }: Sums): Split | undefined {
+    const { kernels, guide } = this.space;
+    const { lambda, minChildWeight } = this.regularisation;
+    const best = kernels.sweepHistogram(
+      this.at(histogram) + 16 * BLOCK,
+      guide.byteOffset + 8 * BLOCK,
+      this.places - BLOCK,
+      hessian,
+      gradient,
+      lambda,
+      Math.max(minChildWeight, LEAST_HESSIAN * hessian),
+    );
+    return best < 0 ? undefined : this.splits[best];
+  }
+
+  /** The sums of the rows that a split sends left. */
+  sumLeft(histogram: number, { first, last, runsLeft }: Split, node: Sums): Sums {
+    const { bins } = this.space;
+    let hessian = 0;
+    let gradient = 0;
+    for (let at = histogram * this.room + first; at <= histogram * this.room + last; at++) {
+      hessian += bins[2 * at];
+      gradient += bins[2 * at + 1];
+    }
+    return runsLeft
+      ? { hessian, gradient }
+      : { hessian: node.hessian - hessian, gradient: node.gradient - gradient };
+  }
+
+  /** Puts the rows that go left first, and returns their count. */
+  partition({ start, count }: Rows, { column, threshold }: Split): number {
+    const { kernels, lists, values, scratch } = this.space;
+    const rowsAt = lists.byteOffset + 4 * start;
+    const valuesAt = values.byteOffset + 4 * column * this.height;
+    return kernels.partition(rowsAt, count, valuesAt, threshold, rowsAt, scratch.byteOffset);
+  }
+
+  /** Gives a column its two runs, each of an even length. Returns each bin's byte offset, or 0 for the usual. */
+  private place({ column, cuts, usual }: BinnedColumn): Int32Array {
+    const { guide } = this.space;
+    const lower = this.places;
+    const upper = lower + roundUp(usual, 2);
+    this.places = upper + roundUp(cuts.length - usual, 2);
+    guide.fill(-1, 2 * lower, 2 * this.places);
+    for (const first of [lower, upper]) guide.fill(0, 2 * first + 2, 2 * first + 4);
+    const offsets = new Int32Array(cuts.length + 1);
+    for (const [index, cut] of cuts.entries()) {
+      const runsLeft = index < usual;
+      const last = runsLeft ? lower + index : upper + cuts.length - 1 - index;
+      offsets[runsLeft ? index : index + 1] = 16 * last;
+      guide[2 * last - (last & 1)] = this.splits.length;
+      // Just below the cut, and above the 32-bit float before it.
+      const threshold = cut === Infinity ? Number.MAX_VALUE : cut - Math.abs(cut) * 1e-10 - 1e-60;
+      this.splits.push({ column, threshold, first: runsLeft ? lower : upper, last, runsLeft });
+    }
+    return offsets;
+  }
+
+  private at(histogram: number): number {
+    return this.space.bins.byteOffset + 16 * histogram * this.room;
+  }
+}
