@@ -4,11 +4,11 @@ import { applyToFile, readRecipe } from "../shared/local/apply-file.ts";
 import { addFlags } from "./flags.ts";
 
 export function applyCommand(): Command {
-  return addFlags(new Command("apply"), readSchema.pick({ separator: true, encoding: true, header: true }))
+  return addFlags(new Command("apply"), readSchema.omit({ categorical: true }))
     .description("Transform new rows as a recipe says")
     .argument("<recipe>", "A job's recipe.json")
-    .argument("<data>", "A CSV file; it needs no target")
-    .requiredOption("--out <file>", "The new CSV file")
+    .argument("<data>", "A table in any format that is read; it needs no target")
+    .requiredOption("--out <file>", "The new file: .csv, .parquet or .xlsx")
     .action(async (recipe: string, file: string, { out, ...options }) => {
       await applyToFile(await readRecipe(recipe), file, out, options);
       console.log(`Wrote ${out}`);

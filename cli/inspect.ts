@@ -9,11 +9,12 @@ import { addFlags } from "./flags.ts";
 export function inspectCommand(): Command {
   return addFlags(new Command("inspect"), readSchema)
     .description("Show how a file is read")
-    .argument("<data>", "A CSV file")
+    .argument("<data>", "A CSV, TSV, Parquet, xlsx, ARFF, LIBSVM or JSON Lines file")
+    .option("--target <column>", "Read this column as a job reads its target")
     .option("--json", "Print JSON")
-    .action(async (file: string, { json, ...options }) => {
+    .action(async (file: string, { json, target, ...options }) => {
       const inspection = inspectTable(
-        await readTable(await fileSource(file), parseOptions(readSchema, options)),
+        await readTable(await fileSource(file), { ...parseOptions(readSchema, options), target }),
       );
       console.log(json ? JSON.stringify(inspection) : inspectionText(inspection));
     });

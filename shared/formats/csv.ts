@@ -1,12 +1,19 @@
 import { csvFormatRows } from "d3-dsv";
 import Papa from "papaparse";
 import { InputError, quote } from "../core/errors.ts";
-import type { ReadOptions, RowBatch, Source } from "./source.ts";
-import { readText } from "./text.ts";
+import { placeIn } from "./file-names.ts";
+import type { Grid, RowBatch } from "./grid.ts";
+import { checkSize, LIMITS } from "./limits.ts";
+import { openSheet } from "./sheet.ts";
+import type { ReadOptions, Source } from "./source.ts";
+import { checkLineLength, readText } from "./text.ts";
 
-const SEPARATORS = [",", ";", "\t", "|"];
-const FIRST_BATCH_CHARACTERS = 1 << 18;
-const LONGEST_ROW = 1 << 24;
+/** The first wins a tie. A space belongs to the separator, so that a quote after it opens a cell. */
+const SEPARATORS = [", ", "; ", ",", ";", "\t", "|"];
+const TITLE_LINES = /^[^,;\t|]*[\r\n]/;
+const FIRST_BATCH_CHARACTERS = 1 << 16;
+const DIALECT_ROWS = 3;
+const NEEDS_QUOTES = /["\r\n]/;
 
 interface Dialect {
   delimiter: string;
@@ -22,7 +29,7 @@ function countOf(character: string, text: string, end = text.length): number {
 
 function findDialect(sample: string, separator: string | undefined): Dialect {
   const options = { delimiter: separator, delimitersToGuess: SEPARATORS, skipEmptyLines: true, preview: 1 };
-  const { meta } = Papa.parse(sample, options);
+  const { meta } = Papa.parse(sample.replace(TITLE_LINES, "") || sample, options);
   return { delimiter: meta.delimiter, newline: meta.linebreak === "\r" ? "\r" : "\n" };
 }
 
@@ -31,14 +38,16 @@ function parseBatch(
   text: string,
   dialect: Dialect,
   place: { name: string; line: number; atEnd: boolean },
-): RowBatch & { used: number } {
+): RowBatch<string> & { used: number } {
   const {
     data: rows,
     errors,
     meta,
   }: Papa.ParseResult<string[]> = new Papa.Parser(dialect).parse(text, 0, !place.atEnd);
   const lines = [place.line];
+  const hasQuotes = text.includes('"');
   const lineOf = (row: number): number => {
+    if (!hasQuotes) return place.line + row;
     for (let known = lines.length - 1; known < row; known++) {
       lines.push(rows[known].reduce((line, cell) => line + countOf(dialect.newline, cell), lines[known] + 1));
     }
@@ -47,7 +56,7 @@ function parseBatch(
   const broken = errors.find(({ row = 0 }) => row < rows.length);
   if (broken) {
     throw new InputError(
-      `Line ${lineOf(broken.row ?? 0)} of ${quote(place.name)} has a quoted cell that does not end where it should. ` +
+      `${placeIn(place.name, lineOf(broken.row ?? 0))} has a quoted cell that does not end where it should. ` +
         'Close the quote, and write a quote inside a cell as "".',
     );
   }
@@ -58,7 +67,7 @@ function parseBatch(
   return { rows, lineOf, used: meta.cursor };
 }
 
-export async function* readCsv(source: Source, options: ReadOptions): AsyncGenerator<RowBatch> {
+export async function* readCsv(source: Source, options: ReadOptions): AsyncGenerator<RowBatch<string>> {
   const { name } = source;
   let dialect: Dialect | undefined;
   let text = "";
@@ -67,25 +76,53 @@ export async function* readCsv(source: Source, options: ReadOptions): AsyncGener
   for await (const more of readText(source, options.encoding)) {
     text += more;
     if (text.length < enough) continue;
-    dialect ??= findDialect(text, options.separator);
-    const batch = parseBatch(text, dialect, { name, line, atEnd: false });
-    line += countOf(dialect.newline, text, batch.used);
-    text = text.slice(batch.used);
-    if (text.length > LONGEST_ROW) {
-      throw new InputError(
-        `Line ${line} of ${quote(name)} is over ${LONGEST_ROW} characters long. Is a quote left open?`,
-      );
+    const found = dialect ?? findDialect(text, options.separator);
+    const batch = parseBatch(text, found, { name, line, atEnd: false });
+    // A header alone, in a very wide file, is too little to tell the separator by.
+    if (dialect || batch.rows.length >= DIALECT_ROWS || text.length > LIMITS.lineCharacters) {
+      dialect = found;
+      line += countOf(dialect.newline, text, batch.used);
+      text = text.slice(batch.used);
+      checkLineLength(name, { text, line });
+      checkSize(name, line - 2, 1);
+      yield batch;
     }
     // A long row is parsed again only once its text has doubled.
     enough = 2 * text.length;
-    yield batch;
   }
   yield parseBatch(text, dialect ?? findDialect(text, options.separator), { name, line, atEnd: true });
 }
 
-export function formatCsv(rows: string[][]): string {
+export async function openCsv(source: Source, options: ReadOptions): Promise<Grid> {
+  const { name } = source;
+  const grid = await openSheet({
+    fileName: name,
+    headerLine: options.header,
+    read: () => readCsv(source, options),
+  });
+  const lines = [...(grid.headerLine > 0 ? [grid.names] : []), ...grid.sample].map((cells) => cells.join(""));
+  if (lines[0].includes("\0")) {
+    throw new InputError(`${quote(name)} is not plain text. Check its ending, or try --encoding utf-16.`);
+  }
+  const left = [";", "\t", "|"].find((mark) => lines.every((line) => line.includes(mark)));
+  if (left && !options.separator) {
+    throw new InputError(
+      `Every line of ${quote(name)} has ${quote(left)} inside a cell, so its separator is in doubt. Name it with --separator.`,
+    );
+  }
+  if (grid.names.length === 1)
+    grid.notes.push("Only one column was found. Check --separator and the file's ending.");
+  return grid;
+}
+
+function formatRow(cells: string[]): string {
+  const line = cells.join(",");
   // A lone blank cell is quoted, or readers would take its row for an empty line.
-  const text =
-    rows[0]?.length === 1 ? rows.map((row) => csvFormatRows([row]) || '""').join("\n") : csvFormatRows(rows);
-  return rows.length > 0 ? `${text}\n` : "";
+  if (line === "") return '""\n';
+  const isPlain = !NEEDS_QUOTES.test(line) && countOf(",", line) < cells.length;
+  return `${isPlain ? line : csvFormatRows([cells])}\n`;
+}
+
+export function formatCsv(rows: string[][]): string {
+  return rows.map(formatRow).join("");
 }

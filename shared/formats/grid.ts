@@ -1,78 +1,61 @@
-import { InputError, quote } from "../core/errors.ts";
-import { readCsv } from "./csv.ts";
-import { findHeader, type Header, isBlank, type NumberedRow } from "./header.ts";
-import type { ReadOptions, RowBatch, Source } from "./source.ts";
+import type { SchemaElement } from "hyparquet";
+import type { DecimalMark } from "./numbers.ts";
 
-const SAMPLE_ROWS = 100;
+/** Text, or a number that the file stores as one. A blank is "". */
+export type Cell = string | number;
 
-/** A file's table as text: its header, and rows that each have a cell for every name. */
+export interface RowBatch<Value extends Cell = Cell> {
+  rows: Value[][];
+  lineOf(row: number): number;
+}
+
+/** What a file says of a column, besides its cells. */
+export interface ColumnType {
+  /** "text" is stored as text, and yet may spell numbers. */
+  kind?: "number" | "category" | "text";
+  parquet?: SchemaElement;
+  /** The cells of a worksheet's column that are not numbers, by their text. */
+  worksheet?: Map<string, string | boolean | Date>;
+}
+
+/** A file's table, in any format. Every row has a cell for every name. */
 export interface Grid {
-  header: Header;
-  /** The first rows, which `batches` yields too. */
-  sample: string[][];
+  /** A column with no name, such as pandas' index or R's row names, has "". */
+  names: string[];
+  types?: ColumnType[];
+  /** The mark that the first rows show, or that the format fixes. */
+  decimal?: DecimalMark;
+  /** Choices that the reader made, which a user should know of. */
+  notes: string[];
+  /** Holds nothing open until it is iterated. */
   batches: AsyncIterable<RowBatch>;
 }
 
-function keepRows({ rows, lineOf }: RowBatch, keep: (cells: string[], row: number) => boolean): RowBatch {
-  const kept = [...rows.keys()].filter((row) => keep(rows[row], row));
-  return { rows: kept.map((row) => rows[row]), lineOf: (row) => lineOf(kept[row]) };
+/** A table on its way to a file. */
+export interface Output {
+  names: string[];
+  types: (ColumnType | undefined)[];
+  batches: AsyncIterable<string[][]>;
 }
 
-function withoutBlankRows(batch: RowBatch): RowBatch {
-  return keepRows(batch, (cells) => !cells.every(isBlank));
+/** Parquet tells an empty text from a missing one. This stands for the first, and trims to a blank. */
+export const EMPTY_TEXT = "\uFEFF";
+
+const BATCH_CELLS = 1 << 15;
+
+export function rowsPerBatch(width: number): number {
+  return Math.ceil(BATCH_CELLS / Math.max(1, width));
 }
 
-function squareOff(batch: RowBatch, width: number, fileName: string): RowBatch {
-  for (const [row, cells] of batch.rows.entries()) {
-    if (cells.length === width) continue;
-    if (cells.length < width || !cells.slice(width).every(isBlank)) {
-      throw new InputError(
-        `Line ${batch.lineOf(row)} of ${quote(fileName)} has ${cells.length} cell${cells.length > 1 ? "s" : ""}, ` +
-          `but the header has ${width}. Mend that line, or check --separator and --header.`,
-      );
-    }
-    cells.length = width;
-  }
-  return batch;
+export function isBlank(cell: Cell): boolean {
+  return typeof cell === "string" && cell.trim() === "";
 }
 
-export async function openGrid(source: Source, options: ReadOptions): Promise<Grid> {
-  const reader = readCsv(source, options);
-  const opening: RowBatch[] = [];
-  const firstRows: NumberedRow[] = [];
-  const wanted = SAMPLE_ROWS + (options.header ?? 0);
-  try {
-    while (firstRows.length < wanted) {
-      const { done, value } = await reader.next();
-      if (done) break;
-      const batch = withoutBlankRows(value);
-      opening.push(batch);
-      for (const [row, cells] of batch.rows.slice(0, wanted - firstRows.length).entries()) {
-        firstRows.push({ cells, line: batch.lineOf(row) });
-      }
-    }
-    const header = findHeader(firstRows, source.name, options.header);
-    const notData = new Set(firstRows.filter(({ line }) => line <= header.line).map(({ cells }) => cells));
-    const sample = firstRows.slice(notData.size).map(({ cells }) => cells);
-    const width = header.names.length;
+export function textOf(cell: Cell): string {
+  return Object.is(cell, -0) ? "-0.0" : String(cell);
+}
 
-    async function* batches(): AsyncGenerator<RowBatch> {
-      try {
-        for (const batch of opening.splice(0)) {
-          yield squareOff(
-            keepRows(batch, (cells) => !notData.has(cells)),
-            width,
-            source.name,
-          );
-        }
-        for await (const batch of reader) yield squareOff(withoutBlankRows(batch), width, source.name);
-      } finally {
-        await reader.return(undefined);
-      }
-    }
-    return { header, sample, batches: batches() };
-  } catch (error) {
-    await reader.return(undefined);
-    throw error;
-  }
+/** Spelt as pandas spells it, so that a level has one name in both. */
+export function booleanText(value: boolean): string {
+  return value ? "True" : "False";
 }

@@ -1,6 +1,8 @@
 import { InputError, quote } from "../core/errors.ts";
 import { argmax } from "../core/numeric/arrays.ts";
-import { parsePlainNumber } from "./numbers.ts";
+import { placeIn } from "./file-names.ts";
+import { isBlank } from "./grid.ts";
+import { plainSpelling } from "./numbers.ts";
 
 export interface NumberedRow {
   cells: string[];
@@ -8,34 +10,55 @@ export interface NumberedRow {
 }
 
 export interface Header {
-  /** A column with no name, such as pandas' index or R's row names, has "". */
   names: string[];
   /** The last line that is not data. */
   line: number;
-  /** Lines with text above the header. */
-  titleLines: number;
 }
 
-const PANDAS_UNNAMED = /^Unnamed: \d+$/;
-
-export function isBlank(cell: string): boolean {
-  return cell.trim() === "";
-}
+/** So many rising numbers are years or wavelengths, and hardly a row of data. */
+const LONG_RISE = 6;
+const ROWS_COMPARED = 20;
 
 function usualWidth(rows: NumberedRow[]): number {
   const widths = rows.map(({ cells }) => cells.length).reverse();
   return widths[argmax(widths.map((width) => widths.filter((other) => other === width).length))];
 }
 
-/** A title is one piece of text, or a line far narrower than the table. */
-function isTitle({ cells }: NumberedRow, width: number): boolean {
-  return width > 1 && (cells.slice(1).every(isBlank) || cells.length <= (width - 1) / 2);
+function filledCells({ cells }: NumberedRow): number {
+  return cells.reduce((filled, cell) => filled + Number(!isBlank(cell)), 0);
 }
 
-/** Numbers make a plausible header only when they count the columns. */
-function looksLikeData(names: string[]): boolean {
-  const numbers = names.filter((name) => name !== "").map(parsePlainNumber);
-  return !numbers.some(Number.isNaN) && numbers.some((number, position) => number !== numbers[0] + position);
+/** A title, an export's details or a row of group names fills at most half of the table's width. */
+function findHeaderRow(rows: NumberedRow[]): number {
+  const width = Math.max(...rows.slice(0, ROWS_COMPARED).map(filledCells));
+  const besideIndex = ({ cells }: NumberedRow): boolean =>
+    width === 2 && cells.length === 2 && isBlank(cells[0]);
+  return rows.findIndex((row) => 2 * filledCells(row) > width || besideIndex(row));
+}
+
+function numberIn(cell: string | undefined): number {
+  return Number(plainSpelling(cell ?? "", ".") ?? plainSpelling(cell ?? "", ","));
+}
+
+function isSeries(numbers: number[]): boolean {
+  const steps = numbers.slice(1).map((number, position) => number - numbers[position]);
+  if (numbers.length >= LONG_RISE) return steps.every((step) => step > 0) || steps.every((step) => step < 0);
+  return steps.every((step) => step === 1) && (steps.length > 0 || numbers[0] === 0);
+}
+
+/** A header has a word above numbers, or a series. Data has numbers above numbers, and words that come again. */
+function looksLikeData(names: string[], body: NumberedRow[]): boolean {
+  const numbers: number[] = [];
+  let repeated = 0;
+  for (const [column, name] of names.entries()) {
+    if (/^\s*(|na|nan|\?)\s*$/i.test(name)) continue;
+    const number = numberIn(name);
+    if (!Number.isNaN(number)) numbers.push(number);
+    else if (body.some(({ cells }) => cells[column] === name)) repeated++;
+    else if (body.slice(0, ROWS_COMPARED).some(({ cells }) => !Number.isNaN(numberIn(cells[column]))))
+      return false;
+  }
+  return numbers.length > 0 ? !isSeries(numbers) : 2 * repeated > names.length;
 }
 
 /** R leaves the row names' column out of the header, so every row has one cell more. */
@@ -48,49 +71,27 @@ function hasRowNames(names: string[], body: NumberedRow[]): boolean {
   );
 }
 
-function checkDistinct(names: string[], where: string): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(name)) {
-      throw new InputError(
-        `${where} names two columns ${quote(name)}. Rename one, or use --header 0 if it is data.`,
-      );
-    }
-    if (name !== "") seen.add(name);
-  }
-}
-
 /** Finds the header among a file's first rows that are not blank, or takes it from `givenLine`. */
 export function findHeader(rows: NumberedRow[], fileName: string, givenLine: number | undefined): Header {
   if (rows.length === 0)
     throw new InputError(`${quote(fileName)} is empty. It needs a header and some rows.`);
   const width = usualWidth(rows);
-  if (givenLine === 0) {
-    return {
-      names: Array.from({ length: width }, (_, index) => `column${index + 1}`),
-      line: 0,
-      titleLines: 0,
-    };
-  }
-  const position = givenLine
-    ? rows.findIndex(({ line }) => line === givenLine)
-    : Math.max(
-        0,
-        rows.findIndex((row) => !isTitle(row, width)),
-      );
+  if (givenLine === 0)
+    return { names: Array.from({ length: width }, (_, index) => `column${index + 1}`), line: 0 };
+  const position = givenLine ? rows.findIndex(({ line }) => line === givenLine) : findHeaderRow(rows);
   if (position < 0)
-    throw new InputError(`Line ${givenLine} of ${quote(fileName)} holds no header. Check --header.`);
+    throw new InputError(`${placeIn(fileName, givenLine ?? 1)} holds no header. Check --header.`);
 
   const { cells, line } = rows[position];
-  const where = `Line ${line} of ${quote(fileName)}`;
-  const names = cells.map((cell) => cell.trim().normalize().replace(PANDAS_UNNAMED, ""));
-  if (!givenLine && looksLikeData(names)) {
+  const names = [...cells];
+  const body = rows.slice(position + 1);
+  while (names.length > width && isBlank(names[names.length - 1])) names.pop();
+  if (hasRowNames(names, body)) names.unshift("");
+  if (!givenLine && looksLikeData(names, body)) {
     throw new InputError(
-      `${where} holds only numbers, so it may not be a header. Use --header 0 if there is none, or --header ${line} if it is one.`,
+      `${placeIn(fileName, line)} looks like data, not a header. Use --header 0 if there is none, ` +
+        `--header ${line} if it is one, or --header with the line that is.`,
     );
   }
-  while (names.length > width && names.at(-1) === "") names.pop();
-  checkDistinct(names, where);
-  if (hasRowNames(names, rows.slice(position + 1))) names.unshift("");
-  return { names, line, titleLines: position };
+  return { names, line };
 }

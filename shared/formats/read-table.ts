@@ -1,8 +1,13 @@
 import { InputError, quote } from "../core/errors.ts";
-import { findName, type Table } from "../core/table/table.ts";
-import { CellError, ColumnBuilder } from "./column-builder.ts";
-import { type Grid, openGrid } from "./grid.ts";
-import { findDecimalMark } from "./numbers.ts";
+import type { Table } from "../core/table/table.ts";
+import { count } from "../report/wording.ts";
+import { CellRules } from "./cell-rules.ts";
+import { ColumnBuilder } from "./column-builder.ts";
+import { type Context, finishColumn } from "./column-meaning.ts";
+import { placeIn } from "./file-names.ts";
+import type { Grid } from "./grid.ts";
+import { checkSize, LIMITS, overLimit } from "./limits.ts";
+import { openGrid } from "./open-grid.ts";
 import type { ReadOptions, Source } from "./source.ts";
 
 export interface Reading {
@@ -11,56 +16,84 @@ export interface Reading {
   notes: string[];
 }
 
-const MARK_SAMPLE_CELLS = 20_000;
+const MOST_NOTES = 12;
 
-function notesOn({ header }: Grid, decimal: string | undefined): string[] {
-  const unnamed = header.names.filter((name) => name === "").length;
-  return [
-    header.titleLines > 0 && `The header is on line ${header.line}; the text above it was skipped.`,
-    unnamed > 0 &&
-      `${unnamed} unnamed column${unnamed > 1 ? "s are" : " is"} carried through, but not searched.`,
-    decimal === "," && "Commas in numbers were read as decimal marks.",
-  ].filter((note) => note !== false);
+function checkLimits(
+  { name, position, longCellLine, overflowed }: ColumnBuilder,
+  { fileName, rules }: Context,
+): void {
+  if (longCellLine !== undefined) {
+    const subject = `${placeIn(fileName, longCellLine)} has a cell in column ${quote(name)} that`;
+    throw overLimit(subject, LIMITS.cellCharacters, "characters", "Shorten it, or remove that column.");
+  }
+  if (overflowed && (position === rules.target || rules.categorical.has(position))) {
+    const unit = `different texts, or ${count(LIMITS.levelCharacters, "character")} in them`;
+    throw overLimit(`Column ${quote(name)}`, LIMITS.levels, unit, "Check --target and --categorical.");
+  }
 }
 
-/** Lines are not kept for every row, so an error's line is found by reading again. */
-async function lineOfRow(source: Source, options: ReadOptions, row: number): Promise<number> {
-  let left = row;
-  for await (const { rows, lineOf } of (await openGrid(source, options)).batches) {
-    if (left < rows.length) return lineOf(left);
-    left -= rows.length;
+/** Hands every row to the builders, and counts the rows. */
+async function fill(builders: ColumnBuilder[], grid: Grid, context: Context): Promise<number> {
+  let rows = 0;
+  for await (const batch of grid.batches) {
+    rows += batch.rows.length;
+    checkSize(context.fileName, rows, grid.names.length);
+    for (const builder of builders) {
+      builder.add(batch);
+      checkLimits(builder, context);
+    }
   }
-  return row;
+  return rows;
+}
+
+function shortened(notes: string[]): string[] {
+  if (notes.length <= MOST_NOTES + 1) return notes;
+  return [
+    ...notes.slice(0, MOST_NOTES),
+    `${count(notes.length - MOST_NOTES, "more note")} on columns are not shown.`,
+  ];
 }
 
 export async function readTable(source: Source, options: ReadOptions = {}): Promise<Reading> {
   const grid = await openGrid(source, options);
-  const { names } = grid.header;
-  const categorical = new Set(options.categorical?.map((name) => findName(names, name)));
-  const missing = new Set(options.missing);
-  const decimal =
-    options.decimal ?? findDecimalMark(grid.sample.slice(0, Math.ceil(MARK_SAMPLE_CELLS / names.length)));
-  const named = [...names.keys()].filter((position) => names[position] !== "");
-  const builders = named.map(
-    (position) =>
-      new ColumnBuilder(names[position], { categorical: categorical.has(position), missing, decimal }),
-  );
-  let rowCount = 0;
-  for await (const { rows } of grid.batches) {
-    for (const cells of rows) {
-      for (let column = 0; column < builders.length; column++) builders[column].add(cells[named[column]]);
-    }
-    rowCount += rows.length;
-  }
-  if (rowCount === 0)
+  const { names, types } = grid;
+  const rules = new CellRules(grid, options);
+  const context = { fileName: source.name, rules, types, notes: [...grid.notes] };
+  if (rules.decimal === ",") context.notes.push("Commas in numbers were read as decimal marks.");
+  const builderFor = (position: number, asText: boolean): ColumnBuilder =>
+    new ColumnBuilder({ name: names[position], position, asText }, rules);
+
+  const builders = [...names.keys()]
+    .filter((position) => names[position] !== "")
+    .map((position) =>
+      builderFor(position, rules.categorical.has(position) || types?.[position].kind === "category"),
+    );
+  const rows = await fill(builders, grid, context);
+  if (rows === 0)
     throw new InputError(`${quote(source.name)} has a header but no rows. Add the rows to learn from.`);
-  try {
-    const columns = builders.map((builder) => builder.finish());
-    return { table: { rows: rowCount, columns }, notes: notesOn(grid, decimal) };
-  } catch (error) {
-    if (!(error instanceof CellError)) throw error;
-    throw new InputError(
-      `Line ${await lineOfRow(source, options, error.row)} of ${quote(source.name)} ${error.message}`,
+  const columns = builders.map((builder) =>
+    builder.overflowed ? undefined : finishColumn(builder, context),
+  );
+
+  // Among categories "1.10" is not "1.1". Such columns are rare, so they are read twice rather than all text kept.
+  const mixed = [...builders.keys()].filter((column) => !columns[column] && !builders[column].overflowed);
+  for (const column of mixed) builders[column] = builderFor(builders[column].position, true);
+  if (mixed.length > 0) {
+    await fill(
+      mixed.map((column) => builders[column]),
+      await openGrid(source, options),
+      context,
     );
   }
+  for (const [column, builder] of builders.entries()) {
+    if (!builder.overflowed) columns[column] ??= finishColumn(builder, context);
+    else
+      context.notes.unshift(
+        `Column ${quote(builder.name)} has too many different texts to search, and is carried through.`,
+      );
+  }
+  return {
+    table: { rows, columns: columns.filter((column) => column !== undefined) },
+    notes: shortened(context.notes),
+  };
 }

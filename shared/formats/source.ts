@@ -14,10 +14,7 @@ export interface ReadOptions {
   encoding?: string;
   /** The header's line, counted from 1; 0 when there is none. */
   header?: number;
-}
-
-/** Rows of cells, as a file holds them. */
-export interface RowBatch {
-  rows: string[][];
-  lineOf(row: number): number;
+  sheet?: string;
+  /** In this column, if there is one, "NA" and its like are blanks even among words. */
+  target?: string;
 }

@@ -16,7 +16,7 @@ export const readSchema = z
     missing: texts.describe("More cells to read as blank, in any column"),
     separator: z
       .string()
-      .length(1, "must be one character")
+      .regex(/^[^"\r\n]$/, "must be one character, and no quote or line ending")
       .describe("The character between cells (default: detected)"),
     decimal: z.enum([".", ","], 'must be "." or ","').describe("The decimal mark (default: detected)"),
     encoding: z
@@ -24,5 +24,6 @@ export const readSchema = z
       .refine(isEncoding, "must name a text encoding")
       .describe("The text's encoding (default: utf-8)"),
     header: wholeNumber(0, 1000).describe("The header's line, or 0 for none (default: detected)"),
+    sheet: z.string().describe("The worksheet of an xlsx file (default: the fullest)"),
   })
   .partial();

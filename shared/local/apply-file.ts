@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { outputFormatOf } from "../formats/file-names.ts";
 import { rewriteTable } from "../formats/rewrite.ts";
 import type { ReadOptions } from "../formats/source.ts";
 import { applyRecipe } from "../job/apply.ts";
@@ -23,12 +24,13 @@ export async function applyToFile(
   given: ReadOptions = {},
 ): Promise<void> {
   const options = parseOptions(readSchema, given);
+  const format = outputFormatOf(basename(out));
   const source = await fileSource(file);
   if (existsSync(out))
     throw new InputError(`${out} exists already, and is never overwritten. Choose another --out.`);
   await mkdir(dirname(out), { recursive: true });
   await writeWhole(
     out,
-    rewriteTable(source, options, (names) => applyRecipe(recipe, names, source.name)),
+    rewriteTable(source, options, (names) => applyRecipe(recipe, names, source.name), format),
   );
 }

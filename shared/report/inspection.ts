@@ -1,4 +1,4 @@
-import { tally } from "../core/numeric/arrays.ts";
+import { sum, tally } from "../core/numeric/arrays.ts";
 import type { Column } from "../core/table/table.ts";
 import type { Reading } from "../formats/read-table.ts";
 import { alignColumns, count, figure, plain } from "./wording.ts";
@@ -27,7 +27,7 @@ function summarise(column: Column): ColumnSummary {
   if (type === "category") {
     const counts = tally(column.codes, column.levels.length);
     const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, LEVELS_SHOWN);
-    const missing = column.codes.filter((code) => code < 0).length;
+    const missing = column.codes.length - sum(counts);
     return {
       name,
       type,

@@ -1,0 +1,63 @@
+import { InputError, quote } from "../core/errors.ts";
+import { booleanText, type Cell, type ColumnType, type Grid } from "./grid.ts";
+import { checkSize } from "./limits.ts";
+import type { ReadOptions, Source } from "./source.ts";
+import { atLine, LineError, parseLines, readLines } from "./text.ts";
+
+const MAY_LOSE_VALUES = /[:\s-]\d{16}|NaN|Infinity/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
+
+/** JSON.parse would round a long integer, and refuse the NaN and Infinity that Python writes. */
+function protect(token: string): string {
+  if (token === "NaN") return "null";
+  return /^-?(\d{16,}|Infinity)$/.test(token) ? `"${token}"` : token;
+}
+
+function parseRecord(text: string): Record<string, unknown> {
+  try {
+    if (text[0] === "{") return JSON.parse(MAY_LOSE_VALUES.test(text) ? text.replace(TOKEN, protect) : text);
+  } catch {
+    // The message below serves for this too.
+  }
+  throw new LineError(
+    'is not one JSON object. Write one record a line, such as {"age": 31}, with no comma after it.',
+  );
+}
+
+function toCell(value: unknown, key: string): Cell {
+  if (typeof value === "string" || typeof value === "number") return value;
+  if (typeof value === "boolean") return booleanText(value);
+  if (value === null) return "";
+  throw new LineError(`has a nested value in ${quote(key)}. Flatten it into columns, or remove it.`);
+}
+
+/** Any record may bring a new key, so the file is read once for the columns alone. */
+export async function openJsonLines(source: Source, { encoding }: ReadOptions): Promise<Grid> {
+  const positions = new Map<string, number>();
+  const types: ColumnType[] = [];
+  let rows = 0;
+  for await (const lines of readLines(source, encoding)) {
+    for (const { text, line } of lines) {
+      const record = atLine(
+        source.name,
+        () => line,
+        () => parseRecord(text),
+      );
+      for (const key in record) {
+        if (!positions.has(key)) positions.set(key, types.push({ kind: "text" }) - 1);
+        const value = record[key];
+        if (value !== null && typeof value !== "string") types[positions.get(key) as number].kind = undefined;
+      }
+      checkSize(source.name, ++rows, types.length);
+    }
+  }
+  const width = types.length;
+  if (width === 0) throw new InputError(`${quote(source.name)} is empty. It needs one record a line.`);
+  const batches = parseLines(source, { encoding, width }, (text) => {
+    const cells: Cell[] = Array(width).fill("");
+    const record = parseRecord(text);
+    for (const key in record) cells[positions.get(key) as number] = toCell(record[key], key);
+    return cells;
+  });
+  return { names: [...positions.keys()], types, notes: [], batches };
+}

@@ -1,0 +1,121 @@
+import {
+  type DecodedArray,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { InputError, quote } from "../../core/errors.ts";
+import { damaged, readWhole } from "../bytes.ts";
+import { type Cell, type Grid, type RowBatch, rowsPerBatch } from "../grid.ts";
+import { checkSize, LIMITS, overLimit } from "../limits.ts";
+import type { Source } from "../source.ts";
+import { type Codec, codecFor } from "./codecs.ts";
+
+interface ParquetFile {
+  name: string;
+  file: { byteLength: number; slice(start: number, end?: number): ArrayBuffer };
+  metadata: FileMetaData;
+}
+
+function checkReadable({ name, metadata }: ParquetFile): void {
+  const { children } = parquetSchema(metadata);
+  checkSize(name, Number(metadata.num_rows), children.length);
+  const nested = children.find(
+    (column) => column.children.length > 0 || column.element.repetition_type === "REPEATED",
+  );
+  if (nested) {
+    throw new InputError(
+      `Column ${quote(nested.element.name)} of ${quote(name)} is nested: a list, map or struct. Flatten it, or remove it.`,
+    );
+  }
+  for (const { columns } of metadata.row_groups) {
+    const size = columns.reduce(
+      (total, chunk) => total + Number(chunk.meta_data?.total_uncompressed_size),
+      0,
+    );
+    if (size > LIMITS.rowGroupBytes) {
+      const subject = `A row group of ${quote(name)}`;
+      throw overLimit(subject, LIMITS.rowGroupBytes, "unpacked bytes", "Write it with smaller row groups.");
+    }
+  }
+}
+
+/** Each column's pages for one row group, in order. */
+async function readGroup(
+  { file, metadata }: ParquetFile,
+  rowStart: number,
+  rowEnd: number,
+): Promise<DecodedArray[][]> {
+  const pages = new Map(metadata.schema.slice(1).map(({ name }): [string, DecodedArray[]] => [name, []]));
+  await parquetRead({
+    file,
+    metadata,
+    compressors,
+    rowStart,
+    rowEnd,
+    utf8: false,
+    parsers: { timestampFromNanoseconds: (nanoseconds) => nanoseconds },
+    onChunk: ({ columnName, columnData }) => pages.get(columnName)?.push(columnData),
+  });
+  return [...pages.values()];
+}
+
+/** Hands out a column's cells in order, across its pages. */
+function cursorOver(pages: DecodedArray[], { toCell }: Codec): () => Cell {
+  let [page, at] = [0, 0];
+  return () => {
+    while (at === pages[page].length) [page, at] = [page + 1, 0];
+    const value = pages[page][at++];
+    return value === null || value === undefined ? "" : toCell(value as never);
+  };
+}
+
+async function* readRows(parquet: ParquetFile, codecs: Codec[]): AsyncGenerator<RowBatch> {
+  const size = rowsPerBatch(codecs.length);
+  let groupStart = 0;
+  try {
+    for (const group of parquet.metadata.row_groups) {
+      const groupEnd = groupStart + Number(group.num_rows);
+      const pages = await readGroup(parquet, groupStart, groupEnd);
+      const cursors = codecs.map((codec, column) => cursorOver(pages[column], codec));
+      for (let start = groupStart; start < groupEnd; start += size) {
+        const rows = Array.from({ length: Math.min(size, groupEnd - start) }, () =>
+          cursors.map((next) => next()),
+        );
+        yield { rows, lineOf: (row) => start + row + 1 };
+      }
+      groupStart = groupEnd;
+    }
+  } catch (error) {
+    throw damaged(parquet.name, "Parquet", error);
+  }
+}
+
+export async function openParquet(source: Source): Promise<Grid> {
+  const { name } = source;
+  const bytes = await readWhole(source);
+  const file: ParquetFile["file"] = {
+    byteLength: bytes.length,
+    slice: (start, end) => new Uint8Array(bytes.subarray(start, end)).buffer,
+  };
+  try {
+    const metadata = await parquetMetadataAsync(file);
+    checkReadable({ name, file, metadata });
+    const [root, ...elements] = metadata.schema;
+    const codecs = elements.map(codecFor);
+    const stored = elements.map((element, column) =>
+      codecs[column].raw ? { ...element, converted_type: undefined, logical_type: undefined } : element,
+    );
+    return {
+      names: elements.map((element) => element.name),
+      types: elements.map((parquet, column) => ({ kind: codecs[column].kind, parquet })),
+      decimal: ".",
+      notes: [],
+      batches: readRows({ name, file, metadata: { ...metadata, schema: [root, ...stored] } }, codecs),
+    };
+  } catch (error) {
+    throw damaged(name, "Parquet", error);
+  }
+}
