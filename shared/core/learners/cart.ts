@@ -4,6 +4,8 @@ import type { Learner } from "./learner.ts";
 import { rankFold } from "./trees/ranks.ts";
 import { TreeGrower } from "./trees/tree.ts";
 
+const MOST_SMALL_CELLS = 1 << 16;
+
 export const MAX_DEPTH: Parameter<number> = {
   help: "Most splits from the root to a leaf; 0 is no limit",
   default: 0,
@@ -18,10 +20,18 @@ export const cart: Learner<{ maxDepth: number }> = {
     maxDepth: MAX_DEPTH,
   },
   prepare(fold, { parameters, probabilities }) {
-    const grower = new TreeGrower(rankFold(fold), {
-      maxDepth: parameters.maxDepth || Infinity,
-      probabilities,
-    });
-    return (training) => grower.grow(training);
+    const ranked = rankFold(fold);
+    const settings = { maxDepth: parameters.maxDepth || Infinity, probabilities };
+    if (fold.train.values.length > MOST_SMALL_CELLS) {
+      const grower = new TreeGrower(ranked, { ...settings, remembers: true });
+      return grower.grow.bind(grower);
+    }
+    // Room to remember costs more than a small tree, so it waits for a second fit that could use it.
+    let grower = new TreeGrower(ranked, { ...settings, remembers: false });
+    let plainFits = 0;
+    return (training) => {
+      if (!training.weights && ++plainFits === 2) grower = new TreeGrower(ranked, { ...settings, remembers: true });
+      return grower.grow(training);
+    };
   },
 };

@@ -8,10 +8,10 @@ import {
   type Fold,
   type Learner,
   type LearnerContext,
-  listCopies,
   type Predictions,
   type Training,
 } from "./learner.ts";
+import { Bootstrap } from "./trees/bootstrap.ts";
 import { Nodes, PASSING, type TreeNode } from "./trees/nodes.ts";
 import { rankFold } from "./trees/ranks.ts";
 
@@ -33,7 +33,7 @@ class Forest {
   private readonly predictions: Predictions;
   /** A class after a class; for regression, the sum of the trees' predictions. */
   private readonly votes: Float64Array;
-  private readonly treeWeights: Float64Array;
+  private readonly bootstrap: Bootstrap;
   private random: Random;
   private columnCount = 0;
   private splitColumns = 0;
@@ -48,36 +48,26 @@ class Forest {
     this.nodes = new Nodes(rankFold(fold), room, parameters.criterion === "entropy");
     this.predictions = createPredictions(fold, probabilities);
     this.votes = classCount ? new Float64Array(classCount * validation.rows) : this.predictions.values;
-    this.treeWeights = new Float64Array(train.rows);
+    this.bootstrap = new Bootstrap(train.rows, seed);
   }
 
   fit(training: Training): Predictions {
     const { trees, splitColumns, bootstrap, maxLeaves } = this.settings;
-    const { classCount, train } = this.fold;
+    const { classCount } = this.fold;
     const count = listKept(training.mask, this.nodes.splitter.columns);
-    const copies = listCopies(training, train.rows);
-    this.random = randomStream(this.seed, "forest");
+    const weightsOf = bootstrap ? this.bootstrap.begin(training) : () => training.weights;
+    this.random = randomStream(this.seed, "columns");
     this.columnCount = count;
     this.splitColumns = Math.min(count, splitColumns || (classCount ? Math.floor(Math.sqrt(count)) : count));
     this.votes.fill(0);
     for (let tree = 0; tree < trees; tree++) {
-      const root = this.nodes.createRoot(bootstrap ? this.resample(training, copies) : training.weights);
+      const root = this.nodes.createRoot(weightsOf(tree));
       if (maxLeaves > 0) this.growBestFirst(root);
       else this.growDepthFirst(root);
     }
     if (classCount > 0) predictFromVotes(this.votes, classCount, this.predictions);
     else for (let row = 0; row < this.votes.length; row++) this.votes[row] /= trees;
     return this.predictions;
-  }
-
-  private resample({ weights, repeated }: Training, copies: Int32Array): Float64Array {
-    const { treeWeights, random } = this;
-    treeWeights.fill(0);
-    for (let draw = 0; draw < copies.length; draw++) {
-      const row = copies[randomIndex(random, copies.length)];
-      treeWeights[row] += weights && !repeated ? weights[row] : 1;
-    }
-    return treeWeights;
   }
 
   private growDepthFirst(root: TreeNode): void {

@@ -25,7 +25,11 @@ type KnnSettings = { k: number; votes: string; distance: string };
 /** The value nearest the mean. Measured from one of its own values, a column of whole numbers stays exact. */
 function centreOf(values: Float64Array): number {
   const middle = mean(values);
-  return values.reduce((best, value) => (Math.abs(value - middle) < Math.abs(best - middle) ? value : best));
+  let best = values[0];
+  for (let row = 1; row < values.length; row++) {
+    if (Math.abs(values[row] - middle) < Math.abs(best - middle)) best = values[row];
+  }
+  return best;
 }
 
 class Neighbours {
@@ -111,7 +115,8 @@ class Neighbours {
     const centres = Array.from(range(train.columns), (column) => centreOf(columnOf(train, column)));
     let widest = 0;
     for (const [column, centre] of centres.entries()) {
-      for (const value of columnOf(train, column)) widest = Math.max(widest, Math.abs(value - centre));
+      const values = columnOf(train, column);
+      for (let row = 0; row < values.length; row++) widest = Math.max(widest, Math.abs(values[row] - centre));
     }
     let scale = 1;
     while (widest * scale > WIDEST) scale /= 2;

@@ -22,8 +22,8 @@ export type Regularisation = {
 /** Its sums are those of one side: the run of bins from `first` to `last`. */
 export interface Split {
   column: number;
-  /** Values up to this go left. */
-  threshold: number;
+  /** Values below this go left. */
+  cut: number;
   first: number;
   last: number;
   runsLeft: boolean;
@@ -40,7 +40,7 @@ export class Histograms {
   private readonly regularisation: Regularisation;
   private readonly room: number;
   private readonly height: number;
-  /** By column, then by threshold, which is the order that settles ties. */
+  /** By column, then by cut, which is the order that settles ties. */
   private splits: Split[] = [];
   private places = 0;
 
@@ -137,11 +137,11 @@ export class Histograms {
   }
 
   /** Puts the rows that go left first, and returns their count. */
-  partition({ start, count }: Rows, { column, threshold }: Split): number {
+  partition({ start, count }: Rows, { column, cut }: Split): number {
     const { kernels, lists, values, scratch } = this.space;
     const rowsAt = lists.byteOffset + 4 * start;
     const valuesAt = values.byteOffset + 4 * column * this.height;
-    return kernels.partition(rowsAt, count, valuesAt, threshold, rowsAt, scratch.byteOffset);
+    return kernels.partition(rowsAt, count, valuesAt, cut, rowsAt, scratch.byteOffset);
   }
 
   /** Gives a column its two runs, each of an even length. Returns each bin's byte offset, or 0 for the usual. */
@@ -158,9 +158,7 @@ export class Histograms {
       const last = runsLeft ? lower + index : upper + cuts.length - 1 - index;
       offsets[runsLeft ? index : index + 1] = 16 * last;
       guide[2 * last - (last & 1)] = this.splits.length;
-      // Just below the cut, and above the 32-bit float before it.
-      const threshold = cut === Infinity ? Number.MAX_VALUE : cut - Math.abs(cut) * 1e-10 - 1e-60;
-      this.splits.push({ column, threshold, first: runsLeft ? lower : upper, last, runsLeft });
+      this.splits.push({ column, cut, first: runsLeft ? lower : upper, last, runsLeft });
     }
     return offsets;
   }

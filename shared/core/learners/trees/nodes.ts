@@ -57,9 +57,9 @@ export class Nodes {
     const { count, validation } = node;
     const start = node.id === PASSING ? node.start : copyTo;
     const validationStart = node.id === PASSING ? validation.start : copyTo + count;
-    const threshold = splitter.threshold(node.id, node, column);
-    const lefts = splitter.partition(node, column, threshold, start);
-    const reachLeft = splitter.partition(validation, column, threshold, validationStart);
+    const cut = splitter.cut(node.id, node, column);
+    const lefts = splitter.partition(node, column, cut, start);
+    const reachLeft = splitter.partition(validation, column, cut, validationStart);
     return [
       this.create(
         leftId,

@@ -49,12 +49,36 @@ export function rankFold(fold: Fold): RankedFold {
   return { ...fold, values, ranked };
 }
 
-/** Writes a column as `sweepSorted` in kernels/splits reads it. */
-export function writeOrder({ order, ranks }: RankedColumn, output: Int32Array): void {
-  for (let place = 0; place < order.length + (order.length & 1); place++) {
-    const at = 2 * place - (place & 1);
-    const endsTie = place + 1 < order.length && ranks[order[place + 1]] > ranks[order[place]];
-    output[at] = 16 * (order[place] ?? order.length);
-    output[at + 2] = endsTie ? ranks[order[place]] : -1;
+/** The places in a column's order where its commonest value starts and ends. */
+function commonestRun({ order, ranks }: RankedColumn): [number, number] {
+  let [start, end] = [0, 0];
+  for (let place = 0, first = 0; place < order.length; place++) {
+    if (ranks[order[place]] !== ranks[order[first]]) first = place;
+    if (place + 1 - first >= end - start) {
+      start = first;
+      end = place + 1;
+    }
   }
+  return [start, end];
+}
+
+/**
+ * Writes a column as `sweepSorted` in kernels/splits reads it: the rows below its commonest value, upwards,
+ * then those above, downwards. Returns the lengths of the two runs, which are padded to be even.
+ */
+export function writeOrder(column: RankedColumn, output: Int32Array): number[] {
+  const { order, ranks } = column;
+  const [start, end] = commonestRun(column);
+  let written = 0;
+  const writeRun = (first: number, step: number, length: number): number => {
+    const padded = length + (length & 1);
+    for (let index = 0, place = first; index < padded; index++, place += step, written++) {
+      const at = 2 * written - (written & 1);
+      const endsTie = index < length && ranks[order[place]] !== ranks[order[place + step]];
+      output[at] = 16 * (index < length ? order[place] : order.length);
+      output[at + 2] = endsTie ? Math.min(ranks[order[place]], ranks[order[place + step]]) : -1;
+    }
+    return padded;
+  };
+  return [writeRun(0, 1, start), writeRun(order.length - 1, -1, order.length - end)];
 }

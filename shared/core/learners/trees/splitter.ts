@@ -8,8 +8,9 @@ const LANES = 4;
 const BINS_A_BLOCK = 1024;
 const BINS_A_GROUP = 64;
 
-/** A node with this share of the rows is swept in sorted order, while their shares fit the cache. */
+/** A node is swept in sorted order if it has this share of the order's rows, while their shares fit the cache. */
 const SORTED_SHARE = 0.4;
+const LEAST_SORTED_ROWS = 32;
 const MOST_SORTED_ROWS = 1 << 15;
 
 /** A stretch of the splitter's row lists. */
@@ -57,12 +58,14 @@ export class Splitter {
     this.height = train.rows + validation.rows;
     const mostDistinct = ranked.reduce((most, { distinct }) => Math.max(most, distinct), 1);
     const sorts = binWidth === 2 && !entropy && train.rows <= MOST_SORTED_ROWS;
-    const orderLength = sorts ? 2 * roundUp(train.rows, 2) : 0;
+    const orderLength = sorts ? 2 * roundUp(train.rows + 1, 2) : 0;
     const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
     const binCount = LANES * binsALane;
     const space = createWorkspace({
       ranks: [Uint32Array, train.values.length],
       orders: [Int32Array, orderLength * this.width],
+      orderPlans: [Int32Array, 4 * this.width],
+      spreadShares: [Float64Array, sorts ? 2 * (train.rows + 1) : 0],
       shares: [Float64Array, 2 * train.rows],
       slots: [Uint32Array, train.rows],
       bins: [Float64Array, binCount * binWidth],
@@ -77,13 +80,12 @@ export class Splitter {
     });
     for (const [column, each] of ranked.entries()) {
       for (let row = 0; row < train.rows; row++) space.ranks[row * this.width + column] = each.ranks[row];
-      if (sorts) writeOrder(each, space.orders.subarray(column * orderLength));
+      const [lower, upper] = sorts ? writeOrder(each, space.orders.subarray(column * orderLength)) : [0, 0];
+      const start = space.orders.byteOffset + 4 * column * orderLength;
+      const leastRows = sorts ? Math.max(LEAST_SORTED_ROWS, SORTED_SHARE * (lower + upper)) : train.rows + 1;
+      space.orderPlans.set([leastRows, start, start + 8 * lower, start + 8 * (lower + upper)], 4 * column);
     }
-    space.kernels.bindOrders(
-      space.orders.byteOffset,
-      4 * orderLength,
-      sorts ? SORTED_SHARE * train.rows : train.rows + 1,
-    );
+    space.kernels.bindOrders(space.orderPlans.byteOffset, space.spreadShares.byteOffset);
     space.values.set(values);
     space.kernels.useEntropy(+entropy);
     space.kernels.bindSplits(
@@ -136,10 +138,10 @@ export class Splitter {
     );
   }
 
-  /** Halfway between the values on either side of the column's best split. */
-  threshold(keySet: number, { start, count }: Rows, column: number): number {
+  /** Values below this go left in the column's best split: it is just past halfway between the two sides. */
+  cut(keySet: number, { start, count }: Rows, column: number): number {
     const valuesAt = this.valuesAt + 4 * column * this.height;
-    return this.kernels.splitThreshold(
+    return this.kernels.splitCut(
       this.keySetAt(keySet),
       column,
       this.listsAt + 4 * start,
@@ -149,13 +151,13 @@ export class Splitter {
   }
 
   /** Lists the rows again from `destination`, in order, with those that go left first. Returns their count. */
-  partition({ start, count }: Rows, column: number, threshold: number, destination: number): number {
+  partition({ start, count }: Rows, column: number, cut: number, destination: number): number {
     const valuesAt = this.valuesAt + 4 * column * this.height;
     return this.kernels.partition(
       this.listsAt + 4 * start,
       count,
       valuesAt,
-      threshold,
+      cut,
       this.listsAt + 4 * destination,
       this.scratchAt,
     );

@@ -10,6 +10,13 @@ const MOST_REMEMBERED_ROWS = 1 << 22;
 const ROOT = 1;
 const SEEN_ONCE = -1;
 
+export interface TreeSettings {
+  maxDepth: number;
+  probabilities: boolean;
+  /** Without it, there is room for the root alone. The trees are the same. */
+  remembers: boolean;
+}
+
 /**
  * Grows one tree after another on a fold, sending the validation rows down as it goes, so a branch that
  * none of them reaches is never grown. With equal weights, a node's best split on a column is the same
@@ -29,17 +36,15 @@ export class TreeGrower {
   private listsUsed = 0;
   private full = false;
 
-  constructor(fold: RankedFold, { maxDepth, probabilities }: { maxDepth: number; probabilities: boolean }) {
+  constructor(fold: RankedFold, { maxDepth, probabilities, remembers }: TreeSettings) {
     const { train, validation } = fold;
     this.fold = fold;
     this.maxDepth = maxDepth;
-    this.mostNodes = Math.max(
-      2,
-      Math.min(MOST_REMEMBERED_NODES, Math.floor(MOST_REMEMBERED_KEYS / train.columns)),
-    );
+    const fitting = Math.min(MOST_REMEMBERED_NODES, Math.floor(MOST_REMEMBERED_KEYS / train.columns));
+    this.mostNodes = Math.max(ROOT + 1, remembers ? fitting : 0);
     this.nodes = new Nodes(fold, {
       nodes: this.mostNodes,
-      listedRows: 2 * (train.rows + validation.rows) + MOST_REMEMBERED_ROWS,
+      listedRows: 2 * (train.rows + validation.rows) + (remembers ? MOST_REMEMBERED_ROWS : 0),
     });
     this.predictions = createPredictions(fold, probabilities);
     this.splitter = this.nodes.splitter;

@@ -7,4 +7,5 @@ export * from "./neighbours";
 export * from "./network";
 export * from "./splits/histograms";
 export * from "./splits/nodes";
+export * from "./splits/partition";
 export { bindOrders, bindSplits, useEntropy } from "./splits/state";

@@ -9,13 +9,13 @@ import {
   laneColumns,
   nodeShares,
   nodeSlots,
-  orderBytes,
   rankList,
   rankStride,
   ranks,
   rowBins,
   shareSlots,
   shares,
+  spreadShares,
   totals,
 } from "./state";
 
@@ -41,22 +41,45 @@ function takeGroup(address: usize): u64 {
 /** Lines up the node's shares and slots in the order of its rows, and sums them. */
 export function gatherRows(rows: usize, rowCount: i32): void {
   const end = usize(rowCount) << 2;
+  const from = shares;
+  const to = nodeShares;
+  let total = f64x2.splat(0);
   for (let at: usize = 0; at < end; at += 4) {
-    const row = load<u32>(rows + at);
-    v128.store(nodeShares + (at << 2), v128.load(shares + (row << 4)));
-    store<u32>(nodeSlots + at, bins + load<u32>(shareSlots + (row << 2)));
+    const share = v128.load(from + (load<u32>(rows + at) << 4));
+    v128.store(to + (at << 2), share);
+    total = f64x2.add(total, share);
+  }
+  v128.store(totals, total);
+  // With one pair a bin, every slot stays 0.
+  if (binBytes === 16) return;
+  for (let at: usize = 0; at < end; at += 4) {
+    store<u32>(nodeSlots + at, load<u32>(shareSlots + (load<u32>(rows + at) << 2)));
   }
   for (let at: usize = 0; at < binBytes; at += 16) v128.store(totals + at, f64x2.splat(0));
   for (let at: usize = 0; at < end; at += 4) {
-    addTo(totals + load<u32>(nodeSlots + at) - bins, v128.load(nodeShares + (at << 2)));
+    addTo(totals + load<u32>(nodeSlots + at), v128.load(nodeShares + (at << 2)));
   }
 }
 
-/** Puts the node's shares at their rows' own places, with zeros between. */
-export function spreadRows(rows: usize, rowCount: i32): void {
-  memory.fill(nodeShares, 0, orderBytes << 1);
-  for (let at = rows; at < rows + (usize(rowCount) << 2); at += 4) {
-    v128.store(nodeShares + (load<u32>(at) << 4), v128.load(shares + (load<u32>(at) << 4)));
+/**
+ * Puts the gathered shares at their rows' own places, among zeros; or, with a `kept` of 0, takes them away.
+ * There are at least four rows, and the last four may overlap those before.
+ */
+export function spreadRows(rows: usize, rowCount: i32, kept: i32): void {
+  const mask = i32x4.splat(-kept);
+  const from = nodeShares;
+  const to = spreadShares;
+  const last = (rowCount - 4) << 2;
+  for (let next = 0; next < last + 16; next += 16) {
+    const at = usize(min(next, last));
+    const place0 = to + (load<u32>(rows + at) << 4);
+    const place1 = to + (load<u32>(rows + at, 4) << 4);
+    const place2 = to + (load<u32>(rows + at, 8) << 4);
+    const place3 = to + (load<u32>(rows + at, 12) << 4);
+    v128.store(place0, v128.and(v128.load(from + (at << 2)), mask));
+    v128.store(place1, v128.and(v128.load(from + (at << 2), 16), mask));
+    v128.store(place2, v128.and(v128.load(from + (at << 2), 32), mask));
+    v128.store(place3, v128.and(v128.load(from + (at << 2), 48), mask));
   }
 }
 
@@ -88,11 +111,12 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): void {
     v128.store(list + (at << 2), i32x4.add(found, firstBins));
   }
   const width = binBytes;
+  const sums = bins;
   const binFlags = flags;
   const groups = groupFlags;
   for (let at: usize = 0; at < end; at += 4) {
     const share = v128.load(nodeShares + (at << 2));
-    const slot = load<u32>(nodeSlots + at);
+    const slot = sums + load<u32>(nodeSlots + at);
     const bin0 = load<u32>(list + (at << 2));
     const bin1 = load<u32>(list + (at << 2), 4);
     const bin2 = load<u32>(list + (at << 2), 8);

@@ -1,4 +1,4 @@
-// Finds a tree node's best split, and applies it.
+// Finds a tree node's best split.
 import { fillBins, gatherRows, listRanks, spreadRows } from "./bins";
 import {
   binBytes,
@@ -7,9 +7,7 @@ import {
   LAST_RANK,
   laneBins,
   laneColumns,
-  leastSortedRows,
-  orderBytes,
-  orders,
+  orderPlans,
   RANK_BITS,
   rankStride,
   ranks,
@@ -19,13 +17,23 @@ import {
 } from "./state";
 import { keyOf, sweepClasses, sweepSorted, sweepVariance } from "./sweeps";
 
-/** Finds the keys of the first few unknown columns from `next` on. */
+function isSorted(column: usize, rowCount: i32): bool {
+  return rowCount >= load<i32>(orderPlans + (column << 4));
+}
+
+function sweepRuns(column: usize): i64 {
+  const plan = orderPlans + (column << 4);
+  const middle = load<u32>(plan, 8);
+  return max(sweepSorted(load<u32>(plan, 4), middle), sweepSorted(middle, load<u32>(plan, 12)));
+}
+
+/** Finds, by bins, the keys of the first few unknown columns from `next` on. */
 function searchColumns(keys: usize, rows: usize, rowCount: i32, next: usize, end: usize): void {
   let lanes = 0;
   for (; next < end && lanes < SPLIT_LANES; next += 4) {
     const column = load<u32>(next);
     store<u32>(laneColumns + (usize(lanes) << 2), column);
-    lanes += i32(load<i64>(keys + (column << 3)) === UNKNOWN);
+    lanes += i32(load<i64>(keys + (column << 3)) === UNKNOWN) & i32(!isSorted(column, rowCount));
   }
   fillBins(rows, rowCount, lanes);
   for (let lane: usize = 0; lane < usize(lanes); lane++) {
@@ -51,7 +59,7 @@ export function bestColumn(
 ): i32 {
   const end = columns + (usize(count) << 2);
   const enough = keyOf(perfect, 0) >> RANK_BITS;
-  const sorted = rowCount >= leastSortedRows;
+  let spread = false;
   let gathered = false;
   let bestGain = UNSPLITTABLE;
   let best = -1;
@@ -59,20 +67,23 @@ export function bestColumn(
     const column = load<u32>(next);
     if (load<i64>(keys + (column << 3)) === UNKNOWN) {
       if (!gathered) gatherRows(rows, rowCount);
-      if (!gathered && sorted) spreadRows(rows, rowCount);
       gathered = true;
-      if (sorted) store<i64>(keys + (column << 3), sweepSorted(orders + column * orderBytes));
-      else searchColumns(keys, rows, rowCount, next, end);
+      if (isSorted(column, rowCount)) {
+        if (!spread) spreadRows(rows, rowCount, 1);
+        spread = true;
+        store<i64>(keys + (column << 3), sweepRuns(column));
+      } else searchColumns(keys, rows, rowCount, next, end);
     }
     const gain = load<i64>(keys + (column << 3)) >> RANK_BITS;
     best = select(i32(column), best, gain > bestGain);
     bestGain = max(gain, bestGain);
   }
+  if (spread) spreadRows(rows, rowCount, 0);
   return best;
 }
 
-/** Halfway between the values, one f32 a row, on either side of a column's best split. */
-export function splitThreshold(keys: usize, column: i32, rows: usize, rowCount: i32, values: usize): f64 {
+/** The least f32 past halfway between the values, one f32 a row, on either side of a column's best split. */
+export function splitCut(keys: usize, column: i32, rows: usize, rowCount: i32, values: usize): f32 {
   const lastLeft = u64(LAST_RANK - (load<i64>(keys + (usize(column) << 3)) & LAST_RANK));
   const columnRanks = ranks + (usize(column) << 2);
   // Each row as (rank, row) in one word. Unsigned distances from the boundary wrap on its wrong side.
@@ -85,40 +96,11 @@ export function splitThreshold(keys: usize, column: i32, rows: usize, rowCount: 
     nearestAbove = min(nearestAbove, distance);
     nearestBelow = min(nearestBelow, ~distance);
   }
-  const below = f64(load<f32>(values + (u32(~nearestBelow) << 2)));
-  const above = f64(load<f32>(values + (u32(nearestAbove) << 2)));
-  const middle = below / 2 + above / 2;
-  return middle < above ? middle : below;
-}
-
-/**
- * Lists rows again from `output`, in order, those up to `threshold` first. Returns their count.
- * `marked` is room for a u32 a row.
- */
-export function partition(
-  rows: usize,
-  rowCount: i32,
-  values: usize,
-  threshold: f64,
-  output: usize,
-  marked: usize,
-): i32 {
-  const end = usize(rowCount) << 2;
-  let lefts: usize = 0;
-  for (let at: usize = 0; at < end; at += 4) {
-    const row = load<u32>(rows + at);
-    const left = u32(f64(load<f32>(values + (row << 2))) <= threshold);
-    store<u32>(marked + at, (row << 1) | left);
-    lefts += left;
-  }
-  let left = output;
-  let right = output + (lefts << 2);
-  for (let at: usize = 0; at < end; at += 4) {
-    const mark = load<u32>(marked + at);
-    const step = (mark & 1) << 2;
-    store<u32>(right ^ ((left ^ right) & (0 - (mark & 1))), mark >> 1);
-    left += step;
-    right += 4 - step;
-  }
-  return i32(lefts);
+  const below = load<f32>(values + (u32(~nearestBelow) << 2));
+  const above = load<f32>(values + (u32(nearestAbove) << 2));
+  const middle = f64(below) / 2 + f64(above) / 2;
+  if (!(middle < above)) return above;
+  // Adding 0 turns -0 into 0, whose bits count up to the next float.
+  const nearest = f32(middle) + 0;
+  return nearest > middle ? nearest : reinterpret<f32>(reinterpret<i32>(nearest) + (nearest < 0 ? -1 : 1));
 }

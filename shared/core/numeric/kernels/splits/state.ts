@@ -29,9 +29,8 @@ export let groupFlags: usize = 0;
 export let rankList: usize = 0;
 export let totals: usize = 0;
 export let rowBins: usize = 0;
-export let orders: usize = 0;
-export let orderBytes: usize = 0;
-export let leastSortedRows: i32 = 0;
+export let orderPlans: usize = 0;
+export let spreadShares: usize = 0;
 export let nodeShares: usize = 0;
 export let nodeSlots: usize = 0;
 export let entropy: bool = false;
@@ -75,11 +74,13 @@ export function bindSplits(
   nodeSlots = nodeShares + (usize(rowCount) << 4);
 }
 
-/** Lets nodes of `leastRows` or more use `sweepSorted`, with each column's order `bytes` after the last. */
-export function bindOrders(sorted: usize, bytes: i32, leastRows: i32): void {
-  orders = sorted;
-  orderBytes = bytes;
-  leastSortedRows = leastRows;
+/**
+ * @param plans four i32 a column: the fewest rows for `sweepSorted`, then the addresses that bound its two runs
+ * @param zeros room for two f64 a row, and for one row more
+ */
+export function bindOrders(plans: usize, zeros: usize): void {
+  orderPlans = plans;
+  spreadShares = zeros;
 }
 
 /** With entropy, a bin holds a weight for each class, even of two. */

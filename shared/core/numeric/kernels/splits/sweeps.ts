@@ -4,8 +4,7 @@ import {
   binBytes,
   entropy,
   LAST_RANK,
-  nodeShares,
-  orderBytes,
+  spreadShares,
   rankList,
   sweepConstants,
   TINY,
@@ -62,21 +61,21 @@ export function sweepVariance(sums: usize, last: usize): i64 {
 }
 
 /**
- * For a node with much of the table, bins cost more than reading all rows in a column's sorted order, with
- * no share for those outside the node. `order` has (row, row, rank, rank) for each two rows, where the
- * rank is -1 if the next row ties.
+ * For a large node, bins cost more than reading a run of the table's rows in a column's sorted order, with
+ * no share for those outside the node. A run has (row, row, rank, rank) for each two rows. The rank is the
+ * last that a split after the row sends left, or -1 if the next row ties.
  */
-export function sweepSorted(order: usize): i64 {
+export function sweepSorted(start: usize, end: usize): i64 {
   const zero = v128.load(sweepConstants);
   const rounding = v128.load(sweepConstants, 16);
   const rankBits = v128.load(sweepConstants, 32);
   const weight = v128.load64_splat(totals);
   const mean = f64x2.div(v128.load64_splat(totals, 8), weight);
   const nearlyAll = f64x2.mul(weight, f64x2.splat(1 - 1e-10));
-  const rowShares = nodeShares;
+  const rowShares = spreadShares;
   let second = zero;
   let best = zero;
-  for (let at = order, end = order + orderBytes; at < end; at += 16) {
+  for (let at = start; at < end; at += 16) {
     const first = f64x2.add(second, v128.load(rowShares + load<u32>(at)));
     second = f64x2.add(first, v128.load(rowShares + load<u32>(at, 4)));
     const gains = inline.always(gainsOf(first, second, weight, mean));
