@@ -75,7 +75,7 @@ class Booster {
     if (given) weights.set(given);
     else weights.fill(1);
     outputs.choose(given);
-    this.histograms.reset(columns.subarray(0, listKept(mask, columns)), weights);
+    this.histograms.reset(columns.subarray(0, listKept(mask, columns)), given);
     this.carrying = listCarrying(given, rootRows.subarray(0, train.rows));
     for (let row = 0; row < validation.rows; row++) rootRows[this.carrying + row] = train.rows + row;
     for (let output = 0; output < outputs.count; output++) {

@@ -30,7 +30,8 @@ export const cart: Learner<{ maxDepth: number }> = {
     let grower = new TreeGrower(ranked, { ...settings, remembers: false });
     let plainFits = 0;
     return (training) => {
-      if (!training.weights && ++plainFits === 2) grower = new TreeGrower(ranked, { ...settings, remembers: true });
+      if (!training.weights && ++plainFits === 2)
+        grower = new TreeGrower(ranked, { ...settings, remembers: true });
       return grower.grow(training);
     };
   },

@@ -1,9 +1,8 @@
-import type { RankedFold } from "./ranks.ts";
+import type { RankedColumn } from "./ranks.ts";
 
 export const MOST_BINS = 256;
 
 export interface BinnedColumn {
-  column: number;
   /** Each training row's bin. */
   bins: Uint8Array;
   /** The least value of each bin but the first. */
@@ -13,9 +12,7 @@ export interface BinnedColumn {
 }
 
 /** A bin for each value that carries weight, or, where there are too many, for each quantile by weight. */
-export function binColumn(fold: RankedFold, column: number, weights: Float64Array): BinnedColumn {
-  const { order, ranks } = fold.ranked[column];
-  const values = fold.values.subarray(column * (fold.train.rows + fold.validation.rows));
+export function binColumn({ order, ranks, levels }: RankedColumn, weights: Float64Array): BinnedColumn {
   let total = 0;
   let distinct = 0;
   for (let place = 0, rank = -1; place < order.length; place++) {
@@ -26,14 +23,14 @@ export function binColumn(fold: RankedFold, column: number, weights: Float64Arra
     rank = ranks[row];
   }
   const quantilesAWeight = MOST_BINS / total;
-  const binned: BinnedColumn = { column, bins: new Uint8Array(order.length), cuts: [], usual: 0 };
+  const binned: BinnedColumn = { bins: new Uint8Array(order.length), cuts: [], usual: 0 };
   let [passed, quantile, size, greatestSize] = [0, 0, 0, 0];
   for (let place = 0, rank = -1; place < order.length; place++) {
     const row = order[place];
     if (weights[row] === 0) continue;
     const reached = Math.min(MOST_BINS - 1, Math.floor(passed * quantilesAWeight));
     if (rank >= 0 && ranks[row] !== rank && (distinct <= MOST_BINS || reached > quantile)) {
-      binned.cuts.push(values[row]);
+      binned.cuts.push(levels[ranks[row]]);
       quantile = reached;
       size = 0;
     }

@@ -1,7 +1,7 @@
 import { roundUp } from "../../numeric/arrays.ts";
 import { createWorkspace } from "../../numeric/workspace.ts";
 import { type BinnedColumn, binColumn, MOST_BINS } from "./bins.ts";
-import type { RankedFold } from "./ranks.ts";
+import type { RankedColumn, RankedFold } from "./ranks.ts";
 import type { Rows } from "./splitter.ts";
 
 /** A row's bins are added this many at a time. The first places of a histogram soak up the padding. */
@@ -36,7 +36,9 @@ export interface Split {
  */
 export class Histograms {
   readonly space;
-  private readonly fold: RankedFold;
+  private readonly ranked: RankedColumn[];
+  /** Each column's bins without weights, kept from their first use. */
+  private readonly plainBins: BinnedColumn[] = [];
   private readonly regularisation: Regularisation;
   private readonly room: number;
   private readonly height: number;
@@ -46,17 +48,16 @@ export class Histograms {
 
   /** `held` histograms exist at once. `outputs` sizes the scores, which are kept here for the kernels' sake. */
   constructor(
-    fold: RankedFold,
+    { fold: { train, validation }, values, ranked }: RankedFold,
     regularisation: Regularisation,
     { held, outputs }: { held: number; outputs: number },
   ) {
-    const { train, validation, ranked } = fold;
-    this.fold = fold;
+    this.ranked = ranked;
     this.regularisation = regularisation;
     this.height = train.rows + validation.rows;
-    this.room = ranked.reduce((places, { distinct }) => places + Math.min(distinct, MOST_BINS) + 1, BLOCK);
+    this.room = ranked.reduce((places, { levels }) => places + Math.min(levels.length, MOST_BINS) + 1, BLOCK);
     this.space = createWorkspace({
-      values: [Float32Array, fold.values.length],
+      values: [Float32Array, values.length],
       entries: [Int32Array, train.rows * roundUp(train.columns, BLOCK)],
       spans: [Int32Array, train.rows + 1],
       /** (h, g) for each training row. */
@@ -68,18 +69,19 @@ export class Histograms {
       scores: [Float32Array, roundUp(this.height, BLOCK) * outputs],
       predicted: [Float32Array, roundUp(this.height, BLOCK) * outputs],
     });
-    this.space.values.set(fold.values);
+    this.space.values.set(values);
   }
 
   /** Bins these columns for one fit. */
-  reset(columns: Int32Array, weights: Float64Array): void {
+  reset(columns: Int32Array, weights: Float64Array | undefined): void {
     const { entries, spans } = this.space;
+    const rows = spans.length - 1;
     this.splits = [];
     this.places = BLOCK;
-    const binned = Array.from(columns, (column) => binColumn(this.fold, column, weights));
-    const offsets = binned.map((column) => this.place(column));
+    const binned = Array.from(columns, (column) => this.binsOf(column, weights));
+    const offsets = binned.map((each, position) => this.place(columns[position], each));
     let end = 0;
-    for (let row = 0; row < weights.length; row++) {
+    for (let row = 0; row < rows; row++) {
       spans[row] = entries.byteOffset + 4 * end;
       for (let position = 0; position < binned.length; position++) {
         entries[end] = offsets[position][binned[position].bins[row]];
@@ -87,7 +89,7 @@ export class Histograms {
       }
       for (; end % BLOCK !== 0; end++) entries[end] = 16 * (end % BLOCK);
     }
-    spans[weights.length] = entries.byteOffset + 4 * end;
+    spans[rows] = entries.byteOffset + 4 * end;
   }
 
   fill(histogram: number, { start, count }: Rows): void {
@@ -144,8 +146,15 @@ export class Histograms {
     return kernels.partition(rowsAt, count, valuesAt, cut, rowsAt, scratch.byteOffset);
   }
 
+  private binsOf(column: number, weights: Float64Array | undefined): BinnedColumn {
+    const ranked = this.ranked[column];
+    if (weights) return binColumn(ranked, weights);
+    this.plainBins[column] ??= binColumn(ranked, new Float64Array(ranked.order.length).fill(1));
+    return this.plainBins[column];
+  }
+
   /** Gives a column its two runs, each of an even length. Returns each bin's byte offset, or 0 for the usual. */
-  private place({ column, cuts, usual }: BinnedColumn): Int32Array {
+  private place(column: number, { cuts, usual }: BinnedColumn): Int32Array {
     const { guide } = this.space;
     const lower = this.places;
     const upper = lower + roundUp(usual, 2);

@@ -29,14 +29,15 @@ export class Nodes {
   private readonly weights: Float64Array;
   private readonly classShares: Float64Array;
 
-  constructor(fold: RankedFold, room: SplitterRoom, entropy = false) {
+  constructor(ranked: RankedFold, room: SplitterRoom, entropy = false) {
+    const { fold } = ranked;
     const { classCount, targets } = fold;
     this.fold = fold;
     this.entropy = entropy && classCount > 0;
     this.binsClasses = classCount > 2 || this.entropy;
     this.centre = classCount === 0 ? mean(targets) : 0;
     const binWidth = this.binsClasses ? roundUp(classCount, 2) : 2;
-    this.splitter = new Splitter(fold, { binWidth, entropy: this.entropy }, room);
+    this.splitter = new Splitter(ranked, { binWidth, entropy: this.entropy }, room);
     this.weights = new Float64Array(targets.length);
     this.classShares = new Float64Array(classCount);
   }

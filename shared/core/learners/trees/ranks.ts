@@ -5,10 +5,12 @@ import type { Fold } from "../learner.ts";
 export interface RankedColumn {
   order: Uint32Array;
   ranks: Uint32Array;
-  distinct: number;
+  /** The distinct values, by rank. */
+  levels: Float32Array;
 }
 
-export interface RankedFold extends Fold {
+export interface RankedFold {
+  fold: Fold;
   /** A column after a column: the training rows, then the validation rows. */
   values: Float32Array;
   /** Of the training rows. */
@@ -27,13 +29,15 @@ function rankColumn(values: Float32Array): RankedColumn {
   words.sort();
   const order = new Uint32Array(values.length);
   const ranks = new Uint32Array(values.length);
+  const levels = new Float32Array(values.length);
   let rank = 0;
   for (let place = 0; place < values.length; place++) {
     order[place] = halves[2 * place];
     if (place > 0 && values[order[place]] !== values[order[place - 1]]) rank++;
     ranks[order[place]] = rank;
+    levels[rank] = values[order[place]];
   }
-  return { order, ranks, distinct: rank + 1 };
+  return { order, ranks, levels: levels.slice(0, rank + 1) };
 }
 
 /** Values are compared as 32-bit floats, as scikit-learn's and XGBoost's trees compare them. */
@@ -46,10 +50,13 @@ export function rankFold(fold: Fold): RankedFold {
     values.set(columnOf(validation, column), column * height + train.rows);
     return rankColumn(values.subarray(column * height, column * height + train.rows));
   });
-  return { ...fold, values, ranked };
+  return { fold, values, ranked };
 }
 
-/** The places in a column's order where its commonest value starts and ends. */
+/** A second run has its own cost, so a value is skipped only if it has this share of the rows. */
+const SKIPPED_SHARE = 1 / 8;
+
+/** The places in a column's order where its commonest value starts and ends; or else the last place. */
 function commonestRun({ order, ranks }: RankedColumn): [number, number] {
   let [start, end] = [0, 0];
   for (let place = 0, first = 0; place < order.length; place++) {
@@ -59,7 +66,7 @@ function commonestRun({ order, ranks }: RankedColumn): [number, number] {
       end = place + 1;
     }
   }
-  return [start, end];
+  return end - start >= SKIPPED_SHARE * order.length ? [start, end] : [order.length - 1, order.length];
 }
 
 /**

@@ -41,6 +41,7 @@ export class Splitter {
   readonly slots: Uint32Array;
   private readonly kernels: Kernels;
   private readonly keys: Float64Array;
+  private readonly levels: Float32Array[];
   private readonly width: number;
   private readonly height: number;
   private readonly keysAt: number;
@@ -50,13 +51,13 @@ export class Splitter {
   private readonly scratchAt: number;
 
   constructor(
-    { train, validation, values, ranked }: RankedFold,
+    { fold: { train, validation }, values, ranked }: RankedFold,
     { binWidth, entropy }: Criterion,
     room: SplitterRoom,
   ) {
     this.width = train.columns;
     this.height = train.rows + validation.rows;
-    const mostDistinct = ranked.reduce((most, { distinct }) => Math.max(most, distinct), 1);
+    const mostDistinct = ranked.reduce((most, { levels }) => Math.max(most, levels.length), 1);
     const sorts = binWidth === 2 && !entropy && train.rows <= MOST_SORTED_ROWS;
     const orderLength = sorts ? 2 * roundUp(train.rows + 1, 2) : 0;
     const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
@@ -102,6 +103,7 @@ export class Splitter {
       space.rowScratch.byteOffset,
       this.height + 1,
     );
+    this.levels = ranked.map(({ levels }) => levels);
     this.kernels = space.kernels;
     this.shares = space.shares;
     this.slots = space.slots;
@@ -141,13 +143,8 @@ export class Splitter {
   /** Values below this go left in the column's best split: it is just past halfway between the two sides. */
   cut(keySet: number, { start, count }: Rows, column: number): number {
     const valuesAt = this.valuesAt + 4 * column * this.height;
-    return this.kernels.splitCut(
-      this.keySetAt(keySet),
-      column,
-      this.listsAt + 4 * start,
-      count,
-      valuesAt,
-    );
+    const bound = this.levels[column][this.kernels.lastLeftRank(this.keySetAt(keySet), column)];
+    return this.kernels.cutAfter(this.listsAt + 4 * start, count, valuesAt, bound);
   }
 
   /** Lists the rows again from `destination`, in order, with those that go left first. Returns their count. */

@@ -36,13 +36,14 @@ export class TreeGrower {
   private listsUsed = 0;
   private full = false;
 
-  constructor(fold: RankedFold, { maxDepth, probabilities, remembers }: TreeSettings) {
+  constructor(ranked: RankedFold, { maxDepth, probabilities, remembers }: TreeSettings) {
+    const { fold } = ranked;
     const { train, validation } = fold;
     this.fold = fold;
     this.maxDepth = maxDepth;
     const fitting = Math.min(MOST_REMEMBERED_NODES, Math.floor(MOST_REMEMBERED_KEYS / train.columns));
     this.mostNodes = Math.max(ROOT + 1, remembers ? fitting : 0);
-    this.nodes = new Nodes(fold, {
+    this.nodes = new Nodes(ranked, {
       nodes: this.mostNodes,
       listedRows: 2 * (train.rows + validation.rows) + (remembers ? MOST_REMEMBERED_ROWS : 0),
     });

@@ -91,9 +91,10 @@ function dropInBin(bin: u32, slot: usize, width: usize, share: v128, binFlags: u
 
 /**
  * In two passes, each with its loads ahead of its stores: on processors that guard against speculation,
- * a load waits until every earlier store's address is known.
+ * a load waits until every earlier store's address is known. Returns a bit for each lane whose column
+ * varies in the node; only those are filled.
  */
-export function fillBins(rows: usize, rowCount: i32, lanes: i32): void {
+export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
   const column0 = ranks + (load<u32>(laneColumns) << 2);
   const column1 = ranks + (load<u32>(laneColumns, 4) << 2);
   const column2 = ranks + (load<u32>(laneColumns, 8) << 2);
@@ -102,6 +103,8 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): void {
   const stride = rankStride;
   const list = rowBins;
   const end = usize(rowCount) << 2;
+  let inAny = i32x4.splat(0);
+  let inAll = i32x4.splat(-1);
   for (let at: usize = 0; at < end; at += 4) {
     const first = load<u32>(rows + at) * stride;
     let found = v128.load32_zero(column0 + first);
@@ -109,7 +112,11 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): void {
     found = v128.load32_lane(column2 + first, found, 2);
     found = v128.load32_lane(column3 + first, found, 3);
     v128.store(list + (at << 2), i32x4.add(found, firstBins));
+    inAny = v128.or(inAny, found);
+    inAll = v128.and(inAll, found);
   }
+  const varying = i32x4.bitmask(i32x4.ne(inAny, inAll)) & ((1 << lanes) - 1);
+  if (varying === 0) return 0;
   const width = binBytes;
   const sums = bins;
   const binFlags = flags;
@@ -121,11 +128,12 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): void {
     const bin1 = load<u32>(list + (at << 2), 4);
     const bin2 = load<u32>(list + (at << 2), 8);
     const bin3 = load<u32>(list + (at << 2), 12);
-    dropInBin(bin0, slot, width, share, binFlags, groups);
-    if (lanes > 1) dropInBin(bin1, slot, width, share, binFlags, groups);
-    if (lanes > 2) dropInBin(bin2, slot, width, share, binFlags, groups);
-    if (lanes > 3) dropInBin(bin3, slot, width, share, binFlags, groups);
+    if (varying & 1) dropInBin(bin0, slot, width, share, binFlags, groups);
+    if (varying & 2) dropInBin(bin1, slot, width, share, binFlags, groups);
+    if (varying & 4) dropInBin(bin2, slot, width, share, binFlags, groups);
+    if (varying & 8) dropInBin(bin3, slot, width, share, binFlags, groups);
   }
+  return varying;
 }
 
 /** Writes the places of the four lowest bits, and returns the other bits. */

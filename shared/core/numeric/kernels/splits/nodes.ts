@@ -9,8 +9,6 @@ import {
   laneColumns,
   orderPlans,
   RANK_BITS,
-  rankStride,
-  ranks,
   SPLIT_LANES,
   UNKNOWN,
   UNSPLITTABLE,
@@ -24,7 +22,9 @@ function isSorted(column: usize, rowCount: i32): bool {
 function sweepRuns(column: usize): i64 {
   const plan = orderPlans + (column << 4);
   const middle = load<u32>(plan, 8);
-  return max(sweepSorted(load<u32>(plan, 4), middle), sweepSorted(middle, load<u32>(plan, 12)));
+  const end = load<u32>(plan, 12);
+  const lower = inline.always(sweepSorted(load<u32>(plan, 4), middle));
+  return middle < end ? max(lower, sweepSorted(middle, end)) : lower;
 }
 
 /** Finds, by bins, the keys of the first few unknown columns from `next` on. */
@@ -35,8 +35,10 @@ function searchColumns(keys: usize, rows: usize, rowCount: i32, next: usize, end
     store<u32>(laneColumns + (usize(lanes) << 2), column);
     lanes += i32(load<i64>(keys + (column << 3)) === UNKNOWN) & i32(!isSorted(column, rowCount));
   }
-  fillBins(rows, rowCount, lanes);
-  for (let lane: usize = 0; lane < usize(lanes); lane++) {
+  for (let lane = 0; lane < lanes; lane++)
+    store<i64>(keys + (load<u32>(laneColumns + (lane << 2)) << 3), UNSPLITTABLE);
+  for (let varying = fillBins(rows, rowCount, lanes); varying; varying &= varying - 1) {
+    const lane = usize(ctz(varying));
     const sums = bins + lane * laneBins * binBytes;
     // No split follows the last rank.
     const last = listRanks(lane * laneBins) - 4;
@@ -82,25 +84,7 @@ export function bestColumn(
   return best;
 }
 
-/** The least f32 past halfway between the values, one f32 a row, on either side of a column's best split. */
-export function splitCut(keys: usize, column: i32, rows: usize, rowCount: i32, values: usize): f32 {
-  const lastLeft = u64(LAST_RANK - (load<i64>(keys + (usize(column) << 3)) & LAST_RANK));
-  const columnRanks = ranks + (usize(column) << 2);
-  // Each row as (rank, row) in one word. Unsigned distances from the boundary wrap on its wrong side.
-  const boundary = (lastLeft + 1) << 32;
-  let nearestBelow = u64.MAX_VALUE;
-  let nearestAbove = u64.MAX_VALUE;
-  for (let at = rows; at < rows + (usize(rowCount) << 2); at += 4) {
-    const row = load<u32>(at);
-    const distance = ((u64(load<u32>(columnRanks + row * rankStride)) << 32) | row) - boundary;
-    nearestAbove = min(nearestAbove, distance);
-    nearestBelow = min(nearestBelow, ~distance);
-  }
-  const below = load<f32>(values + (u32(~nearestBelow) << 2));
-  const above = load<f32>(values + (u32(nearestAbove) << 2));
-  const middle = f64(below) / 2 + f64(above) / 2;
-  if (!(middle < above)) return above;
-  // Adding 0 turns -0 into 0, whose bits count up to the next float.
-  const nearest = f32(middle) + 0;
-  return nearest > middle ? nearest : reinterpret<f32>(reinterpret<i32>(nearest) + (nearest < 0 ? -1 : 1));
+/** The greatest rank that a column's best split sends left. */
+export function lastLeftRank(keys: usize, column: i32): i32 {
+  return i32(~load<i64>(keys + (usize(column) << 3)) & LAST_RANK);
 }

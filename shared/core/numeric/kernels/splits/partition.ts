@@ -11,20 +11,66 @@ function gatherLanes(vector: v128, lanes: i32): v128 {
   return i8x16.swizzle(vector, v128.load(gatherings + (lanes << 4)));
 }
 
+function fourValues(rows: usize, values: usize): v128 {
+  let found = v128.load32_zero(values + (load<u32>(rows) << 2));
+  found = v128.load32_lane(values + (load<u32>(rows, 4) << 2), found, 1);
+  found = v128.load32_lane(values + (load<u32>(rows, 8) << 2), found, 2);
+  return v128.load32_lane(values + (load<u32>(rows, 12) << 2), found, 3);
+}
+
+function leastLane(vector: v128): f32 {
+  const halves = f32x4.pmin(vector, f32x4.shuffle(vector, vector, 2, 3, 0, 1));
+  return f32x4.extract_lane(f32x4.pmin(halves, f32x4.shuffle(halves, halves, 1, 0, 1, 0)), 0);
+}
+
+/**
+ * The least f32 past halfway between the rows' greatest value up to `bound` and their least value above it.
+ * The three entries after the list must be rows too, and are ignored.
+ */
+export function cutAfter(rows: usize, rowCount: i32, values: usize, bound: f32): f32 {
+  const bounds = f32x4.splat(bound);
+  const none = f32x4.splat(f32.POSITIVE_INFINITY);
+  const step = i32x4.splat(4);
+  let remaining = i32x4.sub(i32x4.splat(rowCount), i32x4(0, 1, 2, 3));
+  let aboves = none;
+  let negatedBelows = none;
+  for (let at = rows; at < rows + (usize(rowCount) << 2); at += 16) {
+    const found = inline.always(fourValues(at, values));
+    const listed = i32x4.gt_s(remaining, i32x4.splat(0));
+    const isAbove = f32x4.gt(found, bounds);
+    aboves = f32x4.pmin(aboves, v128.bitselect(found, none, v128.and(listed, isAbove)));
+    negatedBelows = f32x4.pmin(
+      negatedBelows,
+      v128.bitselect(f32x4.neg(found), none, v128.andnot(listed, isAbove)),
+    );
+    remaining = i32x4.sub(remaining, step);
+  }
+  const above = leastLane(aboves);
+  const middle = f64(above) / 2 - f64(leastLane(negatedBelows)) / 2;
+  if (!(middle < above)) return above;
+  // Adding 0 turns -0 into 0, whose bits count up to the next float.
+  const nearest = f32(middle) + 0;
+  return nearest > middle ? nearest : reinterpret<f32>(reinterpret<i32>(nearest) + (nearest < 0 ? -1 : 1));
+}
+
 /**
  * Lists rows again from `output`, which may be `rows`: in order, with those whose f32 value is below `cut`
  * first. Returns their count. `scratch` is room for a u32 a row.
  */
-export function partition(rows: usize, rowCount: i32, values: usize, cut: f32, output: usize, scratch: usize): i32 {
+export function partition(
+  rows: usize,
+  rowCount: i32,
+  values: usize,
+  cut: f32,
+  output: usize,
+  scratch: usize,
+): i32 {
   const end = rows + (usize(rowCount) << 2);
   const cuts = f32x4.splat(cut);
   let left = output;
   let right = scratch;
   for (; rows + 16 <= end; rows += 16) {
-    let found = v128.load32_zero(values + (load<u32>(rows) << 2));
-    found = v128.load32_lane(values + (load<u32>(rows, 4) << 2), found, 1);
-    found = v128.load32_lane(values + (load<u32>(rows, 8) << 2), found, 2);
-    found = v128.load32_lane(values + (load<u32>(rows, 12) << 2), found, 3);
+    const found = inline.always(fourValues(rows, values));
     const four = v128.load(rows);
     const lanes = i32x4.bitmask(f32x4.lt(found, cuts));
     v128.store(left, gatherLanes(four, lanes));
