@@ -12,6 +12,8 @@ export interface Settings extends DataSettings, ModelSettings {
   method: string;
   problem: Problem;
   metric: string;
+  /** A plug-in's way from the metric's score to the search's loss. */
+  objective?: string;
   /** Stands in for the model while searching. */
   searchModel?: ModelSettings;
   optimizer: string;

@@ -4,6 +4,7 @@ import { unknownName } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
+import { objectives } from "../core/tasks/objectives.ts";
 import { tasks } from "../core/tasks/registry.ts";
 import { readSchema } from "./read-options.ts";
 import { definitions } from "./tasks/registry.ts";
@@ -43,6 +44,7 @@ const searchSchema = z
   .strictObject({
     searchModel: oneOf("model", learners, "A cheaper model for the search alone"),
     searchModelOptions: parameterValues.describe("That model's settings"),
+    objective: oneOf("objective", objectives, "A plug-in's loss, in place of the metric alone"),
     optimizer: oneOf("optimizer", optimizers, "The search algorithm"),
     optimizerOptions: parameterValues.describe("The optimizer's settings"),
     folds: wholeNumber(2, 100).describe("Splits that candidates are scored on"),
@@ -58,7 +60,12 @@ const searchSchema = z
 export const hostSchema = z
   .strictObject({
     workers: wholeNumber(1, 256).describe("Threads (default: one for each core)"),
-    shards: wholeNumber(1, 1000).describe("Parts that each generation is scored in"),
+    shards: wholeNumber(1, 1000).describe(
+      "Parts that each generation is scored in (default: as many as pay)",
+    ),
+    timeLimit: wholeNumber(1, 1e6).describe(
+      "Seconds after which a stuck generation fails (default: 600 with a plug-in or on the fleet)",
+    ),
   })
   .partial();
 

@@ -10,6 +10,7 @@ import { findColumn, type NewRows } from "../table/held-out.ts";
 import { standardise } from "../table/matrix.ts";
 import { featureOfColumns, fitPreparation, prepareMatrix } from "../table/preparation.ts";
 import type { Split } from "../table/splits.ts";
+import { objectives } from "./objectives.ts";
 
 /** What to train on. Anything absent is left as it is. */
 export interface Choice {
@@ -110,5 +111,7 @@ export function prepareLoss(context: MethodContext, split: Split): (choice: Choi
   const metric = metrics[context.settings.metric];
   const fit = prepareSearchModel(context, split);
   const score = prepareScorer(target, context.settings.metric, gather(target.values, split.validation));
-  return (choice) => flipSign(metric, score(fit(choice)));
+  const { objective } = context.settings;
+  if (objective === undefined) return (choice) => flipSign(metric, score(fit(choice)));
+  return (choice) => objectives[objective]({ score: score(fit(choice)), choice, rows: split.train.length });
 }
