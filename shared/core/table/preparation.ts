@@ -23,8 +23,8 @@ export interface CategoryPreparation {
 /** How one column becomes numbers for a learner. */
 export type Preparation = NumberPreparation | CategoryPreparation;
 
-const MOST_INDICATORS = 32;
-const LEAST_ROWS_A_LEVEL = 2;
+export const MOST_INDICATORS = 32;
+export const LEAST_ROWS_A_LEVEL = 2;
 
 function fitNumber({ name, values }: NumberColumn, rows: Int32Array): NumberPreparation {
   let total = 0;

@@ -1,0 +1,7 @@
+import type { Exporter } from "./exporter.ts";
+
+/** By task. */
+export const exporters: Record<string, Exporter> = {
+  // Whatever prepares the table names the kept columns, and drops the rest.
+  select: () => ({}),
+};

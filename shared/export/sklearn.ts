@@ -1,0 +1,46 @@
+import { InputError } from "../core/errors.ts";
+import type { Recipe } from "../job/recipe.ts";
+import type { Part } from "./exporter.ts";
+import { exportLearner } from "./learners.ts";
+import { exportFixedPreparation } from "./preparation.ts";
+import { type Code, Script, tuple } from "./python.ts";
+import { exporters } from "./registry.ts";
+
+const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
+
+    table = pandas.read_csv(...)
+    model = build_pipeline().fit(table.drop(columns=TARGET), table[TARGET])
+`;
+
+/** A Python file whose `build_pipeline()` makes the recipe's steps and its model afresh. */
+export function exportToSklearn(recipe: Recipe): string {
+  const script = new Script();
+  const context = { script, recipe };
+  script.constant("TARGET", recipe.target.name);
+  const parts = recipe.steps.map((step): Part => {
+    if (Object.hasOwn(exporters, step.task)) return exporters[step.task](step as never, context);
+    throw new InputError(
+      `A recipe's ${step.task} step cannot be exported. Train on the job's data file instead.`,
+    );
+  });
+  const {
+    preparation = exportFixedPreparation(context),
+    model = { model: recipe.model.name, modelOptions: recipe.model.options },
+    last,
+  }: Part = Object.assign({}, ...parts);
+  const learner = (): Code => exportLearner(model, context);
+  const steps = [
+    ...preparation,
+    ...parts.flatMap((part) => part.steps ?? []),
+    ["model", last ? last(learner) : learner()],
+  ];
+  // Only imbalanced-learn's pipeline can hold a sampler, which it runs while fitting alone.
+  const library = script.uses("imblearn") ? "imblearn" : "sklearn";
+  const pipeline = script.call(
+    `${library}.pipeline.Pipeline`,
+    {},
+    steps.map((step) => tuple(...step)),
+  );
+  script.defineReturning("build_pipeline()", pipeline);
+  return script.text(DOCSTRING);
+}
