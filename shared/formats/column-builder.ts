@@ -4,6 +4,8 @@ import { type Cell, type RowBatch, textOf } from "./grid.ts";
 import { LIMITS } from "./limits.ts";
 
 const FIRST_CAPACITY = 64;
+/** Room that is never written takes no memory, so generous steps cost nothing and save copying. */
+const GROWTH = 4;
 
 /** One of the different texts in a column. */
 export interface Word {
@@ -86,7 +88,9 @@ export class ColumnBuilder {
   }
 
   private withRoom<List extends Float64Array | Int32Array>(list: List): List {
-    return list.length < this.rows ? grown(list, Math.max(FIRST_CAPACITY, 2 * list.length, this.rows)) : list;
+    return list.length < this.rows
+      ? grown(list, Math.max(FIRST_CAPACITY, GROWTH * list.length, this.rows))
+      : list;
   }
 
   private addUnusual(cell: Cell, batch: RowBatch, row: number): number {

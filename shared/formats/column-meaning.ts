@@ -9,6 +9,7 @@ import { isCode, isNumberUnderSomeMark } from "./numbers.ts";
 
 /** Up to this many different whole numbers may be a scale's steps, to which a word like "3+" belongs. */
 const MOST_STEPS = 20;
+const FEWEST_NUMBERS = 3;
 const RARE_AMONG_STEPS = 0.01;
 const RARE_AMONG_MEASURES = 0.05;
 const FEW_SPELLINGS = 3;
@@ -33,7 +34,7 @@ function ofKind(words: Word[], kind: CellKind): Word[] {
 /** Whether words among these numbers are likelier mistakes than categories. */
 function areStrays(words: Word[], numbers: Float64Array): boolean {
   const cells = cellsOf(words);
-  if (cells >= numbers.length) return false;
+  if (numbers.length < FEWEST_NUMBERS || cells >= numbers.length) return false;
   const steps = new Set<number>();
   const areSteps =
     numbers.every((value) => Number.isInteger(value) && steps.add(value).size <= MOST_STEPS) &&

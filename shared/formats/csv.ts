@@ -8,8 +8,7 @@ import { openSheet } from "./sheet.ts";
 import type { ReadOptions, Source } from "./source.ts";
 import { checkLineLength, readText } from "./text.ts";
 
-/** The first wins a tie. A space belongs to the separator, so that a quote after it opens a cell. */
-const SEPARATORS = [", ", "; ", ",", ";", "\t", "|"];
+const SEPARATORS = [",", ";", "\t", "|"];
 const TITLE_LINES = /^[^,;\t|]*[\r\n]/;
 const FIRST_BATCH_CHARACTERS = 1 << 16;
 const DIALECT_ROWS = 3;
@@ -28,9 +27,20 @@ function countOf(character: string, text: string, end = text.length): number {
 }
 
 function findDialect(sample: string, separator: string | undefined): Dialect {
-  const options = { delimiter: separator, delimitersToGuess: SEPARATORS, skipEmptyLines: true, preview: 1 };
+  const options = {
+    delimiter: separator,
+    delimitersToGuess: SEPARATORS,
+    skipEmptyLines: "greedy" as const,
+    preview: 1,
+  };
   const { meta } = Papa.parse(sample.replace(TITLE_LINES, "") || sample, options);
   return { delimiter: meta.delimiter, newline: meta.linebreak === "\r" ? "\r" : "\n" };
+}
+
+/** In `1, "a, b"` the quote opens a cell, though the parser sees one only straight after a separator. */
+function withoutSpacesBeforeQuotes(text: string, { delimiter }: Dialect): string {
+  if (!text.includes(' "') || !SEPARATORS.includes(delimiter)) return text;
+  return text.replace(new RegExp(`(^|[${delimiter}\\r\\n]) *("[^"]*(?:""[^"]*)*(?:"|$))`, "g"), "$1$2");
 }
 
 /** Parses the whole rows of `text`, or all of it at the file's end, and says how much that used. */
@@ -77,6 +87,7 @@ export async function* readCsv(source: Source, options: ReadOptions): AsyncGener
     text += more;
     if (text.length < enough) continue;
     const found = dialect ?? findDialect(text, options.separator);
+    text = withoutSpacesBeforeQuotes(text, found);
     const batch = parseBatch(text, found, { name, line, atEnd: false });
     // A header alone, in a very wide file, is too little to tell the separator by.
     if (dialect || batch.rows.length >= DIALECT_ROWS || text.length > LIMITS.lineCharacters) {
@@ -90,7 +101,8 @@ export async function* readCsv(source: Source, options: ReadOptions): AsyncGener
     // A long row is parsed again only once its text has doubled.
     enough = 2 * text.length;
   }
-  yield parseBatch(text, dialect ?? findDialect(text, options.separator), { name, line, atEnd: true });
+  dialect ??= findDialect(text, options.separator);
+  yield parseBatch(withoutSpacesBeforeQuotes(text, dialect), dialect, { name, line, atEnd: true });
 }
 
 export async function openCsv(source: Source, options: ReadOptions): Promise<Grid> {
@@ -104,7 +116,7 @@ export async function openCsv(source: Source, options: ReadOptions): Promise<Gri
   if (lines[0].includes("\0")) {
     throw new InputError(`${quote(name)} is not plain text. Check its ending, or try --encoding utf-16.`);
   }
-  const left = [";", "\t", "|"].find((mark) => lines.every((line) => line.includes(mark)));
+  const left = SEPARATORS.slice(1).find((mark) => lines.every((line) => line.includes(mark)));
   if (left && !options.separator) {
     throw new InputError(
       `Every line of ${quote(name)} has ${quote(left)} inside a cell, so its separator is in doubt. Name it with --separator.`,

@@ -34,7 +34,7 @@ export function scanDecimal(text: string, mark: DecimalMark): number {
   const { length } = text;
   if (length === 0 || length >= POWERS_OF_TEN.length) return Number.NaN;
   const markDigit = (mark === "." ? POINT : COMMA) - ZERO;
-  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
+  const start = Number(text.charCodeAt(0) === MINUS);
   let whole = 0;
   let point = -1;
   let at = start;
@@ -46,7 +46,7 @@ export function scanDecimal(text: string, mark: DecimalMark): number {
   }
   if (at === start) return Number.NaN;
   const power = POWERS_OF_TEN[point < 0 ? 0 : at - point - 1];
-  if (at === length) return (start ? 0 - whole : whole) / power;
+  if (at === length) return ((1 - 2 * start) * whole) / power + 0;
 
   // Digits past the fifteenth no longer fit beside the others.
   if (point < 0) return Number.NaN;

@@ -36,9 +36,13 @@ function summarise(column: Column): ColumnSummary {
       commonest: commonest.map((code) => column.levels[code]),
     };
   }
-  let [min, max, total, present] = [Infinity, -Infinity, 0, 0];
-  for (let row = 0; row < column.values.length; row++) {
-    const value = column.values[row];
+  const { values } = column;
+  let min = Infinity;
+  let max = -Infinity;
+  let total = 0;
+  let present = 0;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
     if (Number.isNaN(value)) continue;
     if (value < min) min = value;
     if (value > max) max = value;
@@ -48,7 +52,7 @@ function summarise(column: Column): ColumnSummary {
   return {
     name,
     type,
-    missing: column.values.length - present,
+    missing: values.length - present,
     ...(present > 0 && { min, mean: total / present, max }),
   };
 }

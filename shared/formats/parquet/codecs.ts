@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { SchemaElement } from "hyparquet";
+import type { ConvertedType, SchemaElement } from "hyparquet";
 import { dayText, momentText, parseMoment } from "../dates.ts";
 import { booleanText, type Cell, EMPTY_TEXT } from "../grid.ts";
 import { isCode, parsePlainNumber } from "../numbers.ts";
@@ -34,7 +34,12 @@ function integers(element: Codec["element"]): Codec {
   const signed = declared?.isSigned ?? !converted.startsWith("U");
   return {
     kind: "number",
-    element,
+    // The writer garbles the newer annotation for integers, so the older one says the same.
+    element: {
+      type,
+      converted_type:
+        declared || converted ? (`${signed ? "" : "U"}INT_${bits}` as ConvertedType) : undefined,
+    },
     toCell: (value: number | bigint) => (Number.isSafeInteger(Number(value)) ? Number(value) : String(value)),
     fromText(text) {
       if (!WHOLE.test(text) || !fits(BigInt(text), bits, signed)) return undefined;
