@@ -125,9 +125,10 @@ export async function openArff(source: Source, { encoding }: ReadOptions): Promi
     types: attributes.map(({ kind }) => ({ kind })),
     decimal: ".",
     notes: [],
-    batches: parseLines(source, { encoding, width: attributes.length }, (text, line) => {
-      if (line <= end || text[0] === "%") return undefined;
-      return text[0] === "{" ? parseSparseRow(text, attributes) : parseDenseRow(text, attributes);
-    }),
+    batches: () =>
+      parseLines(source, { encoding, width: attributes.length }, (text, line) => {
+        if (line <= end || text[0] === "%") return undefined;
+        return text[0] === "{" ? parseSparseRow(text, attributes) : parseDenseRow(text, attributes);
+      }),
   };
 }

@@ -13,6 +13,10 @@ export function dayText(nanoseconds: bigint): string {
   return momentText(nanoseconds).split(" ")[0];
 }
 
+export function clockText(nanoseconds: bigint): string {
+  return momentText(nanoseconds).split(" ")[1];
+}
+
 /** Undoes `momentText` and `dayText`. */
 export function parseMoment(text: string): bigint | undefined {
   const [, day, time = "00:00:00", digits = ""] = MOMENT.exec(text) ?? [];

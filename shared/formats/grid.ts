@@ -27,8 +27,8 @@ export interface Grid {
   decimal?: DecimalMark;
   /** Choices that the reader made, which a user should know of. */
   notes: string[];
-  /** Holds nothing open until it is iterated. */
-  batches: AsyncIterable<RowBatch>;
+  /** Starts from the first row each time. */
+  batches(): AsyncIterable<RowBatch>;
 }
 
 /** A table on its way to a file. */
@@ -52,6 +52,8 @@ export function isBlank(cell: Cell): boolean {
 }
 
 export function textOf(cell: Cell): string {
+  // Written out in full, so large a float would be taken for an integer that is not quite the same.
+  if (typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER) return cell.toExponential();
   return Object.is(cell, -0) ? "-0.0" : String(cell);
 }
 

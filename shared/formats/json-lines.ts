@@ -53,11 +53,12 @@ export async function openJsonLines(source: Source, { encoding }: ReadOptions): 
   }
   const width = types.length;
   if (width === 0) throw new InputError(`${quote(source.name)} is empty. It needs one record a line.`);
-  const batches = parseLines(source, { encoding, width }, (text) => {
-    const cells: Cell[] = Array(width).fill("");
-    const record = parseRecord(text);
-    for (const key in record) cells[positions.get(key) as number] = toCell(record[key], key);
-    return cells;
-  });
+  const batches: Grid["batches"] = () =>
+    parseLines(source, { encoding, width }, (text) => {
+      const cells: Cell[] = Array(width).fill("");
+      const record = parseRecord(text);
+      for (const key in record) cells[positions.get(key) as number] = toCell(record[key], key);
+      return cells;
+    });
   return { names: [...positions.keys()], types, notes: [], batches };
 }

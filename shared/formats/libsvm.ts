@@ -52,14 +52,15 @@ export async function openLibsvm(source: Source, { encoding }: ReadOptions): Pro
   if (rows === 0) throw new InputError(`${quote(source.name)} is empty. It needs one example a line.`);
   const features = Array.from({ length: last - first + 1 }, (_, index) => `feature${first + index}`);
   const names = [...features, ...(hasQueries ? ["qid"] : []), "target"];
-  const batches = parseLines(source, { encoding, width: names.length }, (text) => {
-    const example = parseExample(text);
-    if (!example) return undefined;
-    const cells: Cell[] = Array(names.length).fill(0);
-    for (const [at, index] of example.indices.entries()) cells[index - first] = example.values[at];
-    if (hasQueries) cells[features.length] = example.query ?? "";
-    cells[names.length - 1] = example.label;
-    return cells;
-  });
+  const batches: Grid["batches"] = () =>
+    parseLines(source, { encoding, width: names.length }, (text) => {
+      const example = parseExample(text);
+      if (!example) return undefined;
+      const cells: Cell[] = Array(names.length).fill(0);
+      for (const [at, index] of example.indices.entries()) cells[index - first] = example.values[at];
+      if (hasQueries) cells[features.length] = example.query ?? "";
+      cells[names.length - 1] = example.label;
+      return cells;
+    });
   return { names, types: names.map(() => ({ kind: "number" })), decimal: ".", notes: [], batches };
 }

@@ -12,7 +12,7 @@ const GROUPED: Record<DecimalMark, RegExp> = {
   ",": /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d+)?$/,
 };
 const EITHER_MARK = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
-const CODE = /^\s*[-+]?(0\d|\d{16,}\s*$)/;
+const CODE = /^\s*[-+]?(0\d|\d{16})/;
 
 /** (whole + fraction) / power, rounded once, or NaN when that lies too near a tie to be sure. */
 function divideExactly(whole: number, fraction: number, power: number): number {

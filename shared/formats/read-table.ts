@@ -35,7 +35,7 @@ function checkLimits(
 /** Hands every row to the builders, and counts the rows. */
 async function fill(builders: ColumnBuilder[], grid: Grid, context: Context): Promise<number> {
   let rows = 0;
-  for await (const batch of grid.batches) {
+  for await (const batch of grid.batches()) {
     rows += batch.rows.length;
     checkSize(context.fileName, rows, grid.names.length);
     for (const builder of builders) {
@@ -81,7 +81,7 @@ export async function readTable(source: Source, options: ReadOptions = {}): Prom
   if (mixed.length > 0) {
     await fill(
       mixed.map((column) => builders[column]),
-      await openGrid(source, options),
+      grid,
       context,
     );
   }

@@ -67,7 +67,7 @@ export async function* rewriteTable(
 
   async function* batches(): AsyncGenerator<string[][]> {
     let next = 0;
-    for await (const { rows, lineOf } of tidyBatches(grid, rules, () => openGrid(source, options))) {
+    for await (const { rows, lineOf } of tidyBatches(grid, rules)) {
       yield rows.flatMap((cells, row) =>
         atLine(
           source.name,

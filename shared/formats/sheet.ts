@@ -80,12 +80,16 @@ export async function openSheet(sheet: Sheet): Promise<Grid & { headerLine: numb
   const asText = rows.map(({ cells, line }) => ({ cells: cells.map(textOf), line }));
   const header = findHeader(asText, sheet.fileName, sheet.headerLine);
   const sample = rows.filter(({ line }) => line > header.line).map(({ cells }) => cells);
+  const { names } = header;
+  // A separator that ends each line makes no column.
+  while (names.at(-1)?.trim() === "" && sample.every((cells) => isBlank(cells[names.length - 1] ?? "")))
+    names.pop();
   const titled = rows[0].line < header.line;
   return {
-    names: header.names,
+    names,
     decimal: findDecimalMark(sample.flatMap((cells) => cells.filter((cell) => typeof cell === "string"))),
     notes: titled ? [`The header is on line ${header.line}; the text above it was skipped.`] : [],
-    batches: bodyOf(sheet, header),
+    batches: () => bodyOf(sheet, header),
     headerLine: header.line,
     sample,
   };

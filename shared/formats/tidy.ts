@@ -24,14 +24,15 @@ class Tidier {
   }
 
   tidy({ rows, lineOf }: RowBatch): RowBatch<string> {
-    const { rules } = this;
+    const { rules, numeric } = this;
     const hasPoints = rules.decimal !== ",";
     for (const cells of rows) {
       for (let column = 0; column < cells.length; column++) {
         const cell = cells[column];
         if (Number.isNaN(rules.quickNumber(cell))) cells[column] = this.spell(cell, column);
         else if (typeof cell === "number") cells[column] = textOf(cell);
-        else if (!hasPoints) cells[column] = this.spell(cell, column);
+        else if (!hasPoints)
+          cells[column] = numeric[column] ? cell.replace(",", ".") : this.spell(cell, column);
       }
     }
     return { rows: rows as string[][], lineOf };
@@ -39,7 +40,7 @@ class Tidier {
 
   async survey({ batches }: Grid): Promise<void> {
     const { rules, kinds, numeric } = this;
-    for await (const { rows } of batches) {
+    for await (const { rows } of batches()) {
       for (const cells of rows) {
         for (let column = 0; column < cells.length; column++) {
           if (numeric[column] === false) continue;
@@ -70,14 +71,10 @@ class Tidier {
 }
 
 /** Most files need no respelling, and are read once. At the first cell that may, the whole file is surveyed. */
-export async function* tidyBatches(
-  grid: Grid,
-  rules: CellRules,
-  reopen: () => Promise<Grid>,
-): AsyncGenerator<RowBatch<string>> {
+export async function* tidyBatches(grid: Grid, rules: CellRules): AsyncGenerator<RowBatch<string>> {
   const tidier = new Tidier(grid, rules);
   let done = 0;
-  for await (const batch of grid.batches) {
+  for await (const batch of grid.batches()) {
     const tidy = tidier.tidy(batch);
     if (tidier.undecided) break;
     yield tidy;
@@ -85,8 +82,8 @@ export async function* tidyBatches(
   }
   if (!tidier.undecided) return;
 
-  await tidier.survey(await reopen());
-  for await (const { rows, lineOf } of (await reopen()).batches) {
+  await tidier.survey(grid);
+  for await (const { rows, lineOf } of grid.batches()) {
     const skipped = Math.min(done, rows.length);
     done -= skipped;
     yield tidier.tidy({ rows: rows.slice(skipped), lineOf: (row) => lineOf(skipped + row) });

@@ -31,6 +31,11 @@ export async function applyToFile(
   await mkdir(dirname(out), { recursive: true });
   await writeWhole(
     out,
-    rewriteTable(source, options, (names) => applyRecipe(recipe, names, source.name), format),
+    rewriteTable(
+      source,
+      options,
+      (names, numberOf) => applyRecipe(recipe, names, source.name, { numberOf }),
+      format,
+    ),
   );
 }

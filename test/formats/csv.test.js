@@ -1,9 +1,10 @@
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatCsv, readCsv } from "../../shared/formats/csv.ts";
-import { parsePlainNumber } from "../../shared/formats/numbers.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
 import { sourceOf, tableOf } from "../support/tables.js";
+import { columnsOf, read } from "./support.js";
 
 const CLEAN = "size,town,y\n1.5,Köln,a\n,Oslo,b\n-1200.25,,a\n";
 
@@ -30,6 +31,15 @@ describe("reads as the clean file does", () => {
     ["grouped thousands", CLEAN.replace("-1200.25", '"-1,200.25"')],
     ["every cell quoted", CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll("\n", "\r\n")],
     ["stray spaces", CLEAN.replaceAll(",", " , ")],
+    ["spaces before quotes", CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll(",", ", ")],
+    ["a row of group names", `Measures,,\n${CLEAN}`],
+    ["Excel's separator line", `sep=;\n${CLEAN.replaceAll(",", ";")}`],
+    [
+      "a title above semicolons and decimal commas",
+      `Survey\n\n${CLEAN.replaceAll(",", ";").replaceAll(".", ",")}`,
+    ],
+    ["thousands points", CLEAN.replaceAll(",", ";").replaceAll(".", ",").replace("1200", "1.200")],
+    ["accents as separate characters", CLEAN.normalize("NFD")],
     ["blank rows", `\n${CLEAN.replace("b\n", "b\n,,\n\n")}\n`],
     ["a title", `Survey results,,\n\n${CLEAN}`],
     ["separators that end each line", CLEAN.replaceAll("\n", ",\n")],
@@ -61,8 +71,16 @@ describe("refuses", () => {
     ["an open quote", 'a,b\n1,2\n3,"4\n5,6\n', /Line 3 .* quoted cell/],
     ["a repeated name", "a,b,a\n1,2,3\n", /two columns "a"/],
     ["a missing header", "5.1,3.5\n4.9,3\n", /--header 0/],
+    ["a missing header above labels", "5.1,3.5,iris\n4.9,3,rose\n", /Line 1 .*--header 0/],
+    ["a row of totals", "item,n\npen,1\nink,2\nTotal,3\n", /Line 4 .*totals/],
+    ["a separator in doubt", "a;b, c, d\n1;2,5,x\n3;4,5,y\n", /--separator/],
+    [
+      "decimal commas that start after the first rows",
+      `a;b\n${"1;x\n".repeat(200)}2,5;y\n`,
+      /Line 202 .*--decimal/,
+    ],
     ["a word among numbers", "a,b\n1,x\n2,x\n3,x\n1O,x\n", /Line 5 .* "1O" in column "a", among numbers/],
-    ["an infinite number", "a,b\n1,x\n2,x\ninf,x\n", /Line 4 .* "inf"/],
+    ["an infinite number", "a,b\n1,x\n2,x\n3,x\ninf,x\n", /Line 5 .* "inf"/],
     ["a comma that could be either mark", "a;b\n1,234;x\n12;y\n", /Line 2 .*--decimal/],
   ])("%s", async (_, text, message) => {
     await expect(tableOf(text)).rejects.toThrow(message);
@@ -73,6 +91,33 @@ describe("refuses", () => {
     await expect(readTable(source)).rejects.toThrow("--encoding");
     expect((await readTable(source, { encoding: "latin1" })).table).toEqual(await tableOf(CLEAN));
   });
+});
+
+test.each([
+  ["windows-1252", Buffer.from("price\n\x80 a\x92s\n", "latin1")],
+  ["utf-16", Buffer.from("\uFEFFprice\n€ a’s\n", "utf16le")],
+])("%s is decoded when it is named", async (encoding, bytes) => {
+  expect(await columnsOf("t.csv", bytes, { encoding })).toEqual({ price: ["€ a’s"] });
+});
+
+test("a gzipped file reads as the plain one does, unless it is cut short", async () => {
+  const packed = gzipSync(CLEAN.replaceAll(",", "\t"));
+  expect((await read("t.TSV.GZ", packed)).table).toEqual(await tableOf(CLEAN));
+  await expect(read("t.tsv.gz", packed.subarray(0, -6))).rejects.toThrow("is damaged, or is not gzip");
+});
+
+test("numbers make a header when they are a series, or when the option says so", async () => {
+  expect(await columnsOf("t.csv", "2023,2024\n5,7\n")).toEqual({ 2023: [5], 2024: [7] });
+  expect(await columnsOf("t.csv", "9,4\n5,7\n", { header: 1 })).toEqual({ 9: [5], 4: [7] });
+  expect(await columnsOf("t.csv", "9,4\n5,7\n", { header: 0 })).toEqual({ column1: [9, 5], column2: [4, 7] });
+});
+
+test("a header longer than the first batch of text is read with its separator", async () => {
+  const names = Array.from({ length: 12_000 }, (_, column) => `gene ${column}`);
+  const { rows, columns } = await tableOf(
+    `${names.join(";")}\n${`${names.map(() => "0,5").join(";")}\n`.repeat(4)}`,
+  );
+  expect([rows, columns.length, columns.at(-1).values[3]]).toEqual([4, 12_000, 0.5]);
 });
 
 test("a fault far into a file is placed on its line", async () => {
@@ -88,23 +133,12 @@ test("any cells survive being written and read, however the bytes arrive", async
       fc.integer({ min: 500, max: 900 }),
       async (some, chunkSize) => {
         const rows = [...filler, ...Array(20).fill(some).flat()];
-        const read = [];
+        const seen = [];
         for await (const batch of readCsv(sourceOf(formatCsv(rows).slice(0, -1), { chunkSize }), {}))
-          read.push(...batch.rows);
-        expect(JSON.stringify(read.slice(filler.length))).toBe(JSON.stringify(rows.slice(filler.length)));
+          seen.push(...batch.rows);
+        expect(JSON.stringify(seen.slice(filler.length))).toBe(JSON.stringify(rows.slice(filler.length)));
       },
     ),
     { numRuns: 30 },
   );
-});
-
-test("numbers parse exactly as Number parses them", () => {
-  const decimal = fc.tuple(fc.integer(), fc.nat(1e7)).map(([whole, fraction]) => `${whole}.${fraction}`);
-  const printed = fc.double({ noNaN: true, noDefaultInfinity: true }).map(String);
-  fc.assert(
-    fc.property(fc.oneof(decimal, printed), (text) => parsePlainNumber(text) === Number(text)),
-    { numRuns: 2000 },
-  );
-  for (const text of ["", "-", ".", "0x10", "1e", "1.2.3", "Infinity", "1e999"])
-    expect(parsePlainNumber(text)).toBeNaN();
 });

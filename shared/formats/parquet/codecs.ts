@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { ConvertedType, SchemaElement } from "hyparquet";
-import { dayText, momentText, parseMoment } from "../dates.ts";
+import { clockText, dayText, momentText, parseMoment } from "../dates.ts";
 import { booleanText, type Cell, EMPTY_TEXT } from "../grid.ts";
 import { isCode, parsePlainNumber } from "../numbers.ts";
 
@@ -114,12 +114,7 @@ function times(element: Codec["element"]): Codec {
   const declared = logical && "unit" in logical ? logical : undefined;
   const unit = NANOSECONDS_IN[declared?.unit ?? (converted.endsWith("MILLIS") ? "MILLIS" : "MICROS")];
   if (!(declared?.type ?? converted).startsWith("TIMESTAMP")) {
-    return moments(
-      element,
-      unit,
-      (time) => momentText(time).slice(11),
-      (text) => `1970-01-01 ${text}`,
-    );
+    return moments(element, unit, clockText, (text) => `1970-01-01 ${text}`);
   }
   const zone = (declared?.isAdjustedToUTC ?? true) ? UTC : "";
   return moments(

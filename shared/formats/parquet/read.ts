@@ -113,7 +113,7 @@ export async function openParquet(source: Source): Promise<Grid> {
       types: elements.map((parquet, column) => ({ kind: codecs[column].kind, parquet })),
       decimal: ".",
       notes: [],
-      batches: readRows({ name, file, metadata: { ...metadata, schema: [root, ...stored] } }, codecs),
+      batches: () => readRows({ name, file, metadata: { ...metadata, schema: [root, ...stored] } }, codecs),
     };
   } catch (error) {
     throw damaged(name, "Parquet", error);

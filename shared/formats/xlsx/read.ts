@@ -3,7 +3,7 @@ import readWorkbook, { type Sheet } from "read-excel-file/universal";
 import { InputError, quote, quoteList, unknownName } from "../../core/errors.ts";
 import { argmax } from "../../core/numeric/arrays.ts";
 import { damaged, readWhole } from "../bytes.ts";
-import { dayText, momentText } from "../dates.ts";
+import { clockText, dayText, momentText } from "../dates.ts";
 import { booleanText, type Cell, type ColumnType, type Grid, type RowBatch, rowsPerBatch } from "../grid.ts";
 import { LIMITS, overLimit } from "../limits.ts";
 import { openSheet } from "../sheet.ts";
@@ -13,6 +13,8 @@ type Stored = string | number | boolean | Date | null;
 
 const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!\/)>/g;
 const DAY_MILLISECONDS = 86_400_000;
+/** Excel keeps a time of day as a moment of this day. */
+const DAY_ZERO = Date.UTC(1899, 11, 30);
 
 /** The library unpacks everything, and pads each sheet out to its farthest cell. */
 function checkUnpackedSize(bytes: Uint8Array, fileName: string): void {
@@ -72,7 +74,9 @@ function toCell(stored: Stored): Cell {
   if (typeof stored === "boolean") return booleanText(stored);
   if (!(stored instanceof Date)) return stored ?? "";
   const time = exactDate(stored).getTime();
-  return (time % DAY_MILLISECONDS === 0 ? dayText : momentText)(BigInt(time) * 1_000_000n);
+  const nanoseconds = BigInt(time) * 1_000_000n;
+  if (time >= DAY_ZERO && time < DAY_ZERO + DAY_MILLISECONDS) return clockText(nanoseconds);
+  return time % DAY_MILLISECONDS === 0 ? dayText(nanoseconds) : momentText(nanoseconds);
 }
 
 function typeOf(body: Stored[][], column: number): ColumnType {

@@ -17,13 +17,15 @@ function textCell(text: string): Cell {
   checkFits(text.length, WORKSHEET.cellCharacters, "characters in a cell");
   const escaped = (character: string): string =>
     `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
-  return { type: String, value: text.replace(NEEDS_ESCAPE, escaped) };
+  // The library looks texts up in a plain object, where "constructor" is taken. It strips the NUL afterwards.
+  return { type: String, value: text in {} ? `${text}\0` : text.replace(NEEDS_ESCAPE, escaped) };
 }
 
 function dateCell(value: Date, text: string): Cell {
-  // A time of day is a moment before the first day of Excel's calendar.
-  const day = value.getUTCFullYear() < 1900 ? "" : "yyyy-mm-dd";
-  return { type: Date, value, format: text.includes(" ") || !day ? `${day} hh:mm:ss`.trim() : day };
+  const format = [text.includes("-") && "yyyy-mm-dd", text.includes(":") && "hh:mm:ss"]
+    .filter(Boolean)
+    .join(" ");
+  return { type: Date, value, format };
 }
 
 function isNumber(text: string): boolean {
