@@ -1,0 +1,146 @@
+// The tree-structured Parzen estimator: Bergstra, Bardenet, Bengio and Kégl, Algorithms for Hyper-Parameter
+// Optimization (2011). Drafts come from kernels around the good trials, and the one that is likeliest among
+// the good trials, against the rest, is proposed.
+import { range, sum, variance } from "../numeric/arrays.ts";
+import { log } from "../numeric/portable-math.ts";
+import { randomIndex } from "../numeric/random.ts";
+import { type ChoiceSpace, cellOf, INACTIVE } from "./choice-space.ts";
+import { type Optimizer, type OptimizerContext, type SearchSpace, samplePopulation } from "./optimizer.ts";
+import { clampGene, createVector } from "./unit-cube.ts";
+
+type TpeParameters = { startup: number; goodShare: number; drafts: number };
+type Context = OptimizerContext<Float32Array, TpeParameters>;
+
+interface Trial {
+  genome: Float32Array;
+  cells: Int8Array;
+  key: number;
+  loss: number;
+}
+
+/** A real gene's density is a histogram with this many cells. */
+const REAL_CELLS = 8;
+const LEAST_BANDWIDTH = 0.05;
+/** The chance that a kernel leaves its trial's choice. */
+const CHOICE_BANDWIDTH = 0.3;
+const MOST_GOOD = 25;
+// These bound a checkpoint's size and a proposal's cost. Choices are few, and remembered so as not to repeat them.
+const MOST_TRIALS = { real: 100, choices: 2000 };
+
+function hasChoices(space: SearchSpace<Float32Array>): space is ChoiceSpace {
+  return "cellsOf" in space;
+}
+
+function trialOf(space: SearchSpace<Float32Array>, genome: Float32Array, loss = 0): Trial {
+  const cells = hasChoices(space) ? space.cellsOf(genome) : new Int8Array(genome.length);
+  if (!hasChoices(space))
+    for (let gene = 0; gene < cells.length; gene++) cells[gene] = cellOf(genome[gene], REAL_CELLS);
+  let key = 0;
+  for (let gene = 0; gene < cells.length; gene++) key = (Math.imul(key, 1_000_003) + cells[gene] + 2) | 0;
+  return { genome, cells, key, loss };
+}
+
+/** Each gene's density over its cells, among the trials in which it is active. A uniform prior counts as one. */
+function densitiesOf(trials: Trial[], cellCounts: number[]): Float64Array[] {
+  return cellCounts.map((count, gene) => {
+    const weights = new Float64Array(count).fill(1 / count);
+    for (let trial = 0; trial < trials.length; trial++) {
+      const cell = trials[trial].cells[gene];
+      if (cell !== INACTIVE) weights[cell]++;
+    }
+    const total = sum(weights);
+    return weights.map((weight) => weight / total);
+  });
+}
+
+/** Draws from the good trials' kernels, or from the prior, which counts as one more. */
+function drafter(good: Trial[], { space, random }: Context): () => Float32Array {
+  const spreadOf = (gene: number): number => Math.sqrt(variance(good.map(({ genome }) => genome[gene])));
+  const bandwidths = hasChoices(space)
+    ? undefined
+    : Float64Array.from(range(space.size), (gene) => Math.max(LEAST_BANDWIDTH, spreadOf(gene)));
+  return () => {
+    const centre = good[randomIndex(random, good.length + 1)];
+    if (!centre) return space.sample(random);
+    const draft = createVector(space.size);
+    for (let gene = 0; gene < draft.length; gene++) {
+      const own = centre.genome[gene];
+      if (bandwidths) draft[gene] = clampGene(own + 2 * bandwidths[gene] * (random() - random()));
+      else draft[gene] = centre.cells[gene] === INACTIVE || random() < CHOICE_BANDWIDTH ? random() : own;
+    }
+    return draft;
+  };
+}
+
+function roomFor({ space }: Context): number {
+  return hasChoices(space) ? MOST_TRIALS.choices : MOST_TRIALS.real;
+}
+
+function goodCount(trials: Trial[], { parameters }: Context): number {
+  return Math.max(1, Math.min(MOST_GOOD, Math.ceil(parameters.goodShare * trials.length)));
+}
+
+function propose(trials: Trial[], context: Context): Float32Array[] {
+  const { space, population, parameters, random } = context;
+  const good = trials.slice(0, goodCount(trials, context));
+  const cellCounts = hasChoices(space) ? space.cellCounts : Array(space.size).fill(REAL_CELLS);
+  const others = densitiesOf(trials.slice(good.length), cellCounts);
+  const merits = densitiesOf(good, cellCounts).map((density, gene) =>
+    density.map((share, cell) => log(share / others[gene][cell])),
+  );
+  // A choice that has been scored can teach nothing more.
+  const tried = new Set(hasChoices(space) ? trials.map(({ key }) => key) : []);
+  const draft = drafter(good, context);
+  return Array.from({ length: population }, () => {
+    let best = { trial: good[0], merit: -Infinity };
+    for (let draw = 0; draw < (best.merit > -Infinity ? 1 : 3) * parameters.drafts; draw++) {
+      const trial = trialOf(space, draw < parameters.drafts ? draft() : space.sample(random));
+      if (tried.has(trial.key)) continue;
+      let merit = 0;
+      for (let gene = 0; gene < space.size; gene++)
+        if (trial.cells[gene] !== INACTIVE) merit += merits[gene][trial.cells[gene]];
+      if (merit > best.merit) best = { trial, merit };
+    }
+    if (hasChoices(space)) tried.add(best.trial.key);
+    return best.trial.genome;
+  });
+}
+
+/** The state is the trials, best first. */
+export const parzenEstimator: Optimizer<Float32Array, Trial[], TpeParameters> = {
+  needsRealGenes: true,
+  parameters: {
+    startup: { help: "Random candidates before the first estimate", default: 6, min: 1, integer: true },
+    goodShare: {
+      help: "Best share of the trials, up to 25, that count as good",
+      default: 0.15,
+      min: 0,
+      max: 1,
+    },
+    drafts: {
+      help: "Drafts that compete to be each candidate",
+      default: 12,
+      min: 1,
+      max: 64,
+      integer: true,
+    },
+  },
+
+  start: () => [],
+
+  ask: (trials, context) =>
+    trials.length < Math.min(context.parameters.startup, roomFor(context))
+      ? samplePopulation(context)
+      : propose(trials, context),
+
+  tell(trials, { genomes, losses }, context) {
+    const { space, random } = context;
+    for (const [index, genome] of genomes.entries()) {
+      const trial = trialOf(space, genome, losses[index]);
+      if (hasChoices(space) && trials.some(({ key }) => key === trial.key)) continue;
+      trials.splice(trials.findLastIndex(({ loss }) => loss <= trial.loss) + 1, 0, trial);
+      if (trials.length > roomFor(context))
+        trials.splice(MOST_GOOD + randomIndex(random, trials.length - MOST_GOOD), 1);
+    }
+  },
+};
