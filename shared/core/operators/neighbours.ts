@@ -1,12 +1,113 @@
-import { mean, range, roundUp } from "../numeric/arrays.ts";
-import { createWorkspace } from "../numeric/workspace.ts";
-import { columnOf, type Matrix } from "../table/matrix.ts";
+import { roundUp, sum } from "../numeric/arrays.ts";
+import { borrowScratch, type Scratch } from "../numeric/scratch.ts";
+import type { Matrix } from "../table/matrix.ts";
+import { growKdTree, type KdNode, type Leaf } from "./kd-tree.ts";
 
 /** Each query's nearest rows, nearest first: `count` for a query, then `count` for the next. */
 export interface Neighbours {
   count: number;
   rows: Int32Array;
   squaredDistances: Float64Array;
+}
+
+/** As in kernels/gaps.ts. */
+const BLOCK = 8;
+/** Bounds and distances are rounded differently, and a tie must not be lost to that. */
+const SLACK = 1 - 1e-12;
+
+/** The scratch memory holds the query, then a leaf's distances, then every leaf's rows. */
+class NeighbourSearch {
+  readonly places: Int32Array;
+  readonly squaredDistances: Float64Array;
+  private readonly points: Matrix;
+  private readonly candidates: Int32Array;
+  private readonly root: KdNode;
+  private readonly scratch: Scratch;
+  /** In each column, how far the query is from the node being visited. */
+  private readonly offsets: Float64Array;
+  private query = 0;
+
+  constructor(points: Matrix, candidates: Int32Array, count: number) {
+    const { columns, rows, values } = points;
+    const { root, leaves } = growKdTree(points, candidates, count + 1);
+    const heights = leaves.map(({ places }) => roundUp(places.length, BLOCK));
+    let address = columns + roundUp(candidates.length, BLOCK);
+    this.scratch = borrowScratch(address + sum(heights) * columns);
+    const { numbers } = this.scratch;
+    for (const [index, leaf] of leaves.entries()) {
+      leaf.address = address;
+      for (let at = 0; at < leaf.places.length; at++) {
+        const row = candidates[leaf.places[at]];
+        const first = address + (at - (at % BLOCK)) * columns + (at % BLOCK);
+        for (let column = 0; column < columns; column++)
+          numbers[first + column * BLOCK] = values[column * rows + row];
+      }
+      address += heights[index] * columns;
+    }
+    this.points = points;
+    this.candidates = candidates;
+    this.root = root;
+    this.offsets = new Float64Array(columns);
+    this.places = new Int32Array(count);
+    this.squaredDistances = new Float64Array(count);
+  }
+
+  find(query: number): void {
+    const { columns, rows, values } = this.points;
+    const { numbers } = this.scratch;
+    for (let column = 0; column < columns; column++) numbers[column] = values[column * rows + query];
+    for (let at = 0; at < this.places.length; at++) this.squaredDistances[at] = Infinity;
+    this.query = query;
+    this.visit(this.root, 0);
+  }
+
+  /** No row under `node` is nearer than `bound`. */
+  private visit(node: KdNode, bound: number): void {
+    if ("places" in node) {
+      this.scan(node);
+      return;
+    }
+    const { offsets, squaredDistances } = this;
+    const value = this.scratch.numbers[node.column];
+    const isLow = value - node.lowEnd <= node.highStart - value;
+    this.visit(isLow ? node.low : node.high, bound);
+    const before = offsets[node.column];
+    const offset = isLow ? node.highStart - value : value - node.lowEnd;
+    const further = bound + (offset - before) * (offset + before);
+    if (further * SLACK > squaredDistances[squaredDistances.length - 1]) return;
+    offsets[node.column] = offset;
+    this.visit(isLow ? node.high : node.low, further);
+    offsets[node.column] = before;
+  }
+
+  private scan({ places: listed, address }: Leaf): void {
+    const { places, squaredDistances } = this;
+    const { numbers, start, kernels } = this.scratch;
+    const { columns } = this.points;
+    const last = places.length - 1;
+    kernels.squaredGaps(
+      start + 8 * columns,
+      start + 8 * address,
+      (listed.length + BLOCK - 1) >> 3,
+      start,
+      columns,
+    );
+    for (let at = 0; at < listed.length; at++) {
+      const distance = numbers[columns + at];
+      if (distance > squaredDistances[last] || this.candidates[listed[at]] === this.query) continue;
+      let rank = last + 1;
+      for (; rank > 0; rank--) {
+        const rival = squaredDistances[rank - 1];
+        if (rival < distance || (rival === distance && places[rank - 1] < listed[at])) break;
+        if (rank > last) continue;
+        squaredDistances[rank] = rival;
+        places[rank] = places[rank - 1];
+      }
+      if (rank > last) continue;
+      squaredDistances[rank] = distance;
+      places[rank] = listed[at];
+    }
+  }
 }
 
 /**
@@ -19,56 +120,19 @@ export function nearestNeighbours(
   candidates: Int32Array,
   wanted: number,
 ): Neighbours {
-  const among = new Set(candidates);
-  const count = Math.min(wanted, candidates.length - Number(queries.some((row) => among.has(row))));
-  const height = roundUp(candidates.length, 4);
-  const width = roundUp(points.columns, 2);
-  const { matrix, columns, pairs, distances, kernels } = createWorkspace({
-    matrix: [Float64Array, height * width],
-    columns: [Int32Array, width],
-    pairs: [Float64Array, 2 * width],
-    distances: [Float64Array, height],
-  });
-  columns.set(range(width));
-  // |x − q|² is Σ (x − 2q)·x + |q|². Whole centres keep that small, and exact where the values are whole.
-  const centres = Float64Array.from(range(points.columns), (column) => {
-    const values = columnOf(points, column);
-    const centre = Math.round(mean(values));
-    for (let at = 0; at < candidates.length; at++)
-      matrix[column * height + at] = values[candidates[at]] - centre;
-    return centre;
-  });
-
+  const among = new Uint8Array(points.rows);
+  for (let at = 0; at < candidates.length; at++) among[candidates[at]] = 1;
+  const count = Math.min(wanted, candidates.length - Number(queries.some((row) => among[row])));
   const rows = new Int32Array(queries.length * count);
-  const squaredDistances = new Float64Array(rows.length).fill(Infinity);
-  for (let query = 0; query < queries.length && count > 0; query++) {
-    let squares = 0;
-    for (let column = 0; column < points.columns; column++) {
-      const value = points.values[column * points.rows + queries[query]] - centres[column];
-      pairs[2 * column] = 1;
-      pairs[2 * column + 1] = -2 * value;
-      squares += value * value;
-    }
-    distances.fill(squares);
-    kernels.addQuadratics(
-      distances.byteOffset,
-      matrix.byteOffset,
-      height,
-      columns.byteOffset,
-      width,
-      pairs.byteOffset,
-    );
-    const first = query * count;
-    for (let at = 0; at < candidates.length; at++) {
-      let place = first + count - 1;
-      if (distances[at] >= squaredDistances[place] || candidates[at] === queries[query]) continue;
-      for (; place > first && squaredDistances[place - 1] > distances[at]; place--) {
-        squaredDistances[place] = squaredDistances[place - 1];
-        rows[place] = rows[place - 1];
-      }
-      squaredDistances[place] = distances[at];
-      rows[place] = candidates[at];
+  const squaredDistances = new Float64Array(rows.length);
+  if (rows.length === 0) return { count, rows, squaredDistances };
+  const search = new NeighbourSearch(points, candidates, count);
+  for (let query = 0; query < queries.length; query++) {
+    search.find(queries[query]);
+    for (let rank = 0; rank < count; rank++) {
+      rows[query * count + rank] = candidates[search.places[rank]];
+      squaredDistances[query * count + rank] = search.squaredDistances[rank];
     }
   }
-  return { count, rows, squaredDistances: squaredDistances.map((distance) => Math.max(0, distance)) };
+  return { count, rows, squaredDistances };
 }

@@ -1,6 +1,7 @@
 // AssemblyScript, compiled by scripts/build-kernels.js. A `usize` is an array's address in a workspace.
 export * from "./columns";
 export { addScaled, dotFloatColumns, dotFloats, sumScaledColumns } from "./floats";
+export * from "./gaps";
 export * from "./losses";
 export * from "./math";
 export * from "./neighbours";
