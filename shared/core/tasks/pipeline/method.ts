@@ -1,0 +1,214 @@
+// Giovanelli, Bilalli and Abello (2021), section 4: each prototype is searched with the model as it was
+// given, and then the model is tuned for the best pipeline.
+import { InputError } from "../../errors.ts";
+import {
+  type Computed,
+  lazily,
+  type Method,
+  type Outcome,
+  type Procedure,
+  planOf,
+  type Stage,
+  searchUnit,
+  streamOf,
+  type Unit,
+} from "../../experiment/method.ts";
+import { flipSign } from "../../metrics/metric.ts";
+import { metrics } from "../../metrics/registry.ts";
+import { ascending } from "../../numeric/arrays.ts";
+import type { Output } from "../../operators/outputs.ts";
+import { evaluateBatch } from "../../search/evaluation.ts";
+import type { SearchOutcome } from "../../search/search.ts";
+import type { ModelSettings } from "../../settings.ts";
+import type { Intake } from "./intake.ts";
+import { type Pipeline, type PipelineContext, type PipelineSettings, STEP_OF } from "./pipeline.ts";
+import { Runner } from "./runner.ts";
+import { preparePipelineLoss } from "./scoring.ts";
+import { type PipelineSpace, prototypeSpace, slotsFor, tunedSettings, tuningSpace } from "./spaces.ts";
+
+export interface Scored {
+  pipeline: Pipeline;
+  score: number;
+}
+
+export interface PipelineAnswer extends Scored {
+  /** The pipeline as fitted on all the rows, less its rebalancing, which new rows never meet. */
+  fitted: { intake: Intake; transforms: Output[][] };
+  /** With only the forced imputing and encoding. */
+  baseline?: number;
+  /** Each prototype's best before tuning, best first. One whose candidates all failed is left out. */
+  prototypes: (Scored & { prototype: string })[];
+}
+
+type StageName = "baseline" | "pipelines" | "tuning" | "fit";
+type Search = SearchOutcome<Float32Array>;
+
+/** A timed search ends once it has drawn this many times the candidates that its space holds. */
+const MOST_DRAWS_A_CANDIDATE = 3;
+
+function stagesOf(settings: PipelineSettings): (Stage & { name: StageName })[] {
+  const { evaluations, prototypes, runs, finalists } = settings;
+  const tuningShare = Object.keys(tunedSettings(settings)).length > 0 ? settings.tuningShare : 0;
+  const searches = (name: StageName, count: number, share: number) =>
+    share > 0
+      ? [{ name, units: count * runs, evaluations: Math.max(1, Math.round((share * evaluations) / count)) }]
+      : [];
+  return [
+    { name: "baseline", units: 1, evaluations: 1 },
+    ...searches("pipelines", prototypes.length, 1 - settings.tuningShare > 0 ? 1 - tuningShare : 0),
+    ...searches("tuning", finalists, tuningShare),
+    { name: "fit", units: 1, evaluations: 1 },
+  ];
+}
+
+class PipelineSearch implements Procedure<PipelineAnswer> {
+  private readonly context: PipelineContext;
+  private readonly stages: ReturnType<typeof stagesOf>;
+  private readonly slots = lazily(() => slotsFor(this.context));
+  private readonly lossOf = lazily(() => preparePipelineLoss(this.context));
+
+  constructor(context: PipelineContext) {
+    this.context = context;
+    this.stages = stagesOf(context.settings);
+  }
+
+  unit(stage: number, index: number, earlier: Outcome[][]): Unit {
+    const { name, evaluations } = this.stages[stage];
+    if (name === "baseline") return { compute: () => ({ evaluations: 0, value: this.scoreBaseline() }) };
+    if (name === "fit") return { compute: () => ({ evaluations: 0, value: this.fitBest(earlier) }) };
+    const { space, decode } =
+      name === "tuning" ? this.tuningSpaceOf(index, earlier) : this.prototypeSpaceOf(index);
+    const search = searchUnit(
+      { ...planOf(this.context.settings, space), evaluations },
+      () => streamOf(this.context, name, index),
+      () => (genome) => {
+        const pipeline = decode(genome);
+        return this.lossOf()(pipeline, this.modelOf(pipeline, name));
+      },
+    );
+    const most = Math.max(evaluations, MOST_DRAWS_A_CANDIDATE * space.candidates);
+    return {
+      ...search,
+      open: ({ checkpoint, budget = evaluations }) =>
+        search.open({ checkpoint, budget: Math.min(budget, most) }),
+    };
+  }
+
+  conclude(outcomes: Outcome[][]): { answer: PipelineAnswer; score: number } {
+    const [{ value: answer }] = this.outcomesOf("fit", outcomes) as Computed<PipelineAnswer>[];
+    return { answer, score: answer.score };
+  }
+
+  private outcomesOf(name: StageName, outcomes: Outcome[][]): Outcome[] {
+    return outcomes[this.stages.findIndex((stage) => stage.name === name)] ?? [];
+  }
+
+  /** A stand-in model serves until tuning. */
+  private modelOf({ modelOptions }: Pipeline, stage: StageName): ModelSettings {
+    const { model, searchModel } = this.context.settings;
+    return searchModel && stage !== "tuning" ? searchModel : { model, modelOptions };
+  }
+
+  private prototypeOf(index: number): string {
+    const { prototypes } = this.context.settings;
+    return prototypes[index % prototypes.length];
+  }
+
+  private prototypeSpaceOf(index: number): PipelineSpace {
+    return prototypeSpace(this.slots(), this.prototypeOf(index), this.context.settings);
+  }
+
+  private tuningSpaceOf(index: number, earlier: Outcome[][]): PipelineSpace {
+    const { settings } = this.context;
+    const distinct = new Map(
+      this.untuned(earlier).map(({ pipeline }) => [JSON.stringify(pipeline), pipeline]),
+    );
+    const finalists = [...distinct.values()].slice(0, settings.finalists);
+    return tuningSpace(finalists[index % finalists.length] ?? this.untouched(), settings);
+  }
+
+  private untouched(): Pipeline {
+    return prototypeSpace(this.slots(), "", this.context.settings).decode(new Float32Array(1));
+  }
+
+  private scoreOf(loss: number): number {
+    return flipSign(metrics[this.context.settings.metric], loss);
+  }
+
+  /** Best first. Of equals, the shorter pipeline leads, and then the earlier. */
+  private ranked<Entry extends Scored>(entries: Entry[]): Entry[] {
+    return entries.toSorted(
+      (a, b) =>
+        ascending(this.scoreOf(a.score), this.scoreOf(b.score)) ||
+        a.pipeline.operations.length - b.pipeline.operations.length,
+    );
+  }
+
+  private scoreBaseline(): { scored: Scored[]; failure?: string } {
+    const pipeline = this.untouched();
+    const {
+      losses: [loss],
+      firstFailure,
+    } = evaluateBatch(() => this.lossOf()(pipeline, this.modelOf(pipeline, "baseline")), [pipeline]);
+    return {
+      scored: loss < Infinity ? [{ pipeline, score: this.scoreOf(loss) }] : [],
+      failure: firstFailure,
+    };
+  }
+
+  private baselineOf(outcomes: Outcome[][]): ReturnType<PipelineSearch["scoreBaseline"]> {
+    return (this.outcomesOf("baseline", outcomes)[0] as Computed<ReturnType<PipelineSearch["scoreBaseline"]>>)
+      .value;
+  }
+
+  private winners(
+    name: StageName,
+    outcomes: Outcome[][],
+    spaceOf: (index: number) => PipelineSpace,
+  ): (Scored & { index: number })[] {
+    return (this.outcomesOf(name, outcomes) as Search[]).flatMap(({ best }, index) =>
+      best ? { index, pipeline: spaceOf(index).decode(best.genome), score: this.scoreOf(best.loss) } : [],
+    );
+  }
+
+  private prototypeWinners(outcomes: Outcome[][]): PipelineAnswer["prototypes"] {
+    return this.ranked(this.winners("pipelines", outcomes, (index) => this.prototypeSpaceOf(index)))
+      .map(({ index, ...scored }) => ({ prototype: this.prototypeOf(index), ...scored }))
+      .filter(
+        ({ prototype }, place, all) => all.findIndex((other) => other.prototype === prototype) === place,
+      );
+  }
+
+  private untuned(outcomes: Outcome[][]): Scored[] {
+    return this.ranked([...this.baselineOf(outcomes).scored, ...this.prototypeWinners(outcomes)]);
+  }
+
+  private fitBest(outcomes: Outcome[][]): PipelineAnswer {
+    const { dataset, settings, seed } = this.context;
+    const baseline = this.baselineOf(outcomes);
+    const tuned = this.winners("tuning", outcomes, (index) => this.tuningSpaceOf(index, outcomes));
+    // A stand-in's scores cannot be set against the model's own.
+    const [best] = this.ranked(
+      settings.searchModel && tuned.length > 0 ? tuned : [...this.untuned(outcomes), ...tuned],
+    );
+    if (!best)
+      throw new InputError(`Every candidate failed: ${baseline.failure}. Try another --metric or --model.`);
+    const { pipeline, score } = best;
+    const runner = new Runner(dataset, { columns: dataset.features, rows: new Int32Array(0) }, seed);
+    const transforms = pipeline.operations.flatMap(({ operator }, position) =>
+      STEP_OF[operator] === "R" ? [] : [(runner.fitted(pipeline, position) as { outputs: Output[] }).outputs],
+    );
+    return {
+      pipeline,
+      score,
+      fitted: { intake: runner.intake(pipeline), transforms },
+      baseline: baseline.scored[0]?.score,
+      prototypes: this.prototypeWinners(outcomes),
+    };
+  }
+}
+
+export const prototypeSearch: Method<PipelineSettings, PipelineAnswer> = {
+  stages: stagesOf,
+  start: (context) => new PipelineSearch(context),
+};

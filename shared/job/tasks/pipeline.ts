@@ -1,0 +1,113 @@
+import * as z from "zod";
+import { InputError } from "../../core/errors.ts";
+import type { Dataset } from "../../core/table/dataset.ts";
+import type { PipelineAnswer } from "../../core/tasks/pipeline/method.ts";
+import type { PipelineSettings } from "../../core/tasks/pipeline/pipeline.ts";
+import { checkPrototype, derivePrototypes, RULE_SETS } from "../../core/tasks/pipeline/prototypes.ts";
+import { texts, wholeNumber } from "../validation.ts";
+import type { TaskDefinition } from "./definition.ts";
+import { type PipelineChanges, pipelineSections } from "./pipeline-report.ts";
+import {
+  applyPipeline,
+  outputNames,
+  type PipelineStep,
+  pipelineStep,
+  pipelineStepSchema,
+} from "./pipeline-step.ts";
+
+/** By default, a search reads about this many cells in all, within these budgets. */
+const CELLS_A_SEARCH = 1e7;
+const [LEAST_BUDGET, GREATEST_BUDGET] = [40, 400];
+
+const SHARE_RULE = "must be a number from 0 to 1";
+
+function defaults(
+  { features, labelled }: Dataset,
+  { optimizer = "tpe" }: Partial<PipelineSettings>,
+): Partial<PipelineSettings> {
+  const affordable = Math.round(CELLS_A_SEARCH / (features.length * labelled.length));
+  return {
+    method: "prototypes",
+    optimizer,
+    // These two lose nothing by short generations, and a timed search can end only between generations.
+    population: optimizer === "tpe" || optimizer === "random" ? 2 : 10,
+    evaluations: Math.max(LEAST_BUDGET, Math.min(GREATEST_BUDGET, affordable)),
+    folds: 5,
+    runs: 1,
+    rules: Object.keys(RULE_SETS),
+    prototypes: [],
+    ranges: "wide",
+    splitting: "shuffled",
+    tuningShare: 0.3,
+    finalists: 2,
+  };
+}
+
+function paperPreset({ target }: Dataset): Partial<PipelineSettings> {
+  return {
+    ...(target.problem === "classification" ? { model: "gnb", metric: "balanced-accuracy" } : {}),
+    optimizer: "tpe",
+    evaluations: 2000,
+    folds: 10,
+    ranges: "paper",
+    splitting: "in-order",
+    tuningShare: 0.5,
+    finalists: 1,
+  };
+}
+
+function resolvePrototypes(_dataset: Dataset, settings: PipelineSettings): PipelineSettings {
+  if (settings.objective !== undefined)
+    throw new InputError(
+      "--objective weighs the columns and rows that are kept, so it cannot rank pipelines. Leave it out.",
+    );
+  const derived = derivePrototypes(settings.rules);
+  const given = settings.prototypes.length > 0 ? settings.prototypes : derived;
+  given.forEach(checkPrototype);
+  // A numeric target has no classes to rebalance.
+  const usable = given.map((prototype) =>
+    settings.problem === "regression" ? prototype.replace("R", "") || "IE" : prototype,
+  );
+  return { ...settings, prototypes: [...new Set(usable)] };
+}
+
+export const pipelineTask: TaskDefinition<PipelineSettings, PipelineAnswer, PipelineStep, PipelineChanges> = {
+  description: "Search for the preprocessing steps, and tune the model for them",
+  options: z.object({
+    rules: texts.describe(
+      "What orders the steps: NF for N before F, N/D for never both, or framework, heuristic, learnt (default: those three)",
+    ),
+    prototypes: texts.describe(
+      "Orders of steps to search, such as IENF, in place of those that the rules give",
+    ),
+    ranges: z
+      .enum(["paper", "wide"], "must be paper or wide")
+      .describe("The operators' and the model's ranges: paper or wide"),
+    splitting: z
+      .enum(["shuffled", "in-order"], "must be shuffled or in-order")
+      .describe("How rows are dealt to folds: shuffled or in-order"),
+    tuningShare: z
+      .number(SHARE_RULE)
+      .min(0, SHARE_RULE)
+      .max(1, SHARE_RULE)
+      .describe("The share of the budget that tunes the model"),
+    finalists: wholeNumber(1, 100).describe("How many of the best pipelines the model is tuned for"),
+  }),
+  presets: { paper: paperPreset },
+  defaults,
+  check: resolvePrototypes,
+
+  stepSchema: pipelineStepSchema,
+  recipeStep: pipelineStep,
+  apply: applyPipeline,
+
+  changes(finding) {
+    const { fitted, ...answer } = finding.answer;
+    const { numbers, categories } = fitted.intake;
+    return {
+      ...answer,
+      columns: { numbers: numbers.length, categories: categories.length, made: outputNames(finding).length },
+    };
+  },
+  sections: pipelineSections,
+};

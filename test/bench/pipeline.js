@@ -1,0 +1,121 @@
+// Scores the same pipelines here and, exported, in scikit-learn, each on one core. Prints CPU time and drift.
+// npx esbuild test/bench/pipeline.js --bundle --platform=node --format=esm --packages=external |
+//   node --input-type=module - --python PYTHON [--models gnb,knn] [--evaluations 400] [--compared 20] TABLE.csv…
+// Our time is that of a whole search, its proposals included, over the different candidates that it scored.
+// scikit-learn gets an even sample of those candidates. --skip leaves operators out on both sides' clocks.
+import { spawnSync } from "node:child_process";
+import { basename } from "node:path";
+import { parseArgs } from "node:util";
+import { median, quantile } from "simple-statistics";
+import { planOf } from "../../shared/core/experiment/method.ts";
+import { mean, sum } from "../../shared/core/numeric/arrays.ts";
+import { randomStream } from "../../shared/core/numeric/random.ts";
+import { evaluateBatch } from "../../shared/core/search/evaluation.ts";
+import { Search } from "../../shared/core/search/search.ts";
+import { toDataset } from "../../shared/core/table/dataset.ts";
+import { fitPreparation } from "../../shared/core/table/preparation.ts";
+import { fitIntake } from "../../shared/core/tasks/pipeline/intake.ts";
+import { preparePipelineLoss } from "../../shared/core/tasks/pipeline/scoring.ts";
+import { prototypeSpace, slotsFor } from "../../shared/core/tasks/pipeline/spaces.ts";
+import { exportToSklearn } from "../../shared/export/sklearn.ts";
+import { readTable } from "../../shared/formats/read-table.ts";
+import { taskRequest } from "../../shared/job/request.ts";
+import { resolveRequest } from "../../shared/job/resolve.ts";
+import { fileSource } from "../../shared/local/files.ts";
+
+const text = (fallback) => ({ type: "string", default: fallback });
+const { values: flags, positionals: files } = parseArgs({
+  allowPositionals: true,
+  options: {
+    python: text("python3"),
+    target: text("target"),
+    models: text("gnb,knn"),
+    evaluations: text("400"),
+    compared: text("20"),
+    folds: text("10"),
+    skip: text("condensed"),
+    options: text("{}"),
+    list: { type: "boolean" },
+  },
+});
+
+const cpuSeconds = () => sum(Object.values(process.cpuUsage())) / 1e6;
+
+/** The first stage of the paper's search. */
+function searchPrototypes(context) {
+  const { settings } = context;
+  const slots = slotsFor(context);
+  for (const step of "NDFR")
+    slots[step] = slots[step].filter(({ operator }) => !flags.skip.split(",").includes(operator[0]));
+  const lossOf = preparePipelineLoss(context);
+  const scored = new Map();
+  for (const prototype of settings.prototypes) {
+    const { space, decode } = prototypeSpace(slots, prototype, settings);
+    const evaluations = Math.ceil(flags.evaluations / settings.prototypes.length);
+    const search = new Search({ ...planOf(settings, space), evaluations }, randomStream(prototype));
+    const objective = (genome) => {
+      const pipeline = decode(genome);
+      const loss = lossOf(pipeline, settings);
+      scored.set(JSON.stringify(pipeline), { pipeline, loss });
+      return loss;
+    };
+    while (!search.done) search.advance(evaluateBatch(objective, search.pending));
+  }
+  return [...scored.values()];
+}
+
+function exported({ dataset: { features, labelled, target }, settings }, pipeline) {
+  const intake = fitIntake(features, labelled, pipeline.intake);
+  return exportToSklearn({
+    target,
+    steps: [{ task: "pipeline", pipeline, fitted: { intake } }],
+    model: { name: settings.model, preparation: fitPreparation(features, labelled) },
+  });
+}
+
+function scoreInSklearn(request) {
+  const { status, stdout } = spawnSync(flags.python, ["test/bench/pipeline.py"], {
+    input: JSON.stringify(request),
+    stdio: ["pipe", "pipe", "inherit"],
+    env: { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" },
+  });
+  if (status !== 0) throw new Error("scikit-learn could not run an exported pipeline.");
+  return JSON.parse(stdout);
+}
+
+for (const file of files) {
+  const options = {
+    target: flags.target,
+    preset: "paper",
+    folds: Number(flags.folds),
+    ...JSON.parse(flags.options),
+  };
+  const { table } = await readTable(await fileSource(file), options);
+  for (const model of flags.models.split(",")) {
+    const [settings] = resolveRequest(table, taskRequest("pipeline", { ...options, model })).steps;
+    const context = { dataset: toDataset(table, settings), settings, seed: "bench" };
+    const start = cpuSeconds();
+    const scored = searchPrototypes(context);
+    const ours = (cpuSeconds() - start) / scored.length;
+    console.log(`${basename(file)} ${model}: ${scored.length} pipelines at ${(1000 * ours).toFixed(1)} ms`);
+
+    const count = Math.min(scored.length, flags.compared);
+    if (count === 0) continue;
+    const sample = Array.from(
+      { length: count },
+      (_, at) => scored[Math.floor(((at + 0.5) * scored.length) / count)],
+    );
+    const sources = sample.map(({ pipeline }) => exported(context, pipeline));
+    const peer = scoreInSklearn({ file, sources, folds: settings.folds, problem: settings.problem });
+    const drifts = sample.map(({ loss }, at) => 100 * Math.abs(loss + peer[at].score));
+    const theirs = mean(peer.map(({ seconds }) => seconds));
+    for (const [at, { pipeline }] of flags.list ? sample.entries() : []) {
+      const steps = [pipeline.intake, ...pipeline.operations].map((step) => Object.values(step).join(" "));
+      console.log(`  ${drifts[at].toFixed(3)}  ${peer[at].seconds.toFixed(2)} s  ${steps.join(" | ")}`);
+    }
+    console.log(
+      `  scikit-learn: ${count} at ${(1000 * theirs).toFixed(0)} ms, ${(theirs / ours).toFixed(1)}× ours; ` +
+        `drift in points: median ${median(drifts).toFixed(2)}, 90th percentile ${quantile(drifts, 0.9).toFixed(2)}`,
+    );
+  }
+}
