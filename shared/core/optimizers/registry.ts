@@ -11,6 +11,7 @@ import { nsga2 } from "./nsga2.ts";
 import type { Optimizer, SearchSpace } from "./optimizer.ts";
 import { particleSwarm } from "./pso.ts";
 import { randomSearch } from "./random.ts";
+import { parzenEstimator } from "./tpe.ts";
 
 export const optimizers: Record<string, Optimizer> = {
   ga: geneticAlgorithm,
@@ -23,6 +24,7 @@ export const optimizers: Record<string, Optimizer> = {
   cuckoo: cuckooSearch,
   nsga2,
   cso: competitiveSwarm,
+  tpe: parzenEstimator,
   random: randomSearch,
 };
 

@@ -1,3 +1,4 @@
+import { pipelineSearch } from "./pipeline/task.ts";
 import { sampling } from "./sampling/task.ts";
 import { selection } from "./selection/task.ts";
 import type { Task } from "./task.ts";
@@ -7,4 +8,5 @@ export const tasks: Record<string, Task> = {
   select: selection,
   sample: sampling,
   weight: weighting,
+  pipeline: pipelineSearch,
 };

@@ -1,4 +1,5 @@
 import type { TaskDefinition } from "./definition.ts";
+import { pipelineTask } from "./pipeline.ts";
 import { sampleTask } from "./sample.ts";
 import { selectTask } from "./select.ts";
 import { weightTask } from "./weight.ts";
@@ -7,4 +8,5 @@ export const definitions: Record<string, TaskDefinition> = {
   select: selectTask,
   sample: sampleTask,
   weight: weightTask,
+  pipeline: pipelineTask,
 };
