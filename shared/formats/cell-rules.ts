@@ -1,6 +1,7 @@
 import { findName } from "../core/table/table.ts";
 import type { Cell, Grid } from "./grid.ts";
-import { type DecimalMark, parsePlainNumber, plainSpelling, scanDecimal } from "./numbers.ts";
+import { parsePlainNumber, plainSpelling } from "./numbers.ts";
+import { type DecimalMark, scanDecimal } from "./scan.ts";
 import type { ReadOptions } from "./source.ts";
 
 /**
@@ -27,7 +28,7 @@ export class CellRules {
   /** The positions of the columns that options name; the target's is -1 without one. */
   readonly categorical: Set<number>;
   readonly target: number;
-  private readonly missing: Set<string>;
+  readonly missing: Set<string>;
   private readonly missingNumbers: number[];
 
   constructor({ names, decimal }: Grid, options: ReadOptions) {
@@ -60,8 +61,10 @@ export class CellRules {
     return this.missingNumbers.length > 0 && this.missingNumbers.includes(this.parse(text));
   }
 
-  kindOf(cell: string): CellKind {
-    const text = cell.trim();
+  kindOf(cell: Cell): CellKind {
+    if (!Number.isNaN(this.quickNumber(cell))) return "number";
+    if (Number.isFinite(cell)) return "blank";
+    const text = String(cell).trim();
     if (this.isBlank(text)) return "blank";
     if (!Number.isNaN(this.parse(text))) return "number";
     if (GAP.test(text)) return "gap";

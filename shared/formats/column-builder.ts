@@ -94,7 +94,8 @@ export class ColumnBuilder {
   }
 
   private addUnusual(cell: Cell, batch: RowBatch, row: number): number {
-    if (cell === "") return Number.NaN;
+    // A finite number comes here, among numbers, only when `--missing` lists it.
+    if (cell === "" || (!this.asText && Number.isFinite(cell))) return Number.NaN;
     const text = typeof cell === "string" ? cell : textOf(cell);
     let position = this.positions?.get(text);
     if (position === undefined) {

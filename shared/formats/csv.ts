@@ -4,27 +4,17 @@ import { InputError, quote } from "../core/errors.ts";
 import { placeIn } from "./file-names.ts";
 import type { Grid, RowBatch } from "./grid.ts";
 import { checkSize, LIMITS } from "./limits.ts";
+import { type DecimalMark, type Dialect, scanRows } from "./scan.ts";
 import { openSheet } from "./sheet.ts";
 import type { ReadOptions, Source } from "./source.ts";
-import { checkLineLength, readText } from "./text.ts";
+import { checkLineLength, countOf, readText, withinRowLimit } from "./text.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const TITLE_LINES = /^[^,;\t|]*[\r\n]/;
 const FIRST_BATCH_CHARACTERS = 1 << 16;
 const DIALECT_ROWS = 3;
-const NEEDS_QUOTES = /["\r\n]/;
-
-interface Dialect {
-  delimiter: string;
-  /** With "\n", a "\r" before it is dropped, so that files with mixed endings read as well. */
-  newline: "\n" | "\r";
-}
-
-function countOf(character: string, text: string, end = text.length): number {
-  let count = 0;
-  for (let at = text.indexOf(character); at >= 0 && at < end; at = text.indexOf(character, at + 1)) count++;
-  return count;
-}
+const NOT_BARE = /[^\d,\r\n.-]|[-.](?!\d)/;
+const NEEDS_QUOTES = /[",\r\n]/;
 
 function findDialect(sample: string, separator: string | undefined): Dialect {
   const options = {
@@ -74,21 +64,41 @@ function parseBatch(
     const last = cells[cells.length - 1];
     if (last.endsWith("\r")) cells[cells.length - 1] = last.slice(0, -1);
   }
-  return { rows, lineOf, used: meta.cursor };
+  const isBare = (): boolean => dialect.delimiter === "," && !NOT_BARE.test(text.slice(0, meta.cursor));
+  return { rows, lineOf, isBare, used: meta.cursor };
 }
 
-export async function* readCsv(source: Source, options: ReadOptions): AsyncGenerator<RowBatch<string>> {
+/** The quick way through whole rows, for text with no quotes. */
+function scanBatch(
+  text: string,
+  dialect: Dialect,
+  { line, mark }: { line: number; mark: DecimalMark },
+): (RowBatch & { used: number }) | undefined {
+  const { delimiter, newline } = dialect;
+  if (text.includes('"') || delimiter === mark || !SEPARATORS.includes(delimiter)) return undefined;
+  const rows = scanRows(text, dialect, mark);
+  return { rows, lineOf: (row) => line + row, used: text.lastIndexOf(newline) + 1 };
+}
+
+export async function* readCsv(
+  source: Source,
+  options: ReadOptions,
+  mark?: DecimalMark,
+): AsyncGenerator<RowBatch> {
   const { name } = source;
   let dialect: Dialect | undefined;
   let text = "";
   let line = 1;
   let enough = FIRST_BATCH_CHARACTERS;
   for await (const more of readText(source, options.encoding)) {
-    text += more;
+    // Unlike `+`, this makes one flat string, which is quicker to scan.
+    text = [text, more].join("");
     if (text.length < enough) continue;
     const found = dialect ?? findDialect(text, options.separator);
     text = withoutSpacesBeforeQuotes(text, found);
-    const batch = parseBatch(text, found, { name, line, atEnd: false });
+    const batch =
+      (mark && scanBatch(text, found, { line, mark })) ??
+      parseBatch(text, found, { name, line, atEnd: false });
     // A header alone, in a very wide file, is too little to tell the separator by.
     if (dialect || batch.rows.length >= DIALECT_ROWS || text.length > LIMITS.lineCharacters) {
       dialect = found;
@@ -110,7 +120,7 @@ export async function openCsv(source: Source, options: ReadOptions): Promise<Gri
   const grid = await openSheet({
     fileName: name,
     headerLine: options.header,
-    read: () => readCsv(source, options),
+    read: (mark) => withinRowLimit(source, readCsv(source, options, mark)),
   });
   const lines = [...(grid.headerLine > 0 ? [grid.names] : []), ...grid.sample].map((cells) => cells.join(""));
   if (lines[0].includes("\0")) {
@@ -131,8 +141,8 @@ function formatRow(cells: string[]): string {
   const line = cells.join(",");
   // A lone blank cell is quoted, or readers would take its row for an empty line.
   if (line === "") return '""\n';
-  const isPlain = !NEEDS_QUOTES.test(line) && countOf(",", line) < cells.length;
-  return `${isPlain ? line : csvFormatRows([cells])}\n`;
+  // One test for a row is much quicker than the library's for each cell.
+  return `${NEEDS_QUOTES.test(cells.join("")) ? csvFormatRows([cells]) : line}\n`;
 }
 
 export function formatCsv(rows: string[][]): string {

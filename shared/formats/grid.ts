@@ -1,5 +1,5 @@
 import type { SchemaElement } from "hyparquet";
-import type { DecimalMark } from "./numbers.ts";
+import type { DecimalMark } from "./scan.ts";
 
 /** Text, or a number that the file stores as one. A blank is "". */
 export type Cell = string | number;
@@ -7,6 +7,8 @@ export type Cell = string | number;
 export interface RowBatch<Value extends Cell = Cell> {
   rows: Value[][];
   lineOf(row: number): number;
+  /** True only if each cell is empty, or text with nothing but digits and a sign or point before some. */
+  isBare?(): boolean;
 }
 
 /** What a file says of a column, besides its cells. */
@@ -27,8 +29,8 @@ export interface Grid {
   decimal?: DecimalMark;
   /** Choices that the reader made, which a user should know of. */
   notes: string[];
-  /** Starts from the first row each time. */
-  batches(): AsyncIterable<RowBatch>;
+  /** Starts from the first row each time. Given a mark, it may turn text that spells a number into that number. */
+  batches(mark?: DecimalMark): AsyncIterable<RowBatch>;
 }
 
 /** A table on its way to a file. */

@@ -30,7 +30,7 @@ function filledCells({ cells }: NumberedRow): number {
 
 /** A title, an export's details or a row of group names fills at most half of the table's width. */
 function findHeaderRow(rows: NumberedRow[]): number {
-  const width = Math.max(...rows.slice(0, ROWS_COMPARED).map(filledCells));
+  const width = Math.min(usualWidth(rows), Math.max(...rows.slice(0, ROWS_COMPARED).map(filledCells)));
   const besideIndex = ({ cells }: NumberedRow): boolean =>
     width === 2 && cells.length === 2 && isBlank(cells[0]);
   return rows.findIndex((row) => 2 * filledCells(row) > width || besideIndex(row));

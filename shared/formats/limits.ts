@@ -11,7 +11,7 @@ export const LIMITS = {
   levels: 1_000_000,
   levelCharacters: 64_000_000,
   /** A gzip file may unpack to this size, or to this many times its own. */
-  gzipBytes: 256_000_000,
+  gzipBytes: 32_000_000,
   gzipRatio: 200,
   /** Parquet and xlsx keep their index at the end, so the file is held in memory. */
   heldBytes: 2_000_000_000,

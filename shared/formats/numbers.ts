@@ -1,10 +1,4 @@
-export type DecimalMark = "." | ",";
-
-/** Every power that a float holds exactly. */
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
-const [ZERO, MINUS, POINT, COMMA] = ["0", "-", ".", ","].map((character) => character.charCodeAt(0));
-const SPLITTER = 2 ** 27 + 1;
-const ROUNDING_MARGIN = 1e-9;
+import { type DecimalMark, scanDecimal } from "./scan.ts";
 
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED: Record<DecimalMark, RegExp> = {
@@ -13,53 +7,6 @@ const GROUPED: Record<DecimalMark, RegExp> = {
 };
 const EITHER_MARK = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const CODE = /^\s*[-+]?(0\d|\d{16})/;
-
-/** (whole + fraction) / power, rounded once, or NaN when that lies too near a tie to be sure. */
-function divideExactly(whole: number, fraction: number, power: number): number {
-  const quotient = whole / power;
-  // Dekker's product: halves of 26 bits multiply without rounding, which gives the division's remainder.
-  const high = SPLITTER * quotient - (SPLITTER * quotient - quotient);
-  const powerHigh = SPLITTER * power - (SPLITTER * power - power);
-  const low = quotient - high;
-  const powerLow = power - powerHigh;
-  const product = quotient * power;
-  const lost = high * powerHigh - product + high * powerLow + low * powerHigh + low * powerLow;
-  const rest = (whole - product - lost + fraction) / power;
-  const value = quotient + rest * (1 + ROUNDING_MARGIN);
-  return value === quotient + rest * (1 - ROUNDING_MARGIN) ? value : Number.NaN;
-}
-
-/** Digits around an optional mark, as most cells are, or else NaN. Equal to `Number`, and much quicker. */
-export function scanDecimal(text: string, mark: DecimalMark): number {
-  const { length } = text;
-  if (length === 0 || length >= POWERS_OF_TEN.length) return Number.NaN;
-  const markDigit = (mark === "." ? POINT : COMMA) - ZERO;
-  const start = Number(text.charCodeAt(0) === MINUS);
-  let whole = 0;
-  let point = -1;
-  let at = start;
-  for (; at < length && whole < 1e14; at++) {
-    const digit = text.charCodeAt(at) - ZERO;
-    if (digit >= 0 && digit <= 9) whole = whole * 10 + digit;
-    else if (digit === markDigit && point < 0 && at > start) point = at;
-    else return Number.NaN;
-  }
-  if (at === start) return Number.NaN;
-  const power = POWERS_OF_TEN[point < 0 ? 0 : at - point - 1];
-  if (at === length) return ((1 - 2 * start) * whole) / power + 0;
-
-  // Digits past the fifteenth no longer fit beside the others.
-  if (point < 0) return Number.NaN;
-  const scale = POWERS_OF_TEN[length - at];
-  let tail = 0;
-  for (; at < length; at++) {
-    const digit = text.charCodeAt(at) - ZERO;
-    if (digit < 0 || digit > 9) return Number.NaN;
-    tail = tail * 10 + digit;
-  }
-  const size = divideExactly(whole, tail / scale, power);
-  return start ? -size : size;
-}
 
 /** A number written as programs write them, or NaN. */
 export function parsePlainNumber(text: string): number {

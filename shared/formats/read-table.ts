@@ -35,7 +35,8 @@ function checkLimits(
 /** Hands every row to the builders, and counts the rows. */
 async function fill(builders: ColumnBuilder[], grid: Grid, context: Context): Promise<number> {
   let rows = 0;
-  for await (const batch of grid.batches()) {
+  const mark = builders.some(({ asText }) => asText) ? undefined : (context.rules.decimal ?? ".");
+  for await (const batch of grid.batches(mark)) {
     rows += batch.rows.length;
     checkSize(context.fileName, rows, grid.names.length);
     for (const builder of builders) {

@@ -5,6 +5,7 @@ import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts"
 import { findHeader, type Header } from "./header.ts";
 import { checkSize } from "./limits.ts";
 import { findDecimalMark } from "./numbers.ts";
+import type { DecimalMark } from "./scan.ts";
 
 const SAMPLE_ROWS = 100;
 /** Wide rows end the sample sooner. */
@@ -17,7 +18,7 @@ export interface Sheet {
   fileName: string;
   headerLine: number | undefined;
   /** Starts from the top each time. */
-  read(): AsyncIterable<RowBatch> | Iterable<RowBatch>;
+  read(mark?: DecimalMark): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
 
 interface SampleRow {
@@ -50,10 +51,14 @@ function squareOff(cells: Cell[], width: number, place: () => string): void {
   cells.length = width;
 }
 
-async function* bodyOf({ fileName, read }: Sheet, { names, line }: Header): AsyncGenerator<RowBatch> {
+async function* bodyOf(
+  { fileName, read }: Sheet,
+  { names, line }: Header,
+  mark?: DecimalMark,
+): AsyncGenerator<RowBatch> {
   let pastHeader = false;
   let totals: { line: number; isLast: boolean } | undefined;
-  for await (const { rows, lineOf } of read()) {
+  for await (const { rows, lineOf, isBare } of read(mark)) {
     const kept: number[] = [];
     for (let row = 0; row < rows.length; row++) {
       const cells = rows[row];
@@ -65,7 +70,7 @@ async function* bodyOf({ fileName, read }: Sheet, { names, line }: Header): Asyn
       else if (typeof first === "string" && TOTALS.test(first)) totals = { line: lineOf(row), isLast: true };
       kept.push(row);
     }
-    yield { rows: kept.map((row) => rows[row]), lineOf: (row) => lineOf(kept[row]) };
+    yield { rows: kept.map((row) => rows[row]), lineOf: (row) => lineOf(kept[row]), isBare };
   }
   if (totals?.isLast) {
     throw new InputError(
@@ -89,7 +94,7 @@ export async function openSheet(sheet: Sheet): Promise<Grid & { headerLine: numb
     names,
     decimal: findDecimalMark(sample.flatMap((cells) => cells.filter((cell) => typeof cell === "string"))),
     notes: titled ? [`The header is on line ${header.line}; the text above it was skipped.`] : [],
-    batches: () => bodyOf(sheet, header),
+    batches: (mark) => bodyOf(sheet, header, mark),
     headerLine: header.line,
     sample,
   };

@@ -5,6 +5,8 @@ import { type Cell, type RowBatch, rowsPerBatch } from "./grid.ts";
 import { checkSize, LIMITS, overLimit } from "./limits.ts";
 import type { Source } from "./source.ts";
 
+const SCOUT_STRIDE = 64;
+
 export interface Line {
   text: string;
   line: number;
@@ -13,6 +15,12 @@ export interface Line {
 /** Its message lacks a subject, which whoever knows the line supplies. */
 export class LineError extends Error {}
 
+export function countOf(character: string, text: string, end = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0 && at < end; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
 export function atLine<Result>(fileName: string, line: () => number, work: () => Result): Result {
   try {
     return work();
@@ -20,6 +28,35 @@ export function atLine<Result>(fileName: string, line: () => number, work: () =>
     throw error instanceof LineError
       ? new InputError(`${placeIn(fileName, line())} ${error.message}`)
       : error;
+  }
+}
+
+/** Counts line ends, a stride of the file at each step, and refuses too many. */
+async function* scout(source: Source): AsyncGenerator<void> {
+  let lines = 0;
+  let pieces = 0;
+  for await (const bytes of readBytes(source)) {
+    lines += countOf("\n", Buffer.from(bytes).toString("latin1"));
+    checkSize(source.name, lines - 1, 1);
+    if (++pieces % SCOUT_STRIDE === 0) yield;
+  }
+}
+
+/** Parsing up to the limit on rows takes long, so a count runs ahead of it once a file proves tall. */
+export async function* withinRowLimit<Batch extends RowBatch>(
+  source: Source,
+  batches: AsyncIterable<Batch>,
+): AsyncGenerator<Batch> {
+  const ahead = scout(source);
+  let rows = 0;
+  try {
+    for await (const batch of batches) {
+      rows += batch.rows.length;
+      if (rows > LIMITS.rows / 10) await ahead.next();
+      yield batch;
+    }
+  } finally {
+    await ahead.return(undefined);
   }
 }
 

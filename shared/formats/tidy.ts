@@ -1,5 +1,5 @@
 import { areNumbers, type CellKind, type CellRules } from "./cell-rules.ts";
-import { type Cell, type Grid, type RowBatch, textOf } from "./grid.ts";
+import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts";
 import { plainSpelling } from "./numbers.ts";
 
 /**
@@ -23,12 +23,18 @@ class Tidier {
     this.numeric = this.declared.map((kind) => (kind === "category" ? false : undefined));
   }
 
-  tidy({ rows, lineOf }: RowBatch): RowBatch<string> {
+  tidy({ rows, lineOf, isBare }: RowBatch): RowBatch<string> {
     const { rules, numeric } = this;
     const hasPoints = rules.decimal !== ",";
-    for (const cells of rows) {
+    const listsBlanks = rules.missing.size > 0;
+    const isTidy = hasPoints && !listsBlanks && isBare?.();
+    const keepsWords = numeric.map(
+      (holds, column) => holds === false && !listsBlanks && !rules.blanksGaps(column),
+    );
+    for (const cells of isTidy ? [] : rows) {
       for (let column = 0; column < cells.length; column++) {
         const cell = cells[column];
+        if (keepsWords[column] && typeof cell === "string" && !isBlank(cell)) continue;
         if (Number.isNaN(rules.quickNumber(cell))) cells[column] = this.spell(cell, column);
         else if (typeof cell === "number") cells[column] = textOf(cell);
         else if (!hasPoints)
@@ -40,12 +46,12 @@ class Tidier {
 
   async survey({ batches }: Grid): Promise<void> {
     const { rules, kinds, numeric } = this;
-    for await (const { rows } of batches()) {
+    for await (const { rows } of batches(rules.decimal ?? ".")) {
       for (const cells of rows) {
         for (let column = 0; column < cells.length; column++) {
           if (numeric[column] === false) continue;
           const cell = cells[column];
-          const kind = Number.isNaN(rules.quickNumber(cell)) ? rules.kindOf(textOf(cell)) : "number";
+          const kind = rules.kindOf(cell);
           kinds[column].add(kind);
           if (kind === "word") numeric[column] = false;
         }

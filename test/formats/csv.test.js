@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatCsv, readCsv } from "../../shared/formats/csv.ts";
+import { plainSpelling } from "../../shared/formats/numbers.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
 import { sourceOf, tableOf } from "../support/tables.js";
 import { columnsOf, read } from "./support.js";
@@ -68,6 +69,7 @@ describe("refuses", () => {
     ["a header alone", "a,b\n", /header but no rows/],
     ["a short row", 'a,b,c\n"two\nlines",2,3\n\n1,2\n4,5,6\n', /Line 5 .* has 2 cells, but the header has 3/],
     ["a long row", "a,b\n1,2\n1,2,3\n4,5\n", /Line 3 .* has 3 cells/],
+    ["a row twice as long", "a,b\n1,2\nw,x,y,z\n4,5\n", /Line 3 .* has 4 cells/],
     ["an open quote", 'a,b\n1,2\n3,"4\n5,6\n', /Line 3 .* quoted cell/],
     ["a repeated name", "a,b,a\n1,2,3\n", /two columns "a"/],
     ["a missing header", "5.1,3.5\n4.9,3\n", /--header 0/],
@@ -122,6 +124,41 @@ test("a header longer than the first batch of text is read with its separator", 
 
 test("a fault far into a file is placed on its line", async () => {
   await expect(tableOf(`a,b\n${'1,"x\r\ny"\r\n'.repeat(50_000)}2\n`)).rejects.toThrow("Line 100002 ");
+});
+
+test("scanning numbers in place finds the cells that the parser finds", async () => {
+  const cell = fc.oneof(
+    fc.string({ unit: fc.constantFrom(..."0123456789.,-e a"), maxLength: 25, size: "max" }),
+    fc.double({ min: -99, max: 99, noNaN: true }).map(String),
+  );
+  const rowsOf = async (text, options, mark) => {
+    const rows = [];
+    for await (const batch of readCsv(sourceOf(text), options, mark)) rows.push(...batch.rows);
+    return rows;
+  };
+  const style = [fc.constantFrom("\n", "\r\n", "\r"), fc.constantFrom(".", ",")];
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.array(cell), { minLength: 3 }), ...style, async (rows, newline, mark) => {
+      // The last line is long enough to make a batch of those before it.
+      const text = [...rows.map((cells) => cells.join(";")), "x".repeat(70_000)].join(newline);
+      const toValue = (found) =>
+        typeof found === "string" && plainSpelling(found, mark)
+          ? Number(plainSpelling(found, mark)) + 0
+          : found;
+      const [scanned, parsed] = [
+        await rowsOf(text, { separator: ";" }, mark),
+        await rowsOf(text, { separator: ";" }),
+      ];
+      expect(scanned.map((cells) => cells.map(toValue))).toEqual(parsed.map((cells) => cells.map(toValue)));
+    }),
+    { numRuns: 200 },
+  );
+});
+
+test("a long file keeps its blanks, listed numbers and mixed categories", async () => {
+  const text = `x;y\r\n${"1,5;1,10\r\n;a\r\n-99,5;b\r\n".repeat(9000)}`;
+  const { x, y } = await columnsOf("t.csv", text, { missing: ["-99,5"] });
+  expect([x.length, x.slice(0, 3), y.slice(0, 3)]).toEqual([27_000, [1.5, null, null], ["1,10", "a", "b"]]);
 });
 
 test("any cells survive being written and read, however the bytes arrive", async () => {

@@ -43,6 +43,12 @@ test.each([
   await expect(readTable(source)).rejects.toThrow(message);
 });
 
+test("too many rows are refused before the parser comes to them", async () => {
+  lower({ rows: 100_000 });
+  const rows = "1,2\n".repeat(60_000);
+  await expect(read("t.csv", `a,b\n${rows}ragged\n${rows}`)).rejects.toThrow("limit of 100,000 rows");
+});
+
 test("a column with too many texts is left out and carried through, unless it is the target", async () => {
   lower({ levels: 100 });
   const text = `id,x\n${Array.from({ length: 101 }, (_, row) => `u${row},${row}\n`).join("")}`;

@@ -21,8 +21,8 @@ test("numbers are written with points and empty blanks, while categories keep th
 
 test("a cell's spelling follows from its whole column, and no row is lost or doubled on the way", async () => {
   const rows = Array.from({ length: 20_000 }, (_, row) => `${row},${row}\n`).join("");
-  expect(await toCsvText("t.csv", `x,y\n${rows}?,?\n${rows}1,word\n`)).toBe(
-    `x,y\n${rows},?\n${rows}1,word\n`,
+  expect(await toCsvText("t.csv", `x,y\n${rows}-,-\n${rows}1,word\n`)).toBe(
+    `x,y\n${rows},-\n${rows}1,word\n`,
   );
 });
 

@@ -4,6 +4,7 @@ import {
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
+  type RowGroup,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError, quote } from "../../core/errors.ts";
@@ -12,6 +13,8 @@ import { type Cell, type Grid, type RowBatch, rowsPerBatch } from "../grid.ts";
 import { checkSize, LIMITS, overLimit } from "../limits.ts";
 import type { Source } from "../source.ts";
 import { type Codec, codecFor } from "./codecs.ts";
+
+const COLUMNS_AT_ONCE = 100;
 
 interface ParquetFile {
   name: string;
@@ -43,22 +46,27 @@ function checkReadable({ name, metadata }: ParquetFile): void {
 }
 
 /** Each column's pages for one row group, in order. */
-async function readGroup(
-  { file, metadata }: ParquetFile,
-  rowStart: number,
-  rowEnd: number,
-): Promise<DecodedArray[][]> {
-  const pages = new Map(metadata.schema.slice(1).map(({ name }): [string, DecodedArray[]] => [name, []]));
-  await parquetRead({
-    file,
-    metadata,
-    compressors,
-    rowStart,
-    rowEnd,
-    utf8: false,
-    parsers: { timestampFromNanoseconds: (nanoseconds) => nanoseconds },
-    onChunk: ({ columnName, columnData }) => pages.get(columnName)?.push(columnData),
-  });
+async function readGroup({ file, metadata }: ParquetFile, group: RowGroup): Promise<DecodedArray[][]> {
+  const [root, ...elements] = metadata.schema;
+  const pages = new Map(elements.map(({ name }): [string, DecodedArray[]] => [name, []]));
+  // The library's time grows with the square of a schema's width, so it is shown narrow files.
+  for (let first = 0; first < elements.length; first += COLUMNS_AT_ONCE) {
+    const some = elements.slice(first, first + COLUMNS_AT_ONCE);
+    const columns = group.columns.slice(first, first + COLUMNS_AT_ONCE);
+    await parquetRead({
+      file,
+      metadata: {
+        ...metadata,
+        schema: [{ ...root, num_children: some.length }, ...some],
+        row_groups: [{ ...group, columns }],
+        num_rows: group.num_rows,
+      },
+      compressors,
+      utf8: false,
+      parsers: { timestampFromNanoseconds: (nanoseconds) => nanoseconds },
+      onChunk: ({ columnName, columnData }) => pages.get(columnName)?.push(columnData),
+    });
+  }
   return [...pages.values()];
 }
 
@@ -78,7 +86,7 @@ async function* readRows(parquet: ParquetFile, codecs: Codec[]): AsyncGenerator<
   try {
     for (const group of parquet.metadata.row_groups) {
       const groupEnd = groupStart + Number(group.num_rows);
-      const pages = await readGroup(parquet, groupStart, groupEnd);
+      const pages = await readGroup(parquet, group);
       const cursors = codecs.map((codec, column) => cursorOver(pages[column], codec));
       for (let start = groupStart; start < groupEnd; start += size) {
         const rows = Array.from({ length: Math.min(size, groupEnd - start) }, () =>
