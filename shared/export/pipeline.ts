@@ -99,10 +99,12 @@ function exportOperation(operation: Operation, context: ExportContext): Code {
     case "smote":
       return script.call("imblearn.over_sampling.SMOTE", {
         k_neighbors: operation.neighbours,
-        random_state: 0,
+        random_state: operation.seed,
       });
     case "condensed":
-      return script.call("imblearn.under_sampling.CondensedNearestNeighbour", { random_state: 0 });
+      return script.call("imblearn.under_sampling.CondensedNearestNeighbour", {
+        random_state: operation.seed,
+      });
   }
 }
 

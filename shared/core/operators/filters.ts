@@ -25,22 +25,45 @@ function coSquares(first: Float64Array, second: Float64Array): number {
   return total;
 }
 
+/** Sums of squares about the mean: that which the classes explain, and all of it. */
+function classSquares(values: Float64Array, targets: Float64Array, classCount: number) {
+  // Measured from one of its own values, a constant column is exactly 0.
+  const origin = values[0];
+  const sums = new Float64Array(classCount);
+  const sizes = new Int32Array(classCount);
+  let squares = 0;
+  for (let row = 0; row < values.length; row++) {
+    const gap = values[row] - origin;
+    sums[targets[row] | 0] += gap;
+    sizes[targets[row] | 0]++;
+    squares += gap * gap;
+  }
+  const centre = sum(sums) / values.length;
+  let explained = 0;
+  let groups = 0;
+  for (let label = 0; label < classCount; label++) {
+    if (sizes[label] === 0) continue;
+    const gap = sums[label] / sizes[label] - centre;
+    explained += sizes[label] * gap * gap;
+    groups++;
+  }
+  return { explained, total: squares - values.length * centre * centre, groups };
+}
+
+function lineSquares(values: Float64Array, targets: Float64Array) {
+  const product = values.every((value) => value === values[0]) ? 0 : coSquares(values, targets);
+  return {
+    explained: (product * product) / coSquares(targets, targets),
+    total: coSquares(values, values),
+    groups: 2,
+  };
+}
+
 /** The F statistic of one-way ANOVA, or of a straight line for a numeric target. */
 export const anovaF: Filter = (values, targets, classCount) => {
-  if (values.every((value) => value === values[0])) return 0;
-  const sizes = tally(targets, classCount);
-  const groups = classCount > 0 ? sizes.filter((size) => size > 0).length : 2;
-  const product = classCount > 0 ? 0 : coSquares(values, targets);
-  const explained =
-    classCount > 0
-      ? sum(
-          classSums(values, targets, classCount, mean(values)).map(
-            (total, label) => (total * total) / Math.max(1, sizes[label]),
-          ),
-        )
-      : (product * product) / coSquares(targets, targets);
-  const left = Math.max(0, coSquares(values, values) - explained);
-  return explained / (groups - 1) / (left / (values.length - groups)) || 0;
+  const { explained, total, groups } =
+    classCount > 0 ? classSquares(values, targets, classCount) : lineSquares(values, targets);
+  return explained / (groups - 1) / (Math.max(0, total - explained) / (values.length - groups)) || 0;
 };
 
 /** χ² of the column's sums by class. A column with negative values is first shifted to start at 0. */

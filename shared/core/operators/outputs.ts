@@ -25,56 +25,68 @@ export function yeoJohnson(value: number, lambda: number): number {
   return value >= 0 ? size : -size;
 }
 
-function writeMix(
-  { weights, offset }: Output & { kind: "mix" },
-  { rows, values }: Matrix,
-  into: Float64Array,
-  to: number,
-): void {
-  into.fill(offset, to, to + rows);
-  for (let column = 0; column < weights.length; column++) {
-    const weight = weights[column];
-    for (let row = 0, at = column * rows; row < rows; row++) into[to + row] += weight * values[at + row];
-  }
-}
+/** Fills one column, which starts as zeros. Each kind has a loop of its own, so that each is compiled apart. */
+type Writer<Kind> = (output: Output & { kind: Kind }, matrix: Matrix, into: Float64Array, to: number) => void;
 
-function write(
-  output: Exclude<Output, { kind: "mix" }>,
-  { rows, values }: Matrix,
-  into: Float64Array,
-  to: number,
-): void {
-  const from = output.from * rows;
-  if (output.kind === "copy") {
+const WRITERS: { [Kind in Output["kind"]]: Writer<Kind> } = {
+  copy({ from }, { rows, values }, into, to) {
     if (rows === 1) into[to] = values[from];
-    else into.set(values.subarray(from, from + rows), to);
-  } else if (output.kind === "scale") {
-    const { centre, spread } = output;
-    for (let row = 0; row < rows; row++) into[to + row] = (values[from + row] - centre) / spread;
-  } else if (output.kind === "power") {
-    const { lambda, centre, spread } = output;
-    for (let row = 0; row < rows; row++)
-      into[to + row] = (yeoJohnson(values[from + row], lambda) - centre) / spread;
-  } else if (output.kind === "bin") {
-    for (const edge of output.edges)
-      for (let row = 0; row < rows; row++) into[to + row] += +(values[from + row] >= edge);
-  } else if (output.kind === "within") {
-    const { low = -Infinity, high = Infinity } = output;
-    for (let row = 0; row < rows; row++)
-      into[to + row] = +(values[from + row] >= low) & +(values[from + row] < high);
-  } else {
-    const { threshold } = output;
-    for (let row = 0; row < rows; row++) into[to + row] = +(values[from + row] > threshold);
-  }
-}
+    else into.set(values.subarray(from * rows, (from + 1) * rows), to);
+  },
+  scale({ from, centre, spread }, { rows, values }, into, to) {
+    for (let at = from * rows, end = at + rows; at < end; at++) into[to++] = (values[at] - centre) / spread;
+  },
+  power({ from, lambda, centre, spread }, { rows, values }, into, to) {
+    for (let at = from * rows, end = at + rows; at < end; at++)
+      into[to++] = (yeoJohnson(values[at], lambda) - centre) / spread;
+  },
+  bin({ from, edges }, { rows, values }, into, to) {
+    for (let at = from * rows, end = at + rows; at < end; at++) {
+      let passed = 0;
+      for (let edge = 0; edge < edges.length; edge++) passed += +(values[at] >= edges[edge]);
+      into[to++] = passed;
+    }
+  },
+  within({ from, low = -Infinity, high = Infinity }, { rows, values }, into, to) {
+    // Adding 0 unboxes the bounds once, and not at every row.
+    const [least, limit] = [low + 0, high + 0];
+    for (let at = from * rows, end = at + rows; at < end; at++)
+      into[to++] = +(values[at] >= least) & +(values[at] < limit);
+  },
+  above({ from, threshold }, { rows, values }, into, to) {
+    for (let at = from * rows, end = at + rows; at < end; at++) into[to++] = +(values[at] > threshold);
+  },
+  mix({ weights, offset }, { rows, values }, into, to) {
+    // Four columns a pass. Past the last, its values stand in with a weight of 0.
+    const last = weights.length - 1;
+    into.fill(offset, to, to + rows);
+    for (let column = 0; column <= last; column += 4) {
+      const [a, b, c, d] = [
+        weights[column],
+        weights[column + 1] ?? 0,
+        weights[column + 2] ?? 0,
+        weights[column + 3] ?? 0,
+      ];
+      const [first, second, third, fourth] = [
+        column * rows,
+        Math.min(column + 1, last) * rows,
+        Math.min(column + 2, last) * rows,
+        Math.min(column + 3, last) * rows,
+      ];
+      for (let row = 0; row < rows; row++)
+        into[to + row] +=
+          a * values[first + row] +
+          b * values[second + row] +
+          c * values[third + row] +
+          d * values[fourth + row];
+    }
+  },
+};
 
 export function transform(outputs: Output[], matrix: Matrix): Matrix {
   const made = createMatrix(matrix.rows, outputs.length);
-  for (let column = 0; column < outputs.length; column++) {
-    const output = outputs[column];
-    if (output.kind === "mix") writeMix(output, matrix, made.values, column * matrix.rows);
-    else write(output, matrix, made.values, column * matrix.rows);
-  }
+  for (let column = 0; column < outputs.length; column++)
+    WRITERS[outputs[column].kind](outputs[column] as never, matrix, made.values, column * matrix.rows);
   return made;
 }
 

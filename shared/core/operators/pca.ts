@@ -1,6 +1,6 @@
 // Leading principal components by Lanczos's method, which never forms the covariance of a wide table.
 import { EigenvalueDecomposition, Matrix as Square } from "ml-matrix";
-import { argmax, mean, range, roundUp } from "../numeric/arrays.ts";
+import { argmax, range, roundUp } from "../numeric/arrays.ts";
 import { type Random, randomStream } from "../numeric/random.ts";
 import { borrowScratch } from "../numeric/scratch.ts";
 import { columnOf, type Matrix } from "../table/matrix.ts";
@@ -14,6 +14,13 @@ export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number
   let total = 0;
   for (let at = 0; at < first.length; at++) total += first[at] * second[at];
   return total;
+}
+
+/** The shared `mean` sees every kind of array, which makes it several times slower. */
+function meanOf(values: Float64Array): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total / values.length;
 }
 
 function addScaled(vector: Float64Array, scale: number, other: Float64Array): void {
@@ -32,12 +39,13 @@ function scatterOf(matrix: Matrix, means: number[]): (vector: Float64Array) => F
   ];
   const { numbers, start, kernels } = borrowScratch(end + height * width);
   const at = (place: number): number => start + 8 * place;
-  numbers.fill(0, 0, end + height * width);
+  numbers.fill(0, 0, end).fill(0, end + height * matrix.columns, end + height * width);
   new Int32Array(numbers.buffer, at(list), width).set(range(width));
   for (const [column, centre] of means.entries()) {
     const values = columnOf(matrix, column);
     for (let row = 0, first = end + column * height; row < values.length; row++)
       numbers[first + row] = values[row] - centre;
+    numbers.fill(0, end + column * height + values.length, end + (column + 1) * height);
   }
   return (vector) => {
     for (let column = 0; column < vector.length; column++) numbers[pairs + 2 * column + 1] = vector[column];
@@ -64,7 +72,7 @@ function freshDirection(basis: Float64Array[], size: number, random: Random): Fl
 /** The first `count` components, each signed so that its greatest weight is positive, as in scikit-learn. */
 export function principalComponents(matrix: Matrix, count: number): Output[] {
   const { columns } = matrix;
-  const means = Array.from(range(columns), (column) => mean(columnOf(matrix, column)));
+  const means = Array.from({ length: columns }, (_, column) => meanOf(columnOf(matrix, column)));
   const scatter = scatterOf(matrix, means);
   const steps = Math.min(columns, 2 * count + EXTRA_STEPS);
   const random = randomStream("pca");

@@ -1,9 +1,9 @@
 // Rebalancing with imbalanced-learn's default aims. What it would refuse is refused here too.
 import { argmax, argsort, tally } from "../numeric/arrays.ts";
-import { type Random, randomIndex } from "../numeric/random.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { nearestNeighbours } from "./neighbours.ts";
-import { joinSynthetic, type Synthetic, smote } from "./smote.ts";
+import { NumpyRandom } from "./numpy-random.ts";
+import { joinSynthetic, rankedNeighbours, type Synthetic } from "./smote.ts";
 
 export interface LabelledRows {
   train: Matrix;
@@ -52,47 +52,68 @@ export function nearMiss(rows: LabelledRows, neighbours: number): Int32Array {
   });
 }
 
+/** Rows stored one after another, for a quick test of whether any is near another row. */
+class KeptRows {
+  readonly rows: number[] = [];
+  private readonly points: Matrix;
+  private readonly stored: Float64Array;
+
+  constructor(points: Matrix, most: number) {
+    this.points = points;
+    this.stored = new Float64Array(most * points.columns);
+  }
+
+  /** Keeps the row unless one that is kept lies within this squared distance. Says whether it did. */
+  offer(row: number, limit: number): boolean {
+    const { stored } = this;
+    const { values, rows, columns } = this.points;
+    const own = this.rows.length * columns;
+    for (let column = 0; column < columns; column++) stored[own + column] = values[column * rows + row];
+    for (let other = own - columns; other >= 0; other -= columns) {
+      let distance = 0;
+      for (let column = 0; column < columns && distance < limit; column++) {
+        const gap = stored[own + column] - stored[other + column];
+        distance += gap * gap;
+      }
+      if (distance < limit) return false;
+    }
+    this.rows.push(row);
+    return true;
+  }
+}
+
 /** Hart (1968), in one pass: a row stays if the rarest class is at least as near to it as any that stayed before. */
-export function condensedNeighbours(rows: LabelledRows, random: Random): Int32Array {
-  const { values, rows: height, columns } = rows.train;
+export function condensedNeighbours(rows: LabelledRows, seed: number): Int32Array {
+  const random = new NumpyRandom(seed);
   return thinClasses(rows, (members, rarest) => {
     const { squaredDistances } = nearestNeighbours(rows.train, members, rarest, 1);
-    // The rows that stay, a row after a row, and then the one in question.
-    const stored = new Float64Array((members.length + 1) * columns);
-    const kept: number[] = [];
-    const hasNearer = (limit: number): boolean => {
-      const own = kept.length * columns;
-      for (let other = own - columns; other >= 0; other -= columns) {
-        let distance = 0;
-        for (let column = 0; column < columns && distance < limit; column++) {
-          const gap = stored[own + column] - stored[other + column];
-          distance += gap * gap;
-        }
-        if (distance < limit) return true;
-      }
-      return false;
-    };
-    const offer = (place: number): void => {
-      for (let column = 0; column < columns; column++)
-        stored[kept.length * columns + column] = values[column * height + members[place]];
-      if (!hasNearer(squaredDistances[place])) kept.push(members[place]);
-    };
-    const seed = randomIndex(random, members.length);
-    offer(seed);
-    for (let place = 0; place < members.length; place++) if (place !== seed) offer(place);
-    return kept;
+    const kept = new KeptRows(rows.train, members.length + 1);
+    // imbalanced-learn 0.14 passes over a place in the class if a kept row has that number in the table.
+    // The export runs its code, so the search must score the same rows.
+    const passedOver = new Uint8Array(rows.train.rows);
+    const first = members[random.index(members.length)];
+    passedOver[first] = +kept.offer(first, 0);
+    for (let place = 0; place < members.length; place++)
+      if (!passedOver[place] && kept.offer(members[place], squaredDistances[place]))
+        passedOver[members[place]] = 1;
+    return kept.rows;
   });
 }
 
-/** New rows that make every class as large as the largest. */
-export function smoteToBalance(rows: LabelledRows, neighbours: number, random: Random): Synthetic {
+/** New rows that make every class as large as the largest, from imbalanced-learn's own draws. */
+export function smoteToBalance(rows: LabelledRows, most: number, seed: number): Synthetic {
   const { classes } = classesOf(rows);
   const largest = classes[argmax(classes.map(({ length }) => length))].length;
   const parts = classes
     .filter(({ length }) => length < largest)
     .map((members) => {
-      checkNeighbours(members, neighbours + 1);
-      return smote(rows.train, { members, count: largest - members.length, neighbours }, random);
+      checkNeighbours(members, most + 1);
+      const random = new NumpyRandom(seed);
+      const pairs = new Int32Array(largest - members.length).map(() => random.index(members.length * most));
+      const gaps = new Float64Array(pairs.length).map(() => random.uniform());
+      const parents = pairs.map((pair) => members[Math.floor(pair / most)]);
+      const ranks = pairs.map((pair) => pair % most);
+      return { parents, neighbours: rankedNeighbours(rows.train, { members, parents, ranks, most }), gaps };
     });
   return parts.length === 1 ? parts[0] : joinSynthetic(parts);
 }

@@ -20,25 +20,38 @@ export interface SmoteOptions {
   neighbours: number;
 }
 
+/** For each parent, its neighbour of the given rank among `members`. Ranks are below `most`. */
+export function rankedNeighbours(
+  points: Matrix,
+  {
+    members,
+    parents,
+    ranks,
+    most,
+  }: { members: Int32Array; parents: Int32Array; ranks: Int32Array; most: number },
+): Int32Array {
+  // Only the parents that were drawn are searched for, and each once.
+  const placeOf = new Int32Array(points.rows).fill(-1);
+  const queries: number[] = [];
+  for (let row = 0; row < parents.length; row++)
+    if (placeOf[parents[row]] < 0) placeOf[parents[row]] = queries.push(parents[row]) - 1;
+  const { rows, count } = nearestNeighbours(points, new Int32Array(queries), members, most);
+  return parents.map((parent, row) => rows[placeOf[parent] * count + ranks[row]] ?? parent);
+}
+
 export function smote(
   points: Matrix,
-  { members, parents = members, count, neighbours }: SmoteOptions,
+  { members, parents: allowed = members, count, neighbours }: SmoteOptions,
   random: Random,
 ): Synthetic {
-  const nearest = nearestNeighbours(points, parents, members, neighbours);
-  const made = {
-    parents: new Int32Array(count),
-    neighbours: new Int32Array(count),
-    gaps: new Float64Array(count),
-  };
+  const most = Math.min(neighbours, members.length - 1);
+  const [parents, ranks, gaps] = [new Int32Array(count), new Int32Array(count), new Float64Array(count)];
   for (let row = 0; row < count; row++) {
-    const parent = randomIndex(random, parents.length);
-    made.parents[row] = parents[parent];
-    made.neighbours[row] =
-      nearest.rows[parent * nearest.count + randomIndex(random, nearest.count)] ?? parents[parent];
-    made.gaps[row] = random();
+    parents[row] = allowed[randomIndex(random, allowed.length)];
+    ranks[row] = randomIndex(random, most);
+    gaps[row] = random();
   }
-  return made;
+  return { parents, neighbours: rankedNeighbours(points, { members, parents, ranks, most }), gaps };
 }
 
 export function joinSynthetic(parts: Synthetic[]): Synthetic {

@@ -17,14 +17,16 @@ const from = z.int().min(0);
 
 const operationSchema = z.discriminatedUnion("operator", [
   z.object({ operator: z.literal("standard"), centre: flag, scale: flag }),
-  z.object({ operator: z.literal(["power", "min-max", "condensed"]) }),
+  z.object({ operator: z.literal(["power", "min-max"]) }),
   z.object({ operator: z.literal("robust"), tail: number, centre: flag, scale: flag }),
   z.object({ operator: z.literal("bins"), bins: count, strategy: z.string(), encode: z.string() }),
   z.object({ operator: z.literal("threshold"), threshold: number }),
   z.object({ operator: z.literal("pca"), components: count }),
   z.object({ operator: z.literal("best"), columns: count }),
   z.object({ operator: z.literal("pca+best"), components: count, columns: count }),
-  z.object({ operator: z.literal(["near-miss", "smote"]), neighbours: count }),
+  z.object({ operator: z.literal("near-miss"), neighbours: count }),
+  z.object({ operator: z.literal("smote"), neighbours: count, seed: z.uint32() }),
+  z.object({ operator: z.literal("condensed"), seed: z.uint32() }),
 ]);
 
 const outputSchema = z.discriminatedUnion("kind", [

@@ -1,7 +1,6 @@
 // The steps N, D, F and R. Each is fitted on a fold's training rows alone.
 import type { Fold } from "../../learners/learner.ts";
 import { argsort, gather, range, roundUp } from "../../numeric/arrays.ts";
-import { randomStream } from "../../numeric/random.ts";
 import { binEdges } from "../../operators/discretise.ts";
 import { anovaF } from "../../operators/filters.ts";
 import {
@@ -71,8 +70,7 @@ function bestColumns({ train, targets, classCount }: Rows, count: number): Outpu
     .map((from) => ({ kind: "copy", from }));
 }
 
-/** `seed` names the random stream of the operators that draw. */
-export function fitOperation(operation: Operation, rows: Rows, seed: string): Fitted {
+export function fitOperation(operation: Operation, rows: Rows): Fitted {
   const column = (from: number) => columnDistribution(rows.train, from);
   switch (operation.operator) {
     case "standard":
@@ -100,9 +98,9 @@ export function fitOperation(operation: Operation, rows: Rows, seed: string): Fi
     case "near-miss":
       return { kept: nearMiss(rows, operation.neighbours) };
     case "condensed":
-      return { kept: condensedNeighbours(rows, randomStream(seed, "condensed")) };
+      return { kept: condensedNeighbours(rows, operation.seed) };
     case "smote":
-      return { synthetic: smoteToBalance(rows, operation.neighbours, randomStream(seed, "smote")) };
+      return { synthetic: smoteToBalance(rows, operation.neighbours, operation.seed) };
   }
 }
 

@@ -36,8 +36,8 @@ export type Operation =
   | { operator: "best"; columns: number }
   | { operator: "pca+best"; components: number; columns: number }
   | { operator: "near-miss"; neighbours: number }
-  | { operator: "smote"; neighbours: number }
-  | { operator: "condensed" };
+  | { operator: "smote"; neighbours: number; seed: number }
+  | { operator: "condensed"; seed: number };
 
 export type Operator = Operation["operator"];
 

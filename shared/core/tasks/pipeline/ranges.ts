@@ -31,10 +31,11 @@ const features = (components: number[], columns: number[]): Slot => [
   { operator: ["pca+best"], components, columns },
 ];
 
+// A search puts its own seed in place of these.
 const rebalance = (smoteNeighbours: number[]): Slot => [
   { operator: ["near-miss"], neighbours: [1, 2, 3] },
-  { operator: ["smote"], neighbours: smoteNeighbours },
-  { operator: ["condensed"] },
+  { operator: ["smote"], neighbours: smoteNeighbours, seed: [0] },
+  { operator: ["condensed"], seed: [0] },
 ];
 
 const decades = (first: number, last: number): number[] =>

@@ -64,7 +64,7 @@ export class Runner {
     position: number,
     before = (): Rows => this.rowsAfter(pipeline, position),
   ): Fitted {
-    const make = (): Fitted => fitOperation(pipeline.operations[position], before(), this.seed);
+    const make = (): Fitted => fitOperation(pipeline.operations[position], before());
     return this.caches.fits.get(this.keyOf(pipeline, position + 1), make, bytesOfFit);
   }
 

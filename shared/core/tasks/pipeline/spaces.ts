@@ -58,13 +58,14 @@ export function slotsFor({ dataset, settings }: PipelineContext): Record<StepLet
     return (blankNumbers || place === 0) && (value !== "iterative" || numbers <= MOST_ITERATIVE_COLUMNS);
   });
   const encoders = rows * indicators > MOST_INDICATOR_CELLS ? RANGES.wide.steps.E : E;
+  const samplers = R.map((grid) => (grid.seed ? { ...grid, seed: [settings.seed >>> 0] } : grid));
   return {
     I: blankNumbers || blankCategories ? imputers : forced(I),
     E: indicators > 0 ? encoders : forced(encoders),
     N: [NONE, ...N],
     D: [NONE, ...D],
     F: [NONE, ...narrowed(F, (name, size) => name === "operator" || Number(size) <= numbers + indicators)],
-    R: [NONE, ...narrowed(R, (_, value) => value !== "condensed" || rows <= MOST_CONDENSED_ROWS)],
+    R: [NONE, ...narrowed(samplers, (_, value) => value !== "condensed" || rows <= MOST_CONDENSED_ROWS)],
   };
 }
 
