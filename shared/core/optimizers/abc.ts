@@ -4,7 +4,14 @@ import { argmax, argsort } from "../numeric/arrays.ts";
 import { randomIndex } from "../numeric/random.ts";
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { challenge, drawOthers, emptyPopulation, type Population, winTournament } from "./population.ts";
+import {
+  challenge,
+  drawOthers,
+  emptyPopulation,
+  type Population,
+  renewMembers,
+  winTournament,
+} from "./population.ts";
 import { clampGene, createVector } from "./unit-cube.ts";
 
 type AbcParameters = { limit: number; modificationRate: number };
@@ -90,4 +97,6 @@ export const beeColony: Optimizer<Float32Array, Colony, AbcParameters> = {
       challenge(sources, source, genomes[bee], losses[bee]);
     });
   },
+
+  renewLosses: ({ sources }, renew) => renewMembers(sources, renew),
 };

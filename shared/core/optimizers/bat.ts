@@ -3,7 +3,14 @@ import { mean } from "../numeric/arrays.ts";
 import { exp } from "../numeric/portable-math.ts";
 import { normalNoise } from "./noise.ts";
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
-import { challenge, challengeEach, emptyPopulation, keepBest, type Population } from "./population.ts";
+import {
+  challenge,
+  challengeEach,
+  emptyPopulation,
+  keepBest,
+  type Population,
+  renewMembers,
+} from "./population.ts";
 import { createVector, stepFrom, zeroVectors } from "./unit-cube.ts";
 
 type BatParameters = {
@@ -86,5 +93,10 @@ export const batAlgorithm: Optimizer<Float32Array, Roost, BatParameters> = {
       loudness[bat] *= alpha;
       pulseRates[bat] = risenRate;
     });
+  },
+
+  renewLosses({ bats, best }, renew) {
+    renewMembers(bats, renew);
+    renewMembers(best, renew);
   },
 };

@@ -3,7 +3,7 @@ import { range } from "../numeric/arrays.ts";
 import { shuffle } from "../numeric/random.ts";
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { emptyPopulation, type Population } from "./population.ts";
+import { emptyPopulation, type Population, renewMembers } from "./population.ts";
 import { bounceFrom, centroid, createVector, zeroVectors } from "./unit-cube.ts";
 
 type CsoParameters = { phi: number };
@@ -77,4 +77,6 @@ export const competitiveSwarm: Optimizer<Float32Array, Swarm, CsoParameters> = {
       swarm.losses[particle] = losses[position];
     });
   },
+
+  renewLosses: renewMembers,
 };

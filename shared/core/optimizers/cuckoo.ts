@@ -2,7 +2,14 @@
 import { randomIndex } from "../numeric/random.ts";
 import { levyNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { challenge, drawOthers, emptyPopulation, keepBest, type Population } from "./population.ts";
+import {
+  challenge,
+  drawOthers,
+  emptyPopulation,
+  keepBest,
+  type Population,
+  renewMembers,
+} from "./population.ts";
 import { clampGene, createVector, stepFrom } from "./unit-cube.ts";
 
 type CuckooParameters = { abandonRate: number; stepSize: number; exponent: number };
@@ -54,4 +61,6 @@ export const cuckooSearch: Optimizer<Float32Array, Population, CuckooParameters>
     const rebuilt = { genomes: genomes.slice(kept), losses: losses.slice(kept) };
     keepBest(nests, rebuilt, { rivals: kept, count: context.population });
   },
+
+  renewLosses: renewMembers,
 };

@@ -2,7 +2,7 @@
 import { randomIndex } from "../numeric/random.ts";
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { challengeEach, drawOthers, emptyPopulation, type Population } from "./population.ts";
+import { challengeEach, drawOthers, emptyPopulation, type Population, renewMembers } from "./population.ts";
 import { clampGene, createVector } from "./unit-cube.ts";
 
 type DeParameters = { weight: number; crossoverRate: number };
@@ -41,4 +41,6 @@ export const differentialEvolution: Optimizer<Float32Array, Population, DeParame
   },
 
   tell: challengeEach,
+
+  renewLosses: renewMembers,
 };

@@ -5,7 +5,7 @@ import { exp } from "../numeric/portable-math.ts";
 import { randomNormal, shuffle } from "../numeric/random.ts";
 import { normalNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { emptyPopulation, keepBest, type Population } from "./population.ts";
+import { emptyPopulation, keepBest, type Population, renewMembers } from "./population.ts";
 import { centroid, stepFrom } from "./unit-cube.ts";
 
 type EsParameters = { selection: "plus" | "comma"; mu: number; rho: number; sigma: number };
@@ -77,5 +77,9 @@ export const evolutionStrategy: Optimizer<Float32Array, EsState, EsParameters> =
         ? { rivals: wanted, count: wanted }
         : { rivals: 0, count: Math.min(wanted, population - 1) };
     keepBest(parents, { genomes: offspring, losses }, survival);
+  },
+
+  renewLosses({ parents }, renew, { parameters: { selection } }) {
+    if (selection === "plus") renewMembers(parents, ({ genome }, loss) => renew(genome, loss));
   },
 };

@@ -1,7 +1,7 @@
 // Genetic algorithm: Holland, Adaptation in Natural and Artificial Systems (1975).
 import { type Breeding, breed, breedingParameters, checkCrossover } from "./breeding.ts";
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
-import { emptyPopulation, keepBest, type Population, winTournament } from "./population.ts";
+import { emptyPopulation, keepBest, type Population, renewMembers, winTournament } from "./population.ts";
 
 type GaParameters = Breeding & {
   tournament: number;
@@ -46,5 +46,9 @@ export const geneticAlgorithm: Optimizer<unknown, Population<unknown>, GaParamet
 
   tell(state, children, { population, parameters: { elites, elitism } }) {
     keepBest(state, children, { rivals: elitism === "copy" ? 0 : elites, count: population });
+  },
+
+  renewLosses({ genomes, losses }, renew, { parameters: { elites, elitism } }) {
+    if (elitism === "compete") renewMembers({ genomes: genomes.slice(0, elites), losses }, renew);
   },
 };

@@ -1,7 +1,7 @@
 // Harmony search: Geem, Kim and Loganathan, Simulation 76 (2001). The population is the harmony memory.
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { emptyPopulation, keepBest, type Population } from "./population.ts";
+import { emptyPopulation, keepBest, type Population, renewMembers } from "./population.ts";
 import { clampGene, createVector } from "./unit-cube.ts";
 
 type HsParameters = { memoryRate: number; pitchRate: number; bandwidth: number };
@@ -41,4 +41,6 @@ export const harmonySearch: Optimizer<Float32Array, Population, HsParameters> = 
   tell(memory, harmonies, { population }) {
     keepBest(memory, harmonies, { rivals: population, count: population });
   },
+
+  renewLosses: renewMembers,
 };

@@ -37,4 +37,8 @@ export const nsga2: Optimizer<unknown, { ranked: Member[] }, Breeding> = {
       .flatMap(loneliestFirst)
       .slice(0, population);
   },
+
+  renewLosses({ ranked }, renew) {
+    for (const member of ranked) member.loss = renew(member.genome, member.loss);
+  },
 };

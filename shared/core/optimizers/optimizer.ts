@@ -33,6 +33,9 @@ export interface ScoredBatch<Genome> {
   sizes?: Float64Array;
 }
 
+/** Given a genome and the loss that is remembered for it, returns the loss to remember from now on. */
+export type Renewal<Genome> = (genome: Genome, loss: number) => number;
+
 /**
  * Calls alternate: `ask`, then `tell` with the batch that it returned. The first `ask` gives the initial
  * population. All memory lives in `State`, plain data that `ask` and `tell` may change in place.
@@ -46,6 +49,11 @@ export interface Optimizer<Genome = unknown, State = unknown, Values = Parameter
   start(context: OptimizerContext<Genome, Values>): State;
   ask(state: State, context: OptimizerContext<Genome, Values>): Genome[];
   tell(state: State, batch: ScoredBatch<Genome>, context: OptimizerContext<Genome, Values>): void;
+  /**
+   * Called between `ask` and `tell`, where the rows that candidates are scored on have changed. It passes
+   * every remembered loss that will be compared with a later one through `renew`, in a fixed order.
+   */
+  renewLosses?(state: State, renew: Renewal<Genome>, context: OptimizerContext<Genome, Values>): void;
 }
 
 export function samplePopulation<Genome>({

@@ -1,7 +1,7 @@
 // Ways to choose parents and survivors. A newcomer wins a tie, so that a population can cross a plateau.
 import { argsort } from "../numeric/arrays.ts";
 import { type Random, randomIndex } from "../numeric/random.ts";
-import type { OptimizerContext, ScoredBatch } from "./optimizer.ts";
+import type { OptimizerContext, Renewal, ScoredBatch } from "./optimizer.ts";
 
 /** Empty until the first batch has been told. */
 export interface Population<Genome = Float32Array> {
@@ -15,6 +15,11 @@ export function emptyPopulation<Genome = Float32Array>(): Population<Genome> {
 
 export function bestOf({ losses }: Population<unknown>): number {
   return losses.reduce((best, loss, member) => (loss < losses[best] ? member : best), 0);
+}
+
+export function renewMembers<Genome>({ genomes, losses }: Population<Genome>, renew: Renewal<Genome>): void {
+  for (let member = 0; member < genomes.length; member++)
+    losses[member] = renew(genomes[member], losses[member]);
 }
 
 /** Puts a candidate in a member's place, unless the member is better. Says whether it did. */

@@ -1,7 +1,7 @@
 // Particle swarm: Kennedy and Eberhart (1995), with the inertia weight of Shi and Eberhart (1998).
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { bestOf, challengeEach, emptyPopulation, type Population } from "./population.ts";
+import { bestOf, challengeEach, emptyPopulation, type Population, renewMembers } from "./population.ts";
 import { bounceFrom, clampGene, createVector, zeroVectors } from "./unit-cube.ts";
 
 type PsoParameters = { inertia: number; cognitive: number; social: number; maxVelocity: number };
@@ -60,4 +60,6 @@ export const particleSwarm: Optimizer<Float32Array, Swarm, PsoParameters> = {
     swarm.positions = batch.genomes;
     challengeEach(swarm.bests, batch);
   },
+
+  renewLosses: ({ bests }, renew) => renewMembers(bests, renew),
 };

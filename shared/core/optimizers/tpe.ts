@@ -1,7 +1,7 @@
 // The tree-structured Parzen estimator: Bergstra, Bardenet, Bengio and Kégl, Algorithms for Hyper-Parameter
 // Optimization (2011). Drafts come from kernels around the good trials, and the one that is likeliest among
 // the good trials, against the rest, is proposed.
-import { range, sum, variance } from "../numeric/arrays.ts";
+import { ascending, range, sum, variance } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
 import { randomIndex } from "../numeric/random.ts";
 import { type ChoiceSpace, cellOf, INACTIVE } from "./choice-space.ts";
@@ -142,5 +142,10 @@ export const parzenEstimator: Optimizer<Float32Array, Trial[], TpeParameters> = 
       if (trials.length > roomFor(context))
         trials.splice(MOST_GOOD + randomIndex(random, trials.length - MOST_GOOD), 1);
     }
+  },
+
+  renewLosses(trials, renew) {
+    for (const trial of trials) trial.loss = renew(trial.genome, trial.loss);
+    trials.sort((a, b) => ascending(a.loss, b.loss));
   },
 };

@@ -1,4 +1,5 @@
 import { messageOf } from "../errors.ts";
+import { sum } from "../numeric/arrays.ts";
 
 /** A candidate's loss; lower is better. */
 export type Objective<Genome> = (genome: Genome) => number;
@@ -9,6 +10,8 @@ export interface Evaluation {
   losses: Float64Array;
   /** Why the first failed candidate failed. */
   firstFailure?: string;
+  /** For each row of a sample, how many candidates missed it; where a sampler asks. */
+  misses?: Int32Array;
 }
 
 export function evaluateBatch<Genome>(objective: Objective<Genome>, genomes: Genome[]): Evaluation {
@@ -37,5 +40,6 @@ export function joinEvaluations(parts: Evaluation[]): Evaluation {
   return {
     losses: Float64Array.from(parts.flatMap((part) => [...part.losses])),
     firstFailure: parts.find((part) => part.firstFailure !== undefined)?.firstFailure,
+    misses: parts[0].misses?.map((_, row) => sum(parts.map(({ misses }) => misses?.[row] ?? 0))),
   };
 }

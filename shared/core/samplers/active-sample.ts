@@ -1,0 +1,131 @@
+import { sum } from "../numeric/arrays.ts";
+import { type Random, type RandomState, restoreRandom } from "../numeric/random.ts";
+import type { Dataset } from "../table/dataset.ts";
+import { type Pool, samplers } from "./samplers.ts";
+import type { Level } from "./stacks.ts";
+
+/** The rows that one generation is scored on. */
+export interface Sample {
+  /** Rows of the table, in ascending order. */
+  rows: Int32Array;
+  /** The generation that they were drawn for. Within a search, it names them. */
+  drawnAt: number;
+}
+
+export interface SamplerState {
+  /** What each level holds. */
+  pools: Pool[];
+  sample: Sample;
+  /** Each row that has been scored since `since`, followed by its difficulty and when it was last scored. */
+  records: Int32Array;
+  since: number;
+  random: RandomState;
+}
+
+interface RowRecord {
+  difficulty: number;
+  scoredAt: number;
+}
+
+const MOST_DIFFICULTY = 0x7fffffff;
+
+/** The dataset's rows by class. Rows that weigh nothing are left out. */
+export function poolOf({ target, labelled, weights }: Dataset): Pool {
+  const pool: number[][] = Array.from({ length: Math.max(1, target.classes.length) }, () => []);
+  for (let at = 0; at < labelled.length; at++) {
+    const row = labelled[at];
+    if (weights?.[row] !== 0) pool[target.classes.length > 0 ? target.values[row] : 0].push(row);
+  }
+  return pool.map((rows) => Int32Array.from(rows));
+}
+
+export function countsMisses(levels: Level[]): boolean {
+  return levels.some(({ sampler }) => sampler === "dss");
+}
+
+function rowsOf(pool: Pool): Int32Array {
+  const rows = new Int32Array(sum(pool.map((own) => own.length)));
+  let filled = 0;
+  for (const own of pool) {
+    rows.set(own, filled);
+    filled += own.length;
+  }
+  return rows.sort();
+}
+
+/** A stack of samplers at work. */
+export class ActiveSample {
+  sample: Sample;
+  private readonly levels: Level[];
+  private readonly everyRow: () => Pool;
+  private readonly random: Random;
+  private readonly pools: Pool[] = [];
+  private readonly records = new Map<number, RowRecord>();
+  private since = 0;
+
+  /** `everyRow` is called only when the top level is renewed. */
+  constructor(levels: Level[], everyRow: () => Pool, from: Random | SamplerState) {
+    this.levels = levels;
+    this.everyRow = everyRow;
+    if (typeof from === "function") {
+      this.random = from;
+      this.sample = this.draw(0, 0);
+      return;
+    }
+    this.random = restoreRandom(from.random);
+    this.pools = from.pools;
+    this.sample = from.sample;
+    this.since = from.since;
+    for (let at = 0; at < from.records.length; at += 3) {
+      this.records.set(from.records[at], {
+        difficulty: from.records[at + 1],
+        scoredAt: from.records[at + 2],
+      });
+    }
+  }
+
+  /** Moves on to `generation`. `misses` says how many candidates of the one before missed each of its rows. */
+  advance(generation: number, misses: Int32Array | undefined): void {
+    if (countsMisses(this.levels)) this.record(generation - 1, misses);
+    const highest = this.levels.findIndex(({ period }) => generation % period === 0);
+    if (highest >= 0) this.sample = this.draw(highest, generation);
+  }
+
+  state(): SamplerState {
+    const { pools, sample, since } = this;
+    const records = [...this.records].flatMap(([row, { difficulty, scoredAt }]) => [
+      row,
+      difficulty,
+      scoredAt,
+    ]);
+    return { pools, sample, since, records: Int32Array.from(records), random: this.random.state() };
+  }
+
+  private record(scoredAt: number, misses: Int32Array | undefined): void {
+    for (const [at, row] of this.sample.rows.entries()) {
+      const missed = misses?.[at] ?? 0;
+      const difficulty = missed === 0 ? 0 : (this.records.get(row)?.difficulty ?? 0) + missed;
+      this.records.set(row, { difficulty: Math.min(difficulty, MOST_DIFFICULTY), scoredAt });
+    }
+  }
+
+  private draw(highest: number, generation: number): Sample {
+    const { levels, pools, records, random } = this;
+    // A new block starts with a clean slate, which bounds the records by its size.
+    if (highest === 0 && levels[0].sampler !== "dss") {
+      records.clear();
+      this.since = generation;
+    }
+    // Equation 2: difficulty¹ + age³·⁵.
+    const weightOf = (row: number): number => {
+      const record = records.get(row);
+      const age = generation - (record ? record.scoredAt + 1 : this.since);
+      return (record?.difficulty ?? 0) + age * age * age * Math.sqrt(age);
+    };
+    for (let at = highest; at < levels.length; at++) {
+      const { sampler, size } = levels[at];
+      pools[at] = samplers[sampler](pools[at - 1] ?? this.everyRow(), size, { random, weightOf });
+    }
+    return { rows: rowsOf(pools[levels.length - 1]), drawnAt: generation };
+  }
+}
