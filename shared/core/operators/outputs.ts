@@ -26,9 +26,9 @@ export function yeoJohnson(value: number, lambda: number): number {
 }
 
 /** Fills one column, which starts as zeros. Each kind has a loop of its own, so that each is compiled apart. */
-type Writer<Kind> = (output: Output & { kind: Kind }, matrix: Matrix, into: Float64Array, to: number) => void;
+type Writer<Made> = (output: Made, matrix: Matrix, into: Float64Array, to: number) => void;
 
-const WRITERS: { [Kind in Output["kind"]]: Writer<Kind> } = {
+const WRITERS: { [Kind in Output["kind"]]: Writer<Extract<Output, { kind: Kind }>> } = {
   copy({ from }, { rows, values }, into, to) {
     if (rows === 1) into[to] = values[from];
     else into.set(values.subarray(from * rows, (from + 1) * rows), to);
@@ -86,7 +86,12 @@ const WRITERS: { [Kind in Output["kind"]]: Writer<Kind> } = {
 export function transform(outputs: Output[], matrix: Matrix): Matrix {
   const made = createMatrix(matrix.rows, outputs.length);
   for (let column = 0; column < outputs.length; column++)
-    WRITERS[outputs[column].kind](outputs[column] as never, matrix, made.values, column * matrix.rows);
+    (WRITERS[outputs[column].kind] as Writer<Output>)(
+      outputs[column],
+      matrix,
+      made.values,
+      column * matrix.rows,
+    );
   return made;
 }
 
