@@ -1,5 +1,6 @@
 // k nearest neighbours by brute force: Cover and Hart, Nearest neighbor pattern classification (1967).
 import { listKept, mean, range, roundUp } from "../numeric/arrays.ts";
+import type { Kernels } from "../numeric/compiled-kernels.ts";
 import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromVotes } from "./class-scores.ts";
@@ -13,9 +14,16 @@ import {
   type Training,
 } from "./learner.ts";
 
-// As in kernels/neighbours.ts.
+// As in kernels/distances.ts.
 const QUERY_BLOCK = 16;
 const ROW_BLOCK = 4;
+
+/** What rounding can add to a lower bound, for each column, as a share of the two rows' squared lengths. */
+const SLACK_A_COLUMN = 1 / (1 << 21);
+/** Outside these, ruling rows out first costs more than it saves. The neighbours are the same either way. */
+const LEAST_BOUNDED_COLUMNS = 12;
+const MOST_BOUNDED_COLUMNS = 1 << 14;
+const LEAST_BOUNDED_ROWS_A_NEIGHBOUR = 32;
 
 /** The widest column is scaled to about this, mid-way through what 32-bit squares can hold. */
 const WIDEST = 1 << 20;
@@ -55,8 +63,8 @@ class Neighbours {
       columns: [Int32Array, train.columns],
       rows: [Int32Array, train.rows],
       queryRows: [Int32Array, validation.rows],
-      packedRows: [Float32Array, height * train.columns],
-      packedQueries: [Float32Array, QUERY_BLOCK * train.columns],
+      packedRows: [Float32Array, height * (train.columns + 1)],
+      packedQueries: [Float32Array, QUERY_BLOCK * (train.columns + 1)],
       distances: [Float32Array, QUERY_BLOCK * height],
       nearest: [Int32Array, 2 * QUERY_BLOCK * Math.min(settings.k, train.rows)],
     });
@@ -67,46 +75,57 @@ class Neighbours {
   }
 
   fit({ mask, weights }: Training): Predictions {
-    const { kernels, train, validation, columns, rows, queryRows } = this.space;
-    const { packedRows, packedQueries, distances, nearest } = this.space;
-    const columnCount = listKept(mask, columns);
+    const { kernels, columns, rows, queryRows, nearest } = this.space;
+    const { classCount } = this.fold;
+    const count = listKept(mask, columns);
     const rowCount = listCarrying(weights, rows);
     const k = Math.min(this.settings.k, rowCount);
-    const squared = Number(this.settings.distance === "euclidean");
-    const [columnsAt, rowsAt, queriesAt, distancesAt] = [columns, packedRows, packedQueries, distances].map(
-      (array) => array.byteOffset,
-    );
-    const width = mask.length;
-    kernels.packRows(
-      rowsAt,
-      train.byteOffset,
-      width,
-      rows.byteOffset,
-      rowCount,
-      columnsAt,
-      columnCount,
-      ROW_BLOCK,
-    );
+    const measure = this.chooseMeasure(rowCount, count);
+    const slack = measure === kernels.boundSquared ? (count + 2) * SLACK_A_COLUMN : 0;
+    const pack = (
+      output: Float32Array,
+      matrix: Float32Array,
+      listed: number,
+      length: number,
+      lanes: number,
+    ): number => {
+      const at = output.byteOffset;
+      kernels.packRows(
+        at,
+        matrix.byteOffset,
+        mask.length,
+        listed,
+        length,
+        columns.byteOffset,
+        count,
+        lanes,
+        slack,
+      );
+      return at;
+    };
+    const { train, validation, packedRows, packedQueries } = this.space;
+    const distancesAt = this.space.distances.byteOffset;
+    const rowsAt = pack(packedRows, train, rows.byteOffset, rowCount, ROW_BLOCK);
+    const plainVotes = !weights && classCount > 0 && this.settings.votes === "uniform";
     this.votes.fill(0);
     for (let first = 0; first < queryRows.length; first += QUERY_BLOCK) {
-      const count = Math.min(QUERY_BLOCK, queryRows.length - first);
-      const listAt = queryRows.byteOffset + 4 * first;
-      kernels.packRows(
-        queriesAt,
-        validation.byteOffset,
-        width,
-        listAt,
-        count,
-        columnsAt,
-        columnCount,
-        QUERY_BLOCK,
-      );
-      kernels.measureDistances(distancesAt, queriesAt, rowsAt, rowCount, columnCount, squared);
-      kernels.findNearest(nearest.byteOffset, distancesAt, rowCount, k);
-      for (let lane = 0; lane < count; lane++) this.vote(first + lane, 2 * lane * k, k, weights);
+      const lanes = Math.min(QUERY_BLOCK, queryRows.length - first);
+      const queriesAt = pack(packedQueries, validation, queryRows.byteOffset + 4 * first, lanes, QUERY_BLOCK);
+      measure(distancesAt, queriesAt, rowsAt, rowCount, count);
+      kernels.findNearest(nearest.byteOffset, distancesAt, queriesAt, rowsAt, rowCount, count, k, slack);
+      if (plainVotes) this.countVotes(first, lanes, k);
+      else for (let lane = 0; lane < lanes; lane++) this.vote(first + lane, 2 * lane * k, k, weights);
     }
-    if (this.fold.classCount > 0) predictFromVotes(this.votes, this.fold.classCount, this.predictions);
+    if (classCount > 0) predictFromVotes(this.votes, classCount, this.predictions);
     return this.predictions;
+  }
+
+  private chooseMeasure(rows: number, columns: number): Kernels["measureSquared"] {
+    const { measureManhattan, measureSquared, boundSquared } = this.space.kernels;
+    const { distance, k } = this.settings;
+    if (distance === "manhattan") return measureManhattan;
+    const suitsColumns = columns >= LEAST_BOUNDED_COLUMNS && columns <= MOST_BOUNDED_COLUMNS;
+    return suitsColumns && rows >= LEAST_BOUNDED_ROWS_A_NEIGHBOUR * k ? boundSquared : measureSquared;
   }
 
   /** Moving a column, or scaling all alike by a power of two, changes no row's neighbours. */
@@ -128,6 +147,19 @@ class Neighbours {
         for (let row = 0; row < values.length; row++) {
           stored[row * train.columns + column] = withinFloats((values[row] - centre) * scale);
         }
+      }
+    }
+  }
+
+  /** With every row listed once, a row's place is its number. */
+  private countVotes(first: number, count: number, k: number): void {
+    const { votes } = this;
+    const { targets, validation } = this.fold;
+    const { nearest } = this.space;
+    // A query after a query would wait on one sum.
+    for (let place = 0; place < k; place++) {
+      for (let lane = 0; lane < count; lane++) {
+        votes[(targets[nearest[2 * (lane * k + place)]] | 0) * validation.rows + first + lane]++;
       }
     }
   }

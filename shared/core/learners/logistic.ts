@@ -8,7 +8,9 @@ import { withinFloats } from "./float-range.ts";
 import type { Fold, Learner, Predictions, Training } from "./learner.ts";
 import { Outputs } from "./outputs.ts";
 
+// As in kernels/floats.ts.
 const BLOCK = 4;
+const ROW_BLOCK = 8;
 
 type LogisticSettings = { c: number; maxIterations: number; tolerance: number };
 
@@ -29,8 +31,8 @@ class LogisticRegression {
     this.settings = settings;
     this.outputs = new Outputs(fold, probabilities);
     this.rows = train.rows;
-    this.height = roundUp(train.rows, BLOCK);
-    this.validationHeight = roundUp(validation.rows, BLOCK);
+    this.height = roundUp(train.rows, ROW_BLOCK);
+    this.validationHeight = roundUp(validation.rows, ROW_BLOCK);
     const coefficients = this.outputs.most * (train.columns + BLOCK);
     const scores = this.outputs.most * this.height;
     this.space = createWorkspace({
@@ -49,7 +51,6 @@ class LogisticRegression {
       gradient: [Float32Array, coefficients],
       fresh: [Float32Array, coefficients],
       direction: [Float32Array, coefficients],
-      zeros: [Float32Array, coefficients],
       history: [Float32Array, LBFGS_VECTORS * coefficients],
     });
     this.columnPenalties = new Float64Array(train.columns + 2);
@@ -113,10 +114,12 @@ class LogisticRegression {
   private minimise(): void {
     const { kernels, train, scores, scoreSteps, history } = this.space;
     const length = this.outputs.count * this.width;
-    const [coefficients, gradient, fresh, direction, zeros] = (
-      ["coefficients", "gradient", "fresh", "direction", "zeros"] as const
-    ).map((name) => this.space[name].byteOffset);
-    const lbfgs = new Lbfgs(kernels, history.byteOffset, length);
+    const coefficients = this.space.coefficients.byteOffset;
+    const gradient = this.space.gradient.byteOffset;
+    const fresh = this.space.fresh.byteOffset;
+    const direction = this.space.direction.byteOffset;
+    const lbfgs = new Lbfgs(kernels, history, length);
+    const { zeros } = lbfgs;
     for (let iteration = 0; iteration < this.settings.maxIterations; iteration++) {
       if (this.takeGradient() <= this.settings.tolerance) return;
       kernels.addScaled(lbfgs.change, fresh, -1, gradient, length);

@@ -56,7 +56,7 @@ export class Network {
     const rows = train.rows + validation.rows;
     this.fold = fold;
     this.units = units;
-    this.width = roundUp(units, STRIP);
+    this.width = roundUp(roundUp(units, STRIP), 2 * BLOCK);
     this.height = roundUp(batchRows, BLOCK);
     this.stride =
       (FIRST_INPUT + train.columns + BLOCK + mostOutputs) * this.width + roundUp(mostOutputs, BLOCK);

@@ -3,21 +3,23 @@ import type { Kernels } from "./compiled-kernels.ts";
 
 const PAIRS = 10;
 /** Vectors of room that `Lbfgs` needs. */
-export const LBFGS_VECTORS = 2 * PAIRS;
+export const LBFGS_VECTORS = 2 * PAIRS + 1;
 
 /** Remembers the latest steps, and turns a gradient into a quasi-Newton step. Vectors are f32 addresses. */
 export class Lbfgs {
+  /** A vector of zeros, which the pairs follow. */
+  readonly zeros: number;
   private readonly kernels: Kernels;
-  private readonly room: number;
   private readonly length: number;
   private readonly curvatures: number[] = [];
   private readonly factors: number[] = [];
   private stored = 0;
   private scale = 1;
 
-  constructor(kernels: Kernels, room: number, length: number) {
+  constructor(kernels: Kernels, room: Float32Array, length: number) {
+    room.fill(0, 0, length);
     this.kernels = kernels;
-    this.room = room;
+    this.zeros = room.byteOffset;
     this.length = length;
   }
 
@@ -48,7 +50,7 @@ export class Lbfgs {
       factors[pair % PAIRS] = kernels.dotFloats(this.stepAt(pair), vector, length) / curvatures[pair % PAIRS];
       kernels.addScaled(vector, vector, -factors[pair % PAIRS], this.changeAt(pair), length);
     }
-    kernels.addScaled(vector, vector, this.scale - 1, vector, length);
+    kernels.addScaled(vector, this.zeros, this.scale, vector, length);
     for (let pair = oldest; pair < stored; pair++) {
       const excess = kernels.dotFloats(this.changeAt(pair), vector, length) / curvatures[pair % PAIRS];
       kernels.addScaled(vector, vector, factors[pair % PAIRS] - excess, this.stepAt(pair), length);
@@ -56,7 +58,7 @@ export class Lbfgs {
   }
 
   private stepAt(pair: number): number {
-    return this.room + 8 * (pair % PAIRS) * this.length;
+    return this.zeros + (4 + 8 * (pair % PAIRS)) * this.length;
   }
 
   private changeAt(pair: number): number {

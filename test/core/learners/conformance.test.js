@@ -7,6 +7,8 @@ test.each([
   ["knn", { k: 100, votes: "distance", distance: "manhattan" }],
   ["forest", { trees: 10, criterion: "entropy", maxLeaves: 5, splitColumns: 9 }],
   ["forest", { trees: 10, bootstrap: false, maxDepth: 4, minSplitRows: 5 }],
+  ["mlp", { units: 21, batchRows: 7, maxEpochs: 40, learningRate: 0.01 }],
+  ["boosting", { rounds: 20, lambda: 0, minChildWeight: 0, maxDepth: 64 }],
 ])("%s conforms with the settings %j", (model, settings) => {
   expect(() => checkLearner(learners[model], settings)).not.toThrow();
 });

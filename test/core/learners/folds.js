@@ -12,3 +12,9 @@ export function prepare(model, fold, { options, probabilities = false, seed = "0
   const parameters = { ...defaultsOf(learners[model].parameters), ...options };
   return learners[model].prepare(fold, { parameters, probabilities, seed });
 }
+
+/** One fit on every column. */
+export function fitAll(model, data, { weights, ...context } = {}) {
+  const refit = prepare(model, foldOf(data), { probabilities: true, ...context });
+  return refit({ mask: new Uint8Array(data.X[0].length).fill(1), weights });
+}

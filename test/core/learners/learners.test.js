@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { learners } from "../../../shared/core/learners/registry.ts";
 import { argmax } from "../../../shared/core/numeric/arrays.ts";
-import { randomStream } from "../../../shared/core/numeric/random.ts";
 import { readFixture } from "../../support/files.js";
-import { foldOf, prepare } from "./folds.js";
+import { fitAll, foldOf, prepare } from "./folds.js";
 
 describe.each(readFixture("learners.json"))(
   "as its peer, on a $kind table with $classCount classes",
@@ -32,35 +32,20 @@ describe.each(readFixture("learners.json"))(
   },
 );
 
-describe("cart", () => {
-  test("splits where no single column gains anything", () => {
-    const X = [
-      [0, 0],
-      [0, 1],
-      [1, 0],
-      [1, 1],
-    ];
-    const fold = foldOf({ X: [...X, ...X], y: [0, 1, 1, 0], trainRows: 4, classCount: 2 });
-    expect([...prepare("cart", fold)({ mask: Uint8Array.of(1, 1) }).values]).toEqual([0, 1, 1, 0]);
+describe.each(Object.keys(learners))("%s", (model) => {
+  const classCount = learners[model].problems.includes("classification") ? 2 : 0;
+
+  test("falls back on the targets when every column is constant", () => {
+    const X = Array.from({ length: 9 }, () => [0.1, 7]);
+    const { values } = fitAll(model, { X, y: [1, 1, 0, 1, 1, 1, classCount ? 1 : 2], classCount });
+    for (const value of values) expect(value).toBeCloseTo(1, 9);
   });
 
-  test("grows a tree thousands of splits deep", () => {
-    const X = Array.from({ length: 4000 }, (_, row) => [row - 2000]);
-    const y = X.map((_, row) => row % 2);
-    const refit = prepare("cart", foldOf({ X: [...X, ...X], y, trainRows: X.length, classCount: 2 }));
-    expect([...refit({ mask: Uint8Array.of(1) }).values]).toEqual(y);
-  });
-
-  test("predicts alike after its memory of nodes has filled up", () => {
-    const random = randomStream("wide");
-    const X = Array.from({ length: 60 }, () => Array.from({ length: 40_000 }, random));
-    const fold = foldOf({ X, y: X.map(random), trainRows: 40, classCount: 0 });
-    const masks = [0, 1, 2, 3, 4].map((first) => new Uint8Array(40_000).fill(1, 3 * first, 3 * first + 3));
-    const refit = prepare("cart", fold);
-    const unremembered = masks.map((mask) =>
-      refit({ mask, weights: new Float64Array(40).fill(1) }).values.slice(),
-    );
-    for (let fit = 0; fit < 100; fit++)
-      expect(refit({ mask: masks[fit % 5] }).values).toEqual(unremembered[fit % 5]);
+  test("predicts a row far beyond the training rows", () => {
+    const X = Array.from({ length: 40 }, (_, row) => [row < 20 ? -1 - row / 20 : row / 20, row % 3]);
+    const y = X.map(([value]) => Number(value > 0));
+    const { values, probabilities } = fitAll(model, { X: [...X, [1e60, -1e60], [1.5, 1]], y, classCount });
+    expect([...values, ...probabilities].every(Number.isFinite)).toBe(true);
+    expect(values[1]).toBeGreaterThan(0.5);
   });
 });

@@ -1,4 +1,5 @@
-// Dense loops over f32 vectors and column-major matrices. Every length and count is a multiple of 4.
+// Dense loops over f32 vectors and column-major matrices. Lengths and counts are multiples of 4, and
+// heights of 8. Columns are walked by pointers, since V8 would work out each address afresh from an index.
 
 function columnAt(matrix: usize, height: i32, listed: usize): usize {
   return matrix + ((load<u32>(listed) * usize(height)) << 2);
@@ -11,6 +12,10 @@ function sumFour(vector: v128): f32 {
 
 export function addProduct(sum: v128, first: v128, second: v128): v128 {
   return f32x4.add(sum, f32x4.mul(first, second));
+}
+
+function dotEight(address: usize, low: v128, high: v128): v128 {
+  return addProduct(f32x4.mul(v128.load(address), low), v128.load(address, 16), high);
 }
 
 export function dotFloats(first: usize, second: usize, length: i32): f32 {
@@ -39,21 +44,25 @@ export function sumScaledColumns(
   factors: usize,
 ): void {
   const bytes = usize(height) << 2;
+  const end = output + bytes;
   memory.fill(output, 0, bytes);
   for (let next: usize = 0; next < usize(count) << 2; next += 16) {
-    const column0 = columnAt(matrix, height, columns + next);
-    const column1 = columnAt(matrix, height, columns + next + 4);
-    const column2 = columnAt(matrix, height, columns + next + 8);
-    const column3 = columnAt(matrix, height, columns + next + 12);
+    let column0 = columnAt(matrix, height, columns + next);
+    let column1 = columnAt(matrix, height, columns + next + 4);
+    let column2 = columnAt(matrix, height, columns + next + 8);
+    let column3 = columnAt(matrix, height, columns + next + 12);
     const factor0 = v128.load32_splat(factors + next);
     const factor1 = v128.load32_splat(factors + next, 4);
     const factor2 = v128.load32_splat(factors + next, 8);
     const factor3 = v128.load32_splat(factors + next, 12);
-    for (let at: usize = 0; at < bytes; at += 16) {
-      let sum = addProduct(v128.load(output + at), factor0, v128.load(column0 + at));
-      sum = addProduct(sum, factor1, v128.load(column1 + at));
-      sum = addProduct(sum, factor2, v128.load(column2 + at));
-      v128.store(output + at, addProduct(sum, factor3, v128.load(column3 + at)));
+    let at = output;
+    for (; at < end; at += 32, column0 += 32, column1 += 32, column2 += 32, column3 += 32) {
+      let low = addProduct(v128.load(at), factor0, v128.load(column0));
+      low = addProduct(addProduct(low, factor1, v128.load(column1)), factor2, v128.load(column2));
+      v128.store(at, addProduct(low, factor3, v128.load(column3)));
+      let high = addProduct(v128.load(at, 16), factor0, v128.load(column0, 16));
+      high = addProduct(addProduct(high, factor1, v128.load(column1, 16)), factor2, v128.load(column2, 16));
+      v128.store(at, addProduct(high, factor3, v128.load(column3, 16)), 16);
     }
   }
 }
@@ -70,20 +79,25 @@ export function dotFloatColumns(
   const bytes = usize(height) << 2;
   // Backwards, to start on the columns that `sumScaledColumns` left in the cache.
   for (let next = (count << 2) - 16; next >= 0; next -= 16) {
-    const column0 = columnAt(matrix, height, columns + next);
-    const column1 = columnAt(matrix, height, columns + next + 4);
-    const column2 = columnAt(matrix, height, columns + next + 8);
-    const column3 = columnAt(matrix, height, columns + next + 12);
+    let column0 = columnAt(matrix, height, columns + next);
+    let column1 = columnAt(matrix, height, columns + next + 4);
+    let column2 = columnAt(matrix, height, columns + next + 8);
+    let column3 = columnAt(matrix, height, columns + next + 12);
     let sum0 = f32x4.splat(0);
     let sum1 = sum0;
     let sum2 = sum0;
     let sum3 = sum0;
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const values = v128.load(vector + at);
-      sum0 = addProduct(sum0, values, v128.load(column0 + at));
-      sum1 = addProduct(sum1, values, v128.load(column1 + at));
-      sum2 = addProduct(sum2, values, v128.load(column2 + at));
-      sum3 = addProduct(sum3, values, v128.load(column3 + at));
+    for (
+      let at = vector;
+      at < vector + bytes;
+      at += 32, column0 += 32, column1 += 32, column2 += 32, column3 += 32
+    ) {
+      const low = v128.load(at);
+      const high = v128.load(at, 16);
+      sum0 = f32x4.add(sum0, inline.always(dotEight(column0, low, high)));
+      sum1 = f32x4.add(sum1, inline.always(dotEight(column1, low, high)));
+      sum2 = f32x4.add(sum2, inline.always(dotEight(column2, low, high)));
+      sum3 = f32x4.add(sum3, inline.always(dotEight(column3, low, high)));
     }
     store<f32>(output + next, sumFour(sum0));
     store<f32>(output + next, sumFour(sum1), 4);

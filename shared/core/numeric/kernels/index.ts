@@ -1,5 +1,6 @@
 // AssemblyScript, compiled by scripts/build-kernels.js. A `usize` is an array's address in a workspace.
 export * from "./columns";
+export { boundSquared, measureManhattan, measureSquared, packRows } from "./distances";
 export { addScaled, dotFloatColumns, dotFloats, sumScaledColumns } from "./floats";
 export * from "./gaps";
 export * from "./losses";

@@ -39,3 +39,15 @@ export function timesLog(x: v128): v128 {
   series = f64x2.add(f64x2.mul(series, square), logConstant(10));
   return f64x2.mul(x, f64x2.add(f64x2.mul(exponent, logConstant(2)), f64x2.mul(series, s)));
 }
+
+/** Writes the places of the four lowest bits, and returns the other bits. */
+export function listFour(at: usize, group: usize, first: u64): u64 {
+  const second = first & (first - 1);
+  const third = second & (second - 1);
+  const fourth = third & (third - 1);
+  store<u32>(at, group + usize(ctz(first)));
+  store<u32>(at, group + usize(ctz(second)), 4);
+  store<u32>(at, group + usize(ctz(third)), 8);
+  store<u32>(at, group + usize(ctz(fourth)), 12);
+  return fourth & (fourth - 1);
+}

@@ -1,9 +1,14 @@
-// A hidden layer over sparse rows. Numbers are f32, and a layer's `width` is a multiple of 20: five
-// vectors, which V8 can keep in registers. A row is a span, two u32 addresses, of entries; an entry is
+// A hidden layer over sparse rows. Numbers are f32. Units are taken in whole strips of 20: five vectors,
+// which V8 can keep in registers. Any rest of `width` is padding.
+// A row is a span, two u32 addresses, of entries; an entry is
 // the u32 byte offset of an input's weights, and the input's value.
 import { addProduct } from "./floats";
 
 const STRIP: usize = 80;
+
+function paddingOf(width: i32): usize {
+  return (usize(width) << 2) % STRIP;
+}
 
 /** Writes each listed row's units: the rectified sum of its inputs' weights, each times its input. */
 export function activate(
@@ -15,11 +20,16 @@ export function activate(
   count: i32,
 ): void {
   const zero = f32x4.splat(0);
-  for (let next = rows; next < rows + (usize(count) << 2); next += 4) {
+  const padding = paddingOf(width);
+  for (let next = rows; next < rows + (usize(count) << 2); next += 4, output += padding) {
     const span = spans + (load<u32>(next) << 2);
     const first = load<u32>(span);
     const end = load<u32>(span, 4);
-    for (let strip = weights; strip < weights + (usize(width) << 2); strip += STRIP, output += STRIP) {
+    for (
+      let strip = weights;
+      strip + STRIP <= weights + (usize(width) << 2);
+      strip += STRIP, output += STRIP
+    ) {
       let sum0 = zero;
       let sum1 = zero;
       let sum2 = zero;
@@ -60,8 +70,9 @@ export function sendErrorsBack(
 ): void {
   const zero = f32x4.splat(0);
   const bytes = usize(width) << 2;
-  for (let row = errors; row < errors + (usize(count) << 2); row += 4) {
-    for (let strip = weights; strip < weights + bytes; strip += STRIP, units += STRIP) {
+  const padding = paddingOf(width);
+  for (let row = errors; row < errors + (usize(count) << 2); row += 4, units += padding) {
+    for (let strip = weights; strip + STRIP <= weights + bytes; strip += STRIP, units += STRIP) {
       let sum0 = zero;
       let sum1 = zero;
       let sum2 = zero;
@@ -93,13 +104,14 @@ export function addGradients(
   rows: usize,
   count: i32,
 ): void {
-  for (let next = rows; next < rows + (usize(count) << 2); next += 4) {
+  const padding = paddingOf(width);
+  for (let next = rows; next < rows + (usize(count) << 2); next += 4, derivatives += padding) {
     const span = spans + (load<u32>(next) << 2);
     const first = load<u32>(span);
     const end = load<u32>(span, 4);
     for (
       let strip = gradients;
-      strip < gradients + (usize(width) << 2);
+      strip + STRIP <= gradients + (usize(width) << 2);
       strip += STRIP, derivatives += STRIP
     ) {
       const part0 = v128.load(derivatives);

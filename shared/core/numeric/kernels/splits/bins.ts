@@ -1,5 +1,6 @@
 // Orders a node's rows without sorting them. Each row is added to the bin of its value's rank, and flags
 // that bin; the flagged bins are then found 64 at a time. So a column costs a node's rows, whatever came before.
+import { listFour } from "../lanes";
 import {
   binBytes,
   bins,
@@ -134,18 +135,6 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
     if (varying & 8) dropInBin(bin3, slot, width, share, binFlags, groups);
   }
   return varying;
-}
-
-/** Writes the places of the four lowest bits, and returns the other bits. */
-function listFour(at: usize, group: usize, first: u64): u64 {
-  const second = first & (first - 1);
-  const third = second & (second - 1);
-  const fourth = third & (third - 1);
-  store<u32>(at, group + usize(ctz(first)));
-  store<u32>(at, group + usize(ctz(second)), 4);
-  store<u32>(at, group + usize(ctz(third)), 8);
-  store<u32>(at, group + usize(ctz(fourth)), 12);
-  return fourth & (fourth - 1);
 }
 
 /** Lists a lane's flagged ranks in order, and clears their flags. Returns the list's end. */

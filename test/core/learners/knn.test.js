@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { argsort, mean, sum } from "../../../shared/core/numeric/arrays.ts";
+import { randomStream } from "../../../shared/core/numeric/random.ts";
+import { fitAll } from "./folds.js";
+
+const TRAIN_ROWS = 301;
+const draw = (random, count) => Math.floor(count * random());
+
+// Whole numbers, so that distances are exact and ties are real.
+const CELLS = {
+  "spread-out values": (random) => draw(random, 200),
+  "indicators that tie often": (random) => Number(random() < 0.08),
+  "a large offset": (random) => 1e12 + draw(random, 9),
+  "far-apart clusters": (random, column) => (column === 0 ? 1e6 * draw(random, 3) : draw(random, 4)),
+  "huge units": (random) => 2 ** 200 * draw(random, 50),
+  "tiny units": (random) => 2 ** -200 * draw(random, 50),
+};
+const GAPS = { euclidean: (gap) => gap * gap, manhattan: Math.abs };
+
+const cases = Object.keys(CELLS).flatMap((kind) =>
+  [
+    { columns: 3, distance: "euclidean", k: 19 },
+    { columns: 25, distance: "euclidean", k: 5 },
+    { columns: 25, distance: "manhattan", k: 1 },
+  ].map((setup) => ({ kind, ...setup })),
+);
+
+test.each(cases)("finds the $k earliest nearest by $distance in $columns columns of $kind", (setup) => {
+  const { kind, columns, distance, k } = setup;
+  const random = randomStream("knn", kind);
+  const X = Array.from({ length: TRAIN_ROWS + 35 }, () =>
+    Array.from({ length: columns }, (_, column) => CELLS[kind](random, column)),
+  );
+  const y = Array.from({ length: TRAIN_ROWS }, random);
+  const { values } = fitAll("knn", { X, y, classCount: 0 }, { options: { k, distance } });
+  for (const [at, query] of X.slice(TRAIN_ROWS).entries()) {
+    const distances = y.map((_, row) =>
+      sum(query.map((value, column) => GAPS[distance](value - X[row][column]))),
+    );
+    expect(values[at]).toBeCloseTo(
+      mean(
+        argsort(distances)
+          .slice(0, k)
+          .map((row) => y[row]),
+      ),
+      12,
+    );
+  }
+});
+
+test("by distance, only rows that equal the query vote", () => {
+  const data = { X: [[1], [1], [1.001], [5], [1]], y: [10, 20, 1000, 1000], classCount: 0 };
+  expect([...fitAll("knn", data, { options: { k: 3, votes: "distance" } }).values]).toEqual([15]);
+});
