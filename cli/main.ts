@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { messageOf } from "../shared/core/errors.ts";
 import { VERSION } from "../shared/job/version.ts";
 import { applyCommand } from "./apply.ts";
+import { compareCommand } from "./compare.ts";
 import { exportCommand } from "./export.ts";
 import { inspectCommand } from "./inspect.ts";
 import { taskCommands } from "./task.ts";
@@ -10,7 +11,13 @@ import { taskCommands } from "./task.ts";
 const program = new Command("evoprep")
   .description("Searches for the columns, rows or weights that improve a model on a table.")
   .version(VERSION);
-for (const command of [...taskCommands(), applyCommand(), exportCommand(), inspectCommand()])
+for (const command of [
+  ...taskCommands(),
+  applyCommand(),
+  compareCommand(),
+  exportCommand(),
+  inspectCommand(),
+])
   program.addCommand(command);
 
 try {

@@ -23,6 +23,8 @@ export interface Settings extends DataSettings, ModelSettings {
   evaluations: number;
   folds: number;
   runs: number;
+  /** On a large table: the rows that each search draws for itself. */
+  searchRows?: number;
   stopAt?: number;
   patience?: number;
   /** Outer folds for the verdict. */
@@ -32,4 +34,6 @@ export interface Settings extends DataSettings, ModelSettings {
   time?: number;
   /** What a timed job's units scored, in order, to replay it. */
   budgets?: number[];
+  /** The options as the user gave them, from which the job can be repeated. */
+  asked: { shared: Record<string, unknown>; step: Record<string, unknown> };
 }

@@ -1,9 +1,11 @@
 import type { Exporter } from "./exporter.ts";
 import { exportPipeline } from "./pipeline.ts";
+import { exportSampling } from "./sampling.ts";
 
 /** By task. */
 export const exporters: Record<string, Exporter> = {
   // Whatever prepares the table names the kept columns, and drops the rest.
   select: () => ({}),
+  sample: exportSampling,
   pipeline: exportPipeline,
 };

@@ -21,6 +21,7 @@ export function chainRewrites(table: Incoming, steps: ((table: Incoming) => Rewr
     else
       whole = {
         ...next,
+        computed: [...(first.computed ?? []), ...(next.computed ?? [])],
         rowsFor: (cells, row) => first.rowsFor(cells, row).flatMap((each) => next.rowsFor(each, row)),
       };
   }

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { InputError, quote } from "../core/errors.ts";
 import { fitPreparation } from "../core/table/preparation.ts";
 import { namesOf } from "../core/table/table.ts";
 import { tasks } from "../core/tasks/registry.ts";
 import type { Reduction } from "./reduce.ts";
+import { parseStored } from "./stored-json.ts";
 import { definitions } from "./tasks/registry.ts";
 import { parameterValues } from "./validation.ts";
 
@@ -65,27 +65,10 @@ export function recipeOf({ findings }: Reduction): Recipe {
 }
 
 export function parseRecipe(text: string, fileName: string): Recipe {
-  let json: { format?: unknown; version?: unknown } | undefined;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    json = undefined;
-  }
-  if (json?.format !== FORMAT) {
-    throw new InputError(
-      `${quote(fileName)} is not a recipe, or is damaged. Give the recipe.json of a job's results.`,
-    );
-  }
-  if (typeof json.version === "number" && json.version > FORMAT_VERSION) {
-    throw new InputError(
-      `${quote(fileName)} was written by a newer evoprep (format ${json.version}). Upgrade to read it.`,
-    );
-  }
   const steps = z.array(z.union(Object.values(definitions).map(({ stepSchema }) => stepSchema))).min(1);
-  const { data, error } = frameSchema.extend({ steps }).safeParse(json);
-  if (error)
-    throw new InputError(
-      `${quote(fileName)} is damaged at ${quote(error.issues[0].path.join("."))}. Run its job again.`,
-    );
-  return data as Recipe;
+  return parseStored(
+    text,
+    { name: fileName, kind: "recipe", version: FORMAT_VERSION },
+    frameSchema.extend({ steps }),
+  ) as Recipe;
 }

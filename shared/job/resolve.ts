@@ -1,13 +1,17 @@
 import { InputError, quoteList } from "../core/errors.ts";
+import { methodOf } from "../core/experiment/layout.ts";
+import { DIRECT } from "../core/experiment/method.ts";
 import { randomStream } from "../core/numeric/random.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
 import type { Settings } from "../core/settings.ts";
 import { type Dataset, toDataset } from "../core/table/dataset.ts";
+import { findGiveaways } from "../core/table/giveaways.ts";
 import { looksLikeId } from "../core/table/ids.ts";
-import { checkFolds, crossValidation, mostFolds, outerFolds } from "../core/table/splits.ts";
+import { checkFolds, crossValidation, mostFolds, verdictSplits } from "../core/table/splits.ts";
 import { findName, namesOf, type Table } from "../core/table/table.ts";
 import { checkNamesFree } from "./columns.ts";
 import { type ProblemOptions, pickOptions, problemSchema } from "./options.ts";
+import { readSchema } from "./read-options.ts";
 import type { Request } from "./request.ts";
 import { checkMetric, checkTakesWeights, resolveModel } from "./suitability.ts";
 import { definitions } from "./tasks/registry.ts";
@@ -24,8 +28,9 @@ export interface Resolution {
   notes: string[];
 }
 
-function checkSize({ features, labelled }: Dataset, { task, population }: Settings): void {
-  const genes = task === "sample" || task === "weight" ? labelled.length : features.length;
+function checkSize({ features, labelled }: Dataset, { task, method, population }: Settings): void {
+  const genes =
+    method === "paper" && (task === "sample" || task === "weight") ? labelled.length : features.length;
   if (genes * population <= MOST_GENES_A_GENERATION) return;
   throw new InputError(
     `A population of ${population} with ${genes} genes each is too large. ` +
@@ -39,7 +44,7 @@ function resolveCheck(dataset: Dataset, asked: number | undefined, seed: number,
   if (asked === 1) throw new InputError("--check needs at least 2 folds, or 0 to skip the verdict.");
   if (asked && !dataset.folds) checkFolds(dataset, asked, "--check");
   for (let folds = asked ?? Math.min(DEFAULT_CHECK, mostFolds(dataset)); folds >= 2; folds--) {
-    const splits = outerFolds(dataset, folds, randomStream(seed, "outer"));
+    const splits = verdictSplits(dataset, folds, seed);
     const searchable = splits.every(({ train }) => mostFolds({ ...dataset, labelled: train }) >= 2);
     if (searchable && (dataset.folds ? splits.length >= 2 : splits.length === folds)) return splits.length;
     if (asked) break;
@@ -69,40 +74,43 @@ function resolveStep(
 ): Settings {
   const definition = definitions[task];
   const { target } = dataset;
-  const asked = {
-    ...(preset ? definition.presets[preset](dataset) : {}),
-    ...shared,
-    ...given,
-  } as Partial<Settings>;
+  const bundle = preset ? definition.presets[preset](dataset) : {};
+  const asked = { ...bundle, ...shared, ...given } as Partial<Settings>;
   const common = {
     model: DEFAULT_MODEL,
     metric: target.problem === "classification" ? "f1" : "mse",
     seed: 0,
   };
-  const { searchModelOptions, ...chosen } = {
-    ...common,
-    ...definition.defaults(dataset, { ...common, ...asked }),
-    ...asked,
-  } as Settings & { searchModelOptions?: Settings["modelOptions"] };
+  const usual = { ...common, ...definition.defaults(dataset, { ...common, ...asked }), ...bundle };
+  const { searchModelOptions, ...chosen } = { ...usual, ...asked } as Settings & {
+    searchModelOptions?: Settings["modelOptions"];
+  };
+  // A preset's or a task's settings for its optimizer mean nothing to another.
+  const optimizerDefaults = chosen.optimizer === usual.optimizer ? usual.optimizerOptions : undefined;
   const model = resolveModel(target, chosen.model, chosen.modelOptions);
   checkMetric(target, chosen.metric);
   const settings: Settings = {
     ...chosen,
     ...model,
     task,
+    asked: { shared: {}, step: { preset, ...given } },
     target: target.name,
     problem: target.problem,
     searchModel: given.searchModel
       ? resolveModel(target, given.searchModel, searchModelOptions, "--search-model")
-      : undefined,
-    optimizerOptions: resolveParameters(
-      chosen.optimizer,
-      optimizers[chosen.optimizer].parameters,
-      chosen.optimizerOptions,
-    ),
+      : usual.searchModel,
+    optimizerOptions: resolveParameters(chosen.optimizer, optimizers[chosen.optimizer].parameters, {
+      ...optimizerDefaults,
+      ...given.optimizerOptions,
+    }),
   };
   if (dataset.weights) checkTakesWeights(settings);
-  checkFolds(dataset, asked.folds ?? 2);
+  if (
+    methodOf(settings)
+      .stages(settings)
+      .some(({ name }) => name !== DIRECT)
+  )
+    checkFolds(dataset, asked.folds ?? 2);
   checkSize(dataset, settings);
   return definition.check?.(dataset, settings) ?? settings;
 }
@@ -142,5 +150,19 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
   const [{ seed }] = steps;
   if (dataset.groups || dataset.times) crossValidation(dataset, 2, randomStream(seed));
   const check = tested ? 0 : resolveCheck(dataset, shared.check ?? (byPreset ? 0 : undefined), seed, notes);
-  return { steps: steps.map((settings) => ({ ...settings, check })), notes };
+  const giveaways = byPreset ? [] : namesOf(findGiveaways(dataset));
+  if (giveaways.length > 0) {
+    notes.push(
+      `Alone, ${quoteList(giveaways)} all but gives the target away. If it is not known when you predict, leave it out with --ignore.`,
+    );
+  }
+  const asked = {
+    target,
+    ...pickOptions(problemSchema, request.shared),
+    ...pickOptions(readSchema, request.shared),
+  };
+  return {
+    steps: steps.map((settings) => ({ ...settings, check, asked: { ...settings.asked, shared: asked } })),
+    notes,
+  };
 }

@@ -1,20 +1,26 @@
 import { methodOf } from "../core/experiment/layout.ts";
+import type { Conclusion } from "../core/experiment/method.ts";
 import { flipSign } from "../core/metrics/metric.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import type { GenerationLosses } from "../core/search/history.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Finding } from "../core/tasks/task.ts";
+import { type Verdict, verdictOf } from "../core/verdict/verdict.ts";
 import type { Reduction } from "./reduce.ts";
 import { definitions } from "./tasks/registry.ts";
 import { VERSION } from "./version.ts";
 
+export type ResolvedOptions = Omit<Settings, "asked">;
+
 export interface StepResult {
-  options: Settings;
+  options: ResolvedOptions;
   /** The search chose by this score, so it is optimistic. It is null where a method scores nothing. */
   score: number | null;
   /** Each task has its own form. */
   changes: unknown;
+  /** Where the optimizer traded score against size. */
+  front?: Conclusion<unknown>["front"];
 }
 
 export interface Result {
@@ -24,7 +30,7 @@ export interface Result {
   digest: string;
   /** The last step's. */
   score: number | null;
-  options: Settings;
+  options: ResolvedOptions;
   /** All candidates that were scored, those of the outer folds included. */
   evaluations: number;
   failures: number;
@@ -36,6 +42,8 @@ export interface Result {
     positiveClass?: string;
   };
   steps: StepResult[];
+  /** How the result did on rows that the search never saw. Absent if that was not checked. */
+  verdict?: Verdict;
 }
 
 /** One search's best, mean and worst score by generation. */
@@ -46,11 +54,16 @@ export interface SearchHistory {
   points: GenerationLosses[];
 }
 
-export function resultOf({ findings, outcomes, digest }: Reduction): Result {
+function optionsOf({ asked: _, ...options }: Settings): ResolvedOptions {
+  return options;
+}
+
+export function resultOf({ findings, checks, outcomes, digest }: Reduction): Result {
   const { target, labelled, features } = findings[0].dataset;
   const steps = findings.map((finding) => ({
-    options: finding.settings,
+    options: optionsOf(finding.settings),
     score: finding.score ?? null,
+    front: finding.front,
     changes: definitions[finding.settings.task].changes(finding),
   }));
   const { score, options } = steps[steps.length - 1];
@@ -71,6 +84,7 @@ export function resultOf({ findings, outcomes, digest }: Reduction): Result {
       positiveClass: target.classes.length === 2 ? target.classes[target.positive] : undefined,
     },
     steps,
+    verdict: verdictOf(findings[0], checks),
   };
 }
 

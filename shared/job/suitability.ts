@@ -55,3 +55,8 @@ export function checkTakesWeights({
   if (unable)
     throw new InputError(`The model ${unable} cannot take row weights. Choose one of ${able.join(", ")}.`);
 }
+
+export function checkHasClasses({ problem, name }: Target, method: string): void {
+  if (problem === "regression")
+    throw new InputError(`--method ${method} needs classes, but the target ${quote(name)} is a number.`);
+}

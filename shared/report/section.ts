@@ -10,7 +10,7 @@ export interface Section {
   brief?: boolean;
 }
 
-export type Chart = BarChart | LineChart | IntervalChart | HeatMap;
+export type Chart = BarChart | LineChart | SpreadChart | HeatMap;
 
 export interface BarChart {
   kind: "bars";
@@ -23,7 +23,7 @@ export interface LineChart {
   x: string;
   y: string;
   logX?: boolean;
-  /** Draws y = x, and a dot at each point. */
+  /** Both axes run from 0 to 1, and y = x is drawn. */
   diagonal?: boolean;
   points: { x: number; y: number; series: string }[];
   /** Marks one x, such as the chosen size. */
@@ -31,7 +31,7 @@ export interface LineChart {
 }
 
 /** A mean for each label, among the values that it came from. */
-export interface IntervalChart {
+export interface SpreadChart {
   kind: "spread";
   axis: string;
   items: { label: string; mean: number; values: number[]; emphasised: boolean }[];

@@ -1,7 +1,8 @@
 import type { Settings } from "../core/settings.ts";
-import type { Result } from "../job/result.ts";
+import type { Result, StepResult } from "../job/result.ts";
 import { definitions } from "../job/tasks/registry.ts";
-import type { Section } from "./section.ts";
+import type { HeatMap, Section } from "./section.ts";
+import { leadOf } from "./verdict-words.ts";
 import { alignColumns, count, figure, grouped, plain } from "./wording.ts";
 
 const MOST_LINES_LISTED = 30;
@@ -12,13 +13,22 @@ export function planText(steps: Settings[]): string {
   return `Target ${plain(target)} (${problem}), scored by ${metric} with ${model}.${verdict}`;
 }
 
-export function sectionText({ heading, text, code, table }: Section): string {
+function heatTable({ labels, values }: HeatMap): Section["table"] {
+  const rows = labels.map((label, row) => [
+    `${row + 1}. ${label}`,
+    ...values[row].map((value) => value.toFixed(2)),
+  ]);
+  return { header: ["", ...labels.map((_, at) => String(at + 1))], rows };
+}
+
+export function sectionText({ heading, text, code, chart, ...section }: Section): string {
+  const table = chart?.kind === "heat" ? heatTable(chart) : section.table;
   const rest = (table?.rows.length ?? 0) - MOST_LINES_LISTED;
   const listed = table
     ? alignColumns([table.header, ...table.rows.slice(0, MOST_LINES_LISTED)].map((cells) => cells.map(plain)))
     : [];
   const body = [
-    ...(text ? [text] : []),
+    ...(text?.split("\n") ?? []),
     ...(code?.split("\n") ?? []),
     ...listed,
     ...(rest > 0 ? [`… and ${grouped(rest)} more`] : []),
@@ -28,24 +38,48 @@ export function sectionText({ heading, text, code, table }: Section): string {
     .join("\n");
 }
 
-export function stepSections({ steps }: Result): Section[] {
-  return steps.flatMap(({ options, changes }) => definitions[options.task].sections(changes, options));
+function frontSection(front: Required<StepResult>["front"], metric: string): Section {
+  const rows = front.map(({ size, score, columns }) => [
+    figure(size),
+    figure(score),
+    columns?.join(", ") ?? "",
+  ]);
+  return {
+    heading: "The front of score against size",
+    text: "Candidates that no other beat on both. The scores are the search's own, and optimistic.",
+    brief: true,
+    chart: {
+      kind: "lines",
+      x: "size",
+      y: metric,
+      points: front.map(({ size, score }) => ({ x: size, y: score, series: metric })),
+    },
+    table: { header: ["size", metric, front[0].columns ? "columns" : ""], rows },
+  };
 }
 
-export function summaryText(result: Result): string {
-  const { score, options, table, failures, evaluations } = result;
-  const remarks = [
+export function stepSections({ steps }: Result): Section[] {
+  return steps.flatMap(({ options, changes, front }) => [
+    ...definitions[options.task].sections(changes, options as Settings),
+    ...(front ? [frontSection(front, options.metric)] : []),
+  ]);
+}
+
+export function remarksOn({ table, failures, evaluations, steps }: Result): string[] {
+  const { searchRows, searchModel } = steps[0].options;
+  return [
+    searchRows !== undefined &&
+      `The table is large, so each search drew its own sample of about ${grouped(searchRows)} rows.`,
+    searchModel !== undefined && `The searches used ${searchModel.model} in place of the model.`,
     table.rowsWithoutTarget > 0 &&
       `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,
     failures > 0 &&
       `${grouped(failures)} of ${count(evaluations, "candidate")} could not be scored, and ranked last.`,
-    score !== null &&
-      `The search's own ${options.metric} was ${figure(score)}. It chose by that score, so expect worse on new rows.`,
   ].filter((line) => line !== false);
-  return [
-    ...stepSections(result)
-      .filter(({ brief }) => brief)
-      .map(sectionText),
-    remarks.join("\n"),
-  ].join("\n\n");
+}
+
+export function summaryText(result: Result): string {
+  const { headline, sentences } = leadOf(result);
+  const verdict = { heading: `${headline}.`, text: [...sentences, ...remarksOn(result)].join("\n") };
+  return [...stepSections(result).filter(({ brief }) => brief), verdict].map(sectionText).join("\n\n");
 }

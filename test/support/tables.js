@@ -47,3 +47,12 @@ export function matrixOf(rows) {
   );
   return { rows: rows.length, columns, values };
 }
+
+/** Records whose target, "rare" in one row of every `oneIn`, has nothing to do with the columns. */
+export function noiseRecords({ rows = 200, columns = 5, oneIn = 10, seed = 0 } = {}) {
+  const random = randomStream("noise", seed);
+  return Array.from({ length: rows }, (_, row) => ({
+    ...Object.fromEntries(Array.from({ length: columns }, (_, column) => [`x${column}`, random()])),
+    outcome: row % oneIn === 0 ? "rare" : "common",
+  }));
+}

@@ -1,8 +1,7 @@
 import { range } from "../numeric/arrays.ts";
-import { randomStream } from "../numeric/random.ts";
 import { type Dataset, toDataset } from "../table/dataset.ts";
 import { type HeldOut, heldOutFold, heldOutTable } from "../table/held-out.ts";
-import { outerFolds } from "../table/splits.ts";
+import { verdictSplits } from "../table/splits.ts";
 import type { Table } from "../table/table.ts";
 import { tasks } from "../tasks/registry.ts";
 import type { Finding } from "../tasks/task.ts";
@@ -32,7 +31,7 @@ export class Experiment {
   private readonly test: Table | undefined;
   private readonly outerSplits = lazily(() => {
     const [{ seed, check }] = this.design.steps;
-    return outerFolds(this.dataset, check, randomStream(seed, "outer"));
+    return verdictSplits(this.dataset, check, seed);
   });
   /** Prepared folds are large, and units come in order, so only the latest procedure is kept. */
   private latest?: { replica: number; step: number; procedure: Procedure<unknown> };

@@ -66,6 +66,8 @@ export interface Conclusion<Answer> {
   answer: Answer;
   /** The search's own score, in the metric's units; absent where nothing was scored. */
   score?: number;
+  /** Candidates that no other beat on both score and size, where the optimizer kept them. */
+  front?: { score: number; size: number; columns?: string[] }[];
 }
 
 /** A method at work on one table. It may keep prepared folds between units. */
@@ -127,12 +129,14 @@ export function searchUnit<Genome>(
   };
 }
 
+export const DIRECT = "direct";
+
 /** A method that needs no search. */
 export function directMethod<Options extends Settings, Answer>(
   answerOf: (context: MethodContext<Options>) => Answer,
 ): Method<Options, Answer> {
   return {
-    stages: () => [{ name: "direct", units: 1, evaluations: 1 }],
+    stages: () => [{ name: DIRECT, units: 1, evaluations: 1 }],
     start: (context) => ({
       unit: () => ({ compute: () => ({ evaluations: 0, value: answerOf(context) }) }),
       conclude: ([[outcome]]) => ({ answer: (outcome as Computed<Answer>).value }),

@@ -30,7 +30,7 @@ export const cart: Learner<{ maxDepth: number }> = {
     let grower = new TreeGrower(ranked, { ...settings, remembers: false });
     let plainFits = 0;
     return (training) => {
-      if (!training.weights && ++plainFits === 2)
+      if (!training.weights && ++plainFits === 200)
         grower = new TreeGrower(ranked, { ...settings, remembers: true });
       return grower.grow(training);
     };

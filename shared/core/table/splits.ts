@@ -1,7 +1,8 @@
 import { InputError, quote } from "../errors.ts";
 import { argmax, argsort, ascending, gather, range } from "../numeric/arrays.ts";
-import { type Random, shuffle } from "../numeric/random.ts";
+import { type Random, randomStream, shuffle } from "../numeric/random.ts";
 import { classSizes, type Dataset } from "./dataset.ts";
+import { atMostRows } from "./subsets.ts";
 
 /** Rows of the table, each list in ascending order. */
 export interface Split {
@@ -9,6 +10,7 @@ export interface Split {
   validation: Int32Array;
 }
 
+const MOST_VERDICT_ROWS = 60_000;
 const LEAST_REGRESSION_ROWS_A_FOLD = 2;
 
 /** The most folds that could each hold every class. */
@@ -131,8 +133,10 @@ export function crossValidation(dataset: Dataset, folds: number, random: Random)
   );
 }
 
-/** The verdict's splits: the user's own folds, or up to `folds` of ours. */
-export function outerFolds(dataset: Dataset, folds: number, random: Random): Split[] {
+/** The verdict's splits: the user's own folds, or up to `folds` of ours. A large table is sampled first. */
+export function verdictSplits(whole: Dataset, folds: number, seed: number): Split[] {
+  const random = randomStream(seed, "outer");
+  const dataset = atMostRows(whole, MOST_VERDICT_ROWS, random);
   return usable(
     dataset,
     dataset.folds ? givenFolds(dataset, dataset.folds) : foldsOf(dataset, folds, random),

@@ -1,6 +1,7 @@
 // Karakatič, EvoPreprocess (2020): every fold has its own searches, and a reducer combines their winners.
 import { InputError } from "../errors.ts";
 import {
+  type Conclusion,
   type Method,
   type MethodContext,
   type Outcome,
@@ -12,10 +13,12 @@ import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
 import { ascending, mean } from "../numeric/arrays.ts";
 import type { SearchSpace } from "../optimizers/optimizer.ts";
+import { extendFront } from "../search/front.ts";
 import type { SearchOutcome } from "../search/search.ts";
 import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { crossValidation, type Split } from "../table/splits.ts";
+import { namesOf } from "../table/table.ts";
 import { type Choice, prepareLoss } from "./model.ts";
 
 export interface Encoding<Genome> {
@@ -39,14 +42,20 @@ export interface FoldScheme<Options extends Settings, Genome, Answer> {
   splits?(context: MethodContext<Options>): Split[];
 }
 
-/** The searches' best candidates, best first. It fails if there is none. */
-export function winnersOf<Genome>(outcomes: Outcome[]): { genome: Genome; loss: number }[] {
-  const searches = outcomes as SearchOutcome<Genome>[];
-  const winners = searches.flatMap(({ best }) => best ?? []).sort((a, b) => ascending(a.loss, b.loss));
-  if (winners.length > 0) return winners;
+export function checkSomeSucceeded(outcomes: Outcome[]): void {
+  const searches = outcomes as SearchOutcome<unknown>[];
+  if (searches.some(({ best }) => best)) return;
   throw new InputError(
     `Every candidate failed: ${searches[0].firstFailure}. Try another --metric or --model.`,
   );
+}
+
+/** The searches' best candidates, best first. It fails if there is none. */
+export function winnersOf<Genome>(outcomes: Outcome[]): { genome: Genome; loss: number }[] {
+  checkSomeSucceeded(outcomes);
+  return (outcomes as SearchOutcome<Genome>[])
+    .flatMap(({ best }) => best ?? [])
+    .sort((a, b) => ascending(a.loss, b.loss));
 }
 
 export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
@@ -61,6 +70,28 @@ export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
       // Groups or times can leave fewer usable splits than folds.
       const splitOf = (fold: number): Split => splits[fold % splits.length];
       let prepared: { fold: number; lossOf(choice: Choice): number } | undefined;
+
+      /** The front of the first fold's runs together: other folds' scores come from other rows. */
+      function frontOf(outcomes: Outcome[]): Conclusion<Answer>["front"] {
+        const points = (outcomes.slice(0, runs) as SearchOutcome<Genome>[]).flatMap(
+          ({ front }) => front ?? [],
+        );
+        if (points.length === 0) return undefined;
+        const [losses, sizes] = [
+          Float64Array.from(points, ({ loss }) => loss),
+          Float64Array.from(points, ({ size }) => size),
+        ];
+        const { decode } = scheme.encode(context, splitOf(0));
+        return extendFront([], { genomes: points.map(({ genome }) => genome), losses, sizes }).map(
+          ({ genome, loss, size }) => {
+            const { features } = decode(genome);
+            const columns =
+              features && namesOf(context.dataset.features).filter((_, feature) => features[feature]);
+            return { score: flipSign(metrics[metric], loss), size, columns };
+          },
+        );
+      }
+
       return {
         unit(_stage, index) {
           const fold = Math.floor(index / runs);
@@ -89,7 +120,11 @@ export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
             choices: ofFold.map(({ genome }) => scheme.encode(context, splitOf(fold)).decode(genome)),
           }));
           const loss = mean(winners.map(([best]) => best.loss));
-          return { answer: scheme.reduce(context, decoded), score: flipSign(metrics[metric], loss) };
+          return {
+            answer: scheme.reduce(context, decoded),
+            score: flipSign(metrics[metric], loss),
+            front: frontOf(outcomes),
+          };
         },
       };
     },

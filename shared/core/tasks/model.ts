@@ -101,6 +101,11 @@ export function prepareSearchModel(
   );
 }
 
+/** For finalists, which the user's own model scores even where a cheaper one scored the search. */
+export function withOwnModel<Context extends MethodContext>(context: Context): Context {
+  return { ...context, settings: { ...context.settings, searchModel: undefined } };
+}
+
 export function prepareScorer({ classes, positive }: Target, metric: string, answers: Float64Array): Scorer {
   return metrics[metric].prepare({ values: answers, classCount: classes.length, positive });
 }

@@ -1,23 +1,36 @@
 import * as z from "zod";
+import { InputError } from "../../core/errors.ts";
+import { GREATEST } from "../../core/tasks/policy/policy.ts";
 import { between, nearer, type Sample, type SamplingSettings } from "../../core/tasks/sampling/sampling.ts";
 import type { Finding } from "../../core/tasks/task.ts";
 import { formatCsv } from "../../formats/csv.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
 import { count, grouped } from "../../report/wording.ts";
+import { checkHasClasses } from "../suitability.ts";
 import type { Incoming, TaskDefinition } from "./definition.ts";
 import { type GroupChange, groupChanges, groupSection } from "./groups.ts";
-import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
+import { firstPaper } from "./paper-preset.ts";
+import { policyDefaults, policySchema, policySections } from "./policy.ts";
 
 const stepSchema = z.object({
   task: z.literal("sample"),
-  policy: z.record(z.string(), z.number()).optional(),
+  method: z.string(),
+  underSampleOnly: z.boolean(),
+  policy: policySchema.optional(),
 });
+
+export type SampleStep = z.infer<typeof stepSchema>;
+
+/** Rows are synthesised to fill gaps only while the table is small enough to have gaps. */
+const MOST_ROWS_FILLED = 20_000;
+const ADDING_METHODS = ["smote", "borderline", "smote-tomek", "smote-enn"];
 
 interface SampleChanges {
   rowsDropped: number;
   rowsCopied: number;
   rowsSynthesised: number;
   groups: GroupChange[];
+  policy: Sample["policy"];
 }
 
 /** For each row of the table, the new rows that follow it in the output. */
@@ -71,25 +84,37 @@ function originsOf(sample: Sample): string {
   return formatCsv([["source_row", "mixed_with_row"], ...rows]);
 }
 
-export const sampleTask: TaskDefinition<
-  SamplingSettings,
-  Sample,
-  z.infer<typeof stepSchema>,
-  SampleChanges
-> = {
+export const sampleTask: TaskDefinition<SamplingSettings, Sample, SampleStep, SampleChanges> = {
   description: "Search for the rows to drop, copy and synthesise",
   options: z.object({
     underSampleOnly: z.boolean("must be true or false").describe("Only drop rows; add none"),
   }),
   presets: { paper: firstPaper },
-  defaults: () => ({ method: "paper", ...PAPER_BUDGET, underSampleOnly: false }),
+  defaults: (dataset, chosen) => ({
+    ...policyDefaults(dataset, chosen),
+    underSampleOnly: false,
+    mostFill: chosen.underSampleOnly || dataset.labelled.length > MOST_ROWS_FILLED ? 0 : GREATEST.fill,
+  }),
+  check({ target }, settings) {
+    const { method, underSampleOnly } = settings;
+    if (!["policy", "paper", "none"].includes(method)) checkHasClasses(target, method);
+    if (underSampleOnly && ADDING_METHODS.includes(method))
+      throw new InputError(`--method ${method} adds rows, which --under-sample-only forbids.`);
+    return settings;
+  },
 
   stepSchema,
-  recipeStep: ({ answer: { policy } }) => ({ task: "sample", policy }),
+  recipeStep: ({ answer: { policy }, settings: { method, underSampleOnly } }) => ({
+    task: "sample",
+    method,
+    underSampleOnly,
+    policy,
+  }),
   output,
   extraFiles: ({ answer }) => ({ "origins.csv": originsOf(answer) }),
 
   changes: ({ dataset, answer }) => ({
+    policy: answer.policy,
     rowsDropped: answer.counts.filter((copies) => copies === 0).length,
     rowsCopied: answer.counts.filter((copies) => copies > 1).length,
     rowsSynthesised: answer.synthetic?.parents.length ?? 0,
@@ -98,11 +123,12 @@ export const sampleTask: TaskDefinition<
       childrenByRow(answer).map((children, row) => children.length + answer.counts[row]),
     ),
   }),
-  sections: ({ rowsDropped, rowsCopied, rowsSynthesised, groups }) => [
+  sections: ({ rowsDropped, rowsCopied, rowsSynthesised, groups, policy }, settings) => [
     groupSection(
       `Dropped ${count(rowsDropped, "row")}, copied ${grouped(rowsCopied)} and synthesised ${grouped(rowsSynthesised)}`,
       "rows",
       groups,
     ),
+    ...policySections(settings, policy),
   ],
 };

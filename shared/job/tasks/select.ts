@@ -1,23 +1,100 @@
 import * as z from "zod";
 import { InputError, quote } from "../../core/errors.ts";
-import type { Dataset } from "../../core/table/dataset.ts";
+import { bitStrings } from "../../core/optimizers/bit-strings.ts";
+import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
+import type { Dataset, Problem } from "../../core/table/dataset.ts";
 import { findName, namesOf } from "../../core/table/table.ts";
 import type { Selection, SelectionSettings } from "../../core/tasks/selection/selection.ts";
 import { keepColumns } from "../../formats/rewrite.ts";
 import type { Section } from "../../report/section.ts";
-import { count } from "../../report/wording.ts";
+import { count, figure } from "../../report/wording.ts";
 import { findColumns } from "../columns.ts";
+import { checkHasClasses, resolveModel } from "../suitability.ts";
 import { texts, wholeNumber } from "../validation.ts";
 import type { TaskDefinition } from "./definition.ts";
 import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
 
 const MOST_BARS = 40;
+const MOST_SEQUENTIAL_STEPS = 30;
+const SEARCH_ROWS = 3000;
+/** Thousands of fits of these would take hours, and a cheaper relative votes much as they would. */
+const STAND_INS: Record<string, Record<Problem, string>> = {
+  forest: { classification: "cart", regression: "cart" },
+  boosting: { classification: "cart", regression: "cart" },
+  "ml-cart": { classification: "cart", regression: "cart" },
+  mlp: { classification: "logistic", regression: "linear" },
+};
+
+/** The fourth paper's settings. It keeps "the top performers" as parents, which we take to be the better half. */
+const DISTRIBUTED_GA = {
+  method: "distributed-ga",
+  optimizer: "ga",
+  runs: 1,
+  population: 150,
+  evaluations: 150 * 150,
+  optimizerOptions: {
+    crossover: "alternating",
+    crossoverRate: 1,
+    mutationRate: 0.2,
+    leastMutations: 0,
+    elites: 2,
+    elitism: "copy",
+    tournament: 1,
+    parentShare: 0.5,
+  },
+};
 
 const stepSchema = z.object({ task: z.literal("select"), columns: z.array(z.string()).min(1) });
 
 export interface SelectChanges {
   columns: { name: string; kept: boolean; shareOfRuns?: number }[];
-  scoreBySize?: { size: number; score: number }[];
+  scoreBySize?: Selection["scoreBySize"];
+  testScore?: number;
+}
+
+function checkMethod(
+  { target }: Dataset,
+  { method, optimizer, minColumns, maxColumns, keep }: SelectionSettings,
+): void {
+  if (method === "chi2") checkHasClasses(target, method);
+  if (method === "distributed-ga") checkSuitsSpace(optimizer, bitStrings(1));
+  if (method === "sequential" && (minColumns > 1 || keep.length >= maxColumns)) {
+    throw new InputError(
+      "--method sequential adds columns while they help, so it cannot take --min-columns, or a --keep that leaves no room.",
+    );
+  }
+}
+
+/** A wider table needs more votes, and a longer one is sampled. */
+function votingBudget({ features, labelled, target }: Dataset, model = ""): Partial<SelectionSettings> {
+  const standIn = STAND_INS[model]?.[target.problem];
+  return {
+    folds: 3,
+    runs: Math.min(32, 4 * Math.ceil(Math.sqrt(features.length) / 1.5)),
+    evaluations: features.length > 10 ? 100 : 40,
+    optimizerOptions: { mutationRate: 0.1 },
+    searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
+    searchModel: standIn === undefined ? undefined : resolveModel(target, standIn),
+  };
+}
+
+function defaults(
+  dataset: Dataset,
+  { method = "votes", model }: Partial<SelectionSettings>,
+): Partial<SelectionSettings> {
+  const { features } = dataset;
+  const budgets: Record<string, Partial<SelectionSettings>> = {
+    votes: votingBudget(dataset, model),
+    sequential: { folds: 5, evaluations: features.length * Math.min(features.length, MOST_SEQUENTIAL_STEPS) },
+  };
+  return {
+    method,
+    ...PAPER_BUDGET,
+    ...budgets[method],
+    keep: [],
+    minColumns: 1,
+    maxColumns: features.length,
+  };
 }
 
 function checkLimits({ features }: Dataset, settings: SelectionSettings): SelectionSettings {
@@ -34,7 +111,10 @@ function checkLimits({ features }: Dataset, settings: SelectionSettings): Select
   return { ...settings, keep };
 }
 
-function sections({ columns, scoreBySize }: SelectChanges, { metric }: SelectionSettings): Section[] {
+function sections(
+  { columns, scoreBySize, testScore }: SelectChanges,
+  { metric }: SelectionSettings,
+): Section[] {
   const ranked = columns.toSorted((a, b) => (b.shareOfRuns ?? 0) - (a.shareOfRuns ?? 0));
   const kept = ranked.filter((column) => column.kept);
   const voted = columns[0].shareOfRuns !== undefined;
@@ -43,6 +123,10 @@ function sections({ columns, scoreBySize }: SelectChanges, { metric }: Selection
     {
       heading: `Kept ${kept.length} of ${count(columns.length, "column")}`,
       brief: true,
+      text:
+        testScore === undefined
+          ? undefined
+          : `On the tenth of the rows that was held back, ${metric} was ${figure(testScore)}.`,
       table: {
         header: ["column", ...(voted ? ["chosen in"] : [])],
         rows: kept.map(({ name, shareOfRuns }) => [
@@ -86,15 +170,12 @@ export const selectTask: TaskDefinition<
     minColumns: wholeNumber(1, 1e6).describe("The least number of columns to keep"),
     maxColumns: wholeNumber(1, 1e6).describe("The greatest number of columns to keep"),
   }),
-  presets: { paper: firstPaper },
-  defaults: ({ features }) => ({
-    method: "paper",
-    ...PAPER_BUDGET,
-    keep: [],
-    minColumns: 1,
-    maxColumns: features.length,
-  }),
-  check: checkLimits,
+  presets: { paper: firstPaper, "distributed-ga": () => DISTRIBUTED_GA },
+  defaults,
+  check(dataset, settings) {
+    checkMethod(dataset, settings);
+    return checkLimits(dataset, settings);
+  },
 
   stepSchema,
   recipeStep: ({ dataset, answer }) => ({
@@ -113,13 +194,14 @@ export const selectTask: TaskDefinition<
     return keepColumns(names, positions);
   },
 
-  changes: ({ dataset, answer: { features, votes, scoreBySize } }) => ({
+  changes: ({ dataset, answer: { features, votes, scoreBySize, testScore } }) => ({
     columns: dataset.features.map(({ name }, feature) => ({
       name,
       kept: features[feature] === 1,
       shareOfRuns: votes?.[feature],
     })),
     scoreBySize,
+    testScore,
   }),
   sections,
 };

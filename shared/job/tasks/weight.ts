@@ -3,21 +3,24 @@ import type { Settings } from "../../core/settings.ts";
 import type { Finding } from "../../core/tasks/task.ts";
 import type { Weighting } from "../../core/tasks/weighting/weighting.ts";
 import { count } from "../../report/wording.ts";
-import { checkTakesWeights } from "../suitability.ts";
+import { checkHasClasses, checkTakesWeights } from "../suitability.ts";
 import type { TaskDefinition } from "./definition.ts";
 import { type GroupChange, groupChanges, groupSection } from "./groups.ts";
-import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
+import { firstPaper } from "./paper-preset.ts";
+import { policyDefaults, policySchema, policySections } from "./policy.ts";
 
 const WEIGHT_COLUMN = "sample_weight";
 
 const stepSchema = z.object({
   task: z.literal("weight"),
-  policy: z.record(z.string(), z.number()).optional(),
+  method: z.string(),
+  policy: policySchema.optional(),
 });
 
 interface WeightChanges {
   rowsAtZero: number;
   groups: GroupChange[];
+  policy: Weighting["policy"];
 }
 
 /** The weights that were found, times the user's own. */
@@ -31,25 +34,28 @@ export const weightTask: TaskDefinition<Settings, Weighting, z.infer<typeof step
   description: "Search for a weight for each row",
   options: z.object({}),
   presets: { paper: firstPaper },
-  defaults: () => ({ method: "paper", ...PAPER_BUDGET }),
-  check(_dataset, settings) {
+  defaults: policyDefaults,
+  check({ target }, settings) {
+    if (settings.method === "balanced") checkHasClasses(target, settings.method);
     checkTakesWeights(settings);
     return settings;
   },
   addedColumns: [WEIGHT_COLUMN],
 
   stepSchema,
-  recipeStep: ({ answer: { policy } }) => ({ task: "weight", policy }),
+  recipeStep: ({ answer: { policy }, settings: { method } }) => ({ task: "weight", method, policy }),
   output(finding, { names }) {
     const weights = finalWeights(finding);
     return { names: [...names, WEIGHT_COLUMN], rowsFor: (cells, row) => [[...cells, String(weights[row])]] };
   },
 
   changes: (finding) => ({
+    policy: finding.answer.policy,
     rowsAtZero: finding.answer.weights.filter((weight) => weight === 0).length,
     groups: groupChanges(finding.dataset, finalWeights(finding), finding.dataset.weights),
   }),
-  sections: ({ rowsAtZero, groups }) => [
+  sections: ({ rowsAtZero, groups, policy }, settings) => [
     groupSection(`Weighted the rows; ${count(rowsAtZero, "row")} at zero`, "weight", groups),
+    ...policySections(settings, policy),
   ],
 };

@@ -2,9 +2,12 @@ import type { Synthetic } from "../../operators/smote.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
 import type { Column } from "../../table/table.ts";
+import type { Policy } from "../policy/policy.ts";
 
 export interface SamplingSettings extends Settings {
   underSampleOnly: boolean;
+  /** The most synthetic rows for each row, beyond those that balance the classes. */
+  mostFill: number;
 }
 
 export interface Sample {
@@ -12,7 +15,7 @@ export interface Sample {
   counts: Int32Array;
   synthetic?: Synthetic;
   /** The settings of the rule that was chosen, where there was one. */
-  policy?: Record<string, number>;
+  policy?: Policy;
 }
 
 /** A new row's number. Where either end is blank, it takes the nearer end's cell, as a category does. */

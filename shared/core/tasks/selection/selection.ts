@@ -17,6 +17,8 @@ export interface Selection {
   votes?: Float64Array;
   /** The search's own score for each number of columns that it weighed. */
   scoreBySize?: { size: number; score: number }[];
+  /** The score on rows that the method itself held back. */
+  testScore?: number;
 }
 
 export function requiredFeatures({ dataset, settings }: SelectionContext): number[] {

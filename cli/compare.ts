@@ -1,0 +1,36 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { Command } from "commander";
+import { parseResult, RESULT_FILE } from "../shared/job/publish.ts";
+import { checkIsFile } from "../shared/local/files.ts";
+import {
+  compareResults,
+  comparisonPage,
+  comparisonSections,
+  type Entry,
+} from "../shared/report/comparison.ts";
+import { sectionText } from "../shared/report/summary.ts";
+
+const HASH_SHOWN = 6;
+
+async function readEntry(folder: string): Promise<Entry> {
+  const path = join(folder, RESULT_FILE);
+  await checkIsFile(path);
+  const result = parseResult(await readFile(path, "utf8"), path);
+  return { name: folder, table: `${result.input.name} ${result.input.sha256.slice(0, HASH_SHOWN)}`, result };
+}
+
+export function compareCommand(): Command {
+  return new Command("compare")
+    .description("Show results' scores, ranks and overlap of columns")
+    .argument("<folders...>", "Jobs' results folders")
+    .option("--out <file>", "Also write a new HTML page")
+    .option("--json", "Print JSON")
+    .action(async (folders: string[], { out, json }) => {
+      const comparison = compareResults(await Promise.all(folders.map(readEntry)));
+      if (out) await writeFile(out, comparisonPage(comparison), { flag: "wx" });
+      console.log(
+        json ? JSON.stringify(comparison) : comparisonSections(comparison).map(sectionText).join("\n\n"),
+      );
+    });
+}

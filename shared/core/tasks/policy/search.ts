@@ -1,0 +1,122 @@
+// A gene for each row overfits the rows that score it. So the default sampling and weighting evolve a rule
+// of a few genes, each search on folds of its own, and their average meets "change nothing" on fresh ones.
+import {
+  type Computed,
+  type Method,
+  type MethodContext,
+  type Outcome,
+  planOf,
+  searchUnit,
+  streamOf,
+} from "../../experiment/method.ts";
+import { flipSign } from "../../metrics/metric.ts";
+import { metrics } from "../../metrics/registry.ts";
+import { argmax, mean, sum } from "../../numeric/arrays.ts";
+import { unitCube } from "../../optimizers/unit-cube.ts";
+import { evaluateBatch } from "../../search/evaluation.ts";
+import type { Settings } from "../../settings.ts";
+import type { Dataset } from "../../table/dataset.ts";
+import { crossValidation } from "../../table/splits.ts";
+import { atMostRows } from "../../table/subsets.ts";
+import { winnersOf } from "../fold-winners.ts";
+import { type Choice, prepareLoss, withOwnModel } from "../model.ts";
+import { POLICY_GENES, type Policy, policyOf } from "./policy.ts";
+
+const FINAL_REPEATS = 2;
+/** Preparing a unit's folds costs about as much as this many candidates. */
+const FINALIST_COST = 10;
+const NOTHING = new Float32Array(POLICY_GENES.length);
+/** The middle of every gene's range, which does well on most tables. */
+const MIDDLE = NOTHING.map(() => 0.5);
+
+/** What every policy could make of some training rows. */
+export interface PolicyRows<Answer> {
+  /** With any rows that a policy may add. */
+  dataset: Dataset;
+  choiceOf(policy: Policy): Choice;
+  answerOf(policy: Policy): Answer;
+}
+
+export interface PolicyScheme<Options extends Settings, Answer> {
+  prepare(context: MethodContext<Options>): PolicyRows<Answer>;
+  unchanged(dataset: Dataset): Answer;
+}
+
+/** Winners are averaged with the middle: picking the best-scoring one did worse on new rows. */
+function finalistsOf(searches: Outcome[]): Float32Array[] {
+  const genomes = [MIDDLE, ...winnersOf<Float32Array>(searches).map(({ genome }) => genome)];
+  return [NOTHING, NOTHING.map((_, gene) => mean(genomes.map((genome) => genome[gene])))];
+}
+
+/** Of equal finalists the first wins, so "change nothing" loses only to a better score. */
+function chooseFinalist([searches, repeats]: Outcome[][]): { genome: Float32Array; loss: number } {
+  const finalists = finalistsOf(searches);
+  const losses = finalists.map((_, at) =>
+    mean((repeats as Computed<Float64Array>[]).map(({ value }) => value[at])),
+  );
+  const best = argmax(losses.map((loss) => -loss));
+  return { genome: finalists[best], loss: losses[best] };
+}
+
+export function policyMethod<Options extends Settings, Answer>(
+  scheme: PolicyScheme<Options, Answer>,
+): Method<Options, Answer> {
+  function prepareObjective(
+    context: MethodContext<Options>,
+    ...path: (string | number)[]
+  ): (genome: Float32Array) => number {
+    const random = streamOf(context, ...path);
+    const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
+    const folds = crossValidation(sampled, context.settings.folds, random).map(
+      ({ train, validation }, fold) => {
+        const seed = [context.seed, ...path, fold].join(" ");
+        const { dataset, choiceOf } = scheme.prepare({
+          ...context,
+          seed,
+          dataset: { ...sampled, labelled: train },
+        });
+        return {
+          choiceOf,
+          lossOf: prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation }),
+        };
+      },
+    );
+    return (genome) => mean(folds.map(({ choiceOf, lossOf }) => lossOf(choiceOf(policyOf(genome)))));
+  }
+
+  return {
+    stages: ({ runs, evaluations }) => [
+      { name: "search", units: runs, evaluations },
+      { name: "finalists", units: FINAL_REPEATS, evaluations: FINALIST_COST },
+      { name: "apply", units: 1, evaluations: 1 },
+    ],
+    start: (context) => ({
+      unit(stage, index, earlier) {
+        if (stage === 0) {
+          const plan = { ...planOf(context.settings, unitCube(POLICY_GENES.length)), sizeOf: sum };
+          return searchUnit(
+            plan,
+            () => streamOf(context, "search", index),
+            () => prepareObjective(context, "folds", index),
+          );
+        }
+        if (stage === 1) {
+          const finalists = finalistsOf(earlier[0]);
+          const race = (): Float64Array =>
+            evaluateBatch(prepareObjective(withOwnModel(context), "finalists", index), finalists).losses;
+          return { compute: () => ({ evaluations: finalists.length, value: race() }) };
+        }
+        const { genome } = chooseFinalist(earlier);
+        const answer = (): Answer =>
+          genome === NOTHING
+            ? scheme.unchanged(context.dataset)
+            : scheme.prepare(context).answerOf(policyOf(genome));
+        return { compute: () => ({ evaluations: 0, value: answer() }) };
+      },
+      conclude: (outcomes) => ({
+        answer: (outcomes[2][0] as Computed<Answer>).value,
+        score: flipSign(metrics[context.settings.metric], chooseFinalist(outcomes).loss),
+      }),
+    }),
+  };
+}

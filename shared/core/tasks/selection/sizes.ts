@@ -1,0 +1,48 @@
+// How many of the best-voted columns to keep, judged on folds that no search used.
+import { argmax, mean, variance } from "../../numeric/arrays.ts";
+import { evaluateBatch } from "../../search/evaluation.ts";
+import type { Split } from "../../table/splits.ts";
+import { prepareLoss, withOwnModel } from "../model.ts";
+import { bestFeatures, requiredFeatures, type SelectionContext } from "./selection.ts";
+
+export const SIZE_FOLDS = 5;
+
+const SIZES = [1, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64];
+/** The votes came from these same rows, which flatters every subset. So one must win by this many standard errors. */
+const MARGIN = 0.5;
+
+/** Ascending. The last is the most that the user allows, which is usually "change nothing". */
+export function sizesToTry(context: SelectionContext): number[] {
+  const least = Math.max(context.settings.minColumns, requiredFeatures(context).length);
+  const most = Math.min(context.settings.maxColumns, context.dataset.features.length);
+  return [...new Set([least, ...SIZES.filter((size) => size > least && size < most), most])];
+}
+
+/** Each size's loss on one split, with the user's own model. */
+export function lossesOfSizes(
+  context: SelectionContext,
+  merits: Float64Array,
+  sizes: number[],
+  split: Split,
+): Float64Array {
+  const widest = bestFeatures(context, merits, Math.max(...sizes));
+  const isUsed = (_: unknown, feature: number): boolean => widest[feature] === 1;
+  const dataset = { ...context.dataset, features: context.dataset.features.filter(isUsed) };
+  const lossOf = prepareLoss(withOwnModel({ ...context, dataset }), split);
+  return evaluateBatch(
+    (size) => lossOf({ features: bestFeatures(context, merits, size).filter(isUsed) }),
+    sizes,
+  ).losses;
+}
+
+/** `folds` has each split's losses by size. Returns the mean losses, and the position of the size to keep. */
+export function chooseSize(
+  folds: Float64Array[],
+  lastChangesNothing: boolean,
+): { losses: number[]; chosen: number } {
+  const losses = Array.from(folds[0], (_, at) => mean(folds.map((fold) => fold[at])));
+  const [best, last] = [argmax(losses.map((loss) => -loss)), losses.length - 1];
+  const error = Math.sqrt(variance(folds.map((fold) => fold[last] - fold[best])) / SIZE_FOLDS);
+  const doubtful = lastChangesNothing && losses[last] - losses[best] < MARGIN * error;
+  return { losses, chosen: doubtful ? last : best };
+}

@@ -1,0 +1,148 @@
+import { describe, expect, test } from "vitest";
+import { randomStream } from "../../../shared/core/numeric/random.ts";
+import { acrossFolds, tQuantile } from "../../../shared/core/verdict/intervals.ts";
+import { leadOf } from "../../../shared/report/verdict-words.ts";
+import { runOn } from "../../support/jobs.js";
+import { noiseRecords, plantedRecords } from "../../support/tables.js";
+
+const QUICK_SELECT = { task: "select", runs: 4, evaluations: 30 };
+const QUICK_POLICY = { runs: 1, evaluations: 8, folds: 2 };
+
+test("the t quantiles are those of the tables", () => {
+  for (const [freedom, value] of [
+    [1, 6.314],
+    [4, 2.132],
+    [5, 2.015],
+    [9, 1.833],
+    [30, 1.697],
+  ]) {
+    expect(tQuantile(freedom)).toBeCloseTo(value, 2);
+  }
+});
+
+test("the interval is widened for the overlap between folds", () => {
+  const { gain, low } = acrossFolds([1, 2, 3, 4, 5], 1 / 4);
+  expect(gain).toBe(3);
+  expect(gain - low).toBeCloseTo(2.1318 * Math.sqrt(2.5 * (1 / 5 + 1 / 4)), 6);
+});
+
+describe("on noise", () => {
+  test.each([
+    ["oversampling a rare class", noiseRecords(), { task: "sample", method: "smote" }],
+    ["the default sampling", noiseRecords(), { task: "sample", ...QUICK_POLICY }],
+    [
+      "selecting among 2,000 columns",
+      noiseRecords({ rows: 100, columns: 2000, oneIn: 2 }),
+      { ...QUICK_SELECT, model: "gnb" },
+    ],
+  ])("%s is said to be no better than chance", async (_, records, options) => {
+    const { result } = await runOn(records, options);
+    expect(result.verdict.improved).toBe(false);
+    expect(result.verdict.score).toBeLessThan(result.verdict.chance.score + 0.05);
+    expect(leadOf(result).headline).toBe("No better than chance");
+  });
+
+  test("the search's own score is far above the held-out one", async () => {
+    const { result } = await runOn(noiseRecords({ rows: 100, columns: 500, oneIn: 2 }), {
+      ...QUICK_SELECT,
+      metric: "accuracy",
+      model: "gnb",
+    });
+    expect(result.score).toBeGreaterThan(result.verdict.score + 0.1);
+  });
+
+  test("patients with near-identical rows look learnable only until they are grouped", async () => {
+    const random = randomStream("patients");
+    const records = noiseRecords({ rows: 40, oneIn: 2 }).flatMap((patient, id) =>
+      Array.from({ length: 5 }, () => ({ ...patient, x0: patient.x0 + random() / 1e4, patient: `p${id}` })),
+    );
+    const options = { ...QUICK_SELECT, metric: "accuracy" };
+    expect((await runOn(records, { ...options, ignore: ["patient"] })).result.verdict.score).toBeGreaterThan(
+      0.95,
+    );
+    expect(
+      (await runOn(records, { ...options, groupColumn: "patient" })).result.verdict.chance.judgement,
+    ).not.toBe("better");
+  });
+});
+
+test("a real gain is claimed, with the cheap baseline beside it", async () => {
+  const { result } = await runOn(plantedRecords({ rows: 400, noise: 40 }), { ...QUICK_SELECT, model: "knn" });
+  expect(result.verdict).toMatchObject({
+    improved: true,
+    scoredOn: "outer folds",
+    rows: 400,
+    baselines: [{ name: "ANOVA filter" }],
+  });
+  expect(leadOf(result).headline).toBe("It helped");
+});
+
+test("a gain in a metric that falls is positive too", async () => {
+  const { verdict } = (
+    await runOn(plantedRecords({ rows: 300, noise: 30, classes: 0 }), { ...QUICK_SELECT, model: "knn" })
+  ).result;
+  expect(verdict.score).toBeLessThan(verdict.untouched.score);
+  expect(verdict.untouched).toMatchObject({
+    gain: expect.closeTo(verdict.untouched.score - verdict.score),
+    judgement: "better",
+  });
+});
+
+test("harm is called harm", async () => {
+  const { result } = await runOn(plantedRecords({ rows: 400 }), {
+    ...QUICK_SELECT,
+    keep: ["noise1"],
+    maxColumns: 2,
+  });
+  expect(leadOf(result).headline).toMatch(/did harm/);
+});
+
+test("changing nothing is no difference, and rebalancing has its own baselines", async () => {
+  const { verdict } = (await runOn(plantedRecords(), { task: "weight", method: "none" })).result;
+  expect(verdict.untouched.judgement).toBe("same");
+  expect(verdict.baselines.map(({ name }) => name).sort()).toEqual([
+    "SMOTE",
+    "balanced weights",
+    "moved threshold",
+  ]);
+});
+
+test("the check never changes the answer", async () => {
+  const digests = [];
+  for (const check of [0, 2, 3])
+    digests.push((await runOn(plantedRecords(), { ...QUICK_SELECT, check })).digest);
+  expect(new Set(digests).size).toBe(1);
+});
+
+test("outer folds are searched without the rows that they are scored on", async () => {
+  const records = plantedRecords().map((record, row) => ({ ...record, fold: row % 3 }));
+  const options = { steps: [QUICK_SELECT, { task: "sample", ...QUICK_POLICY }], foldColumn: "fold" };
+  const flip = (record) =>
+    record.fold === 0 ? { ...record, outcome: record.outcome === "class0" ? "class1" : "class0" } : record;
+  const [plain, flipped] = [
+    await runOn(records, { ...options, positive: "class1" }),
+    await runOn(records.map(flip), { ...options, positive: "class1" }),
+  ];
+  expect(flipped.checks[0].answers).not.toEqual(plain.checks[0].answers);
+  expect(flipped.checks[0].predictions).toEqual(plain.checks[0].predictions);
+  expect(flipped.checks[1].predictions).not.toEqual(plain.checks[1].predictions);
+});
+
+describe("with the user's own test rows", () => {
+  const [records, others] = [
+    plantedRecords({ noise: 30 }),
+    plantedRecords({ noise: 30, rows: 500, seed: 1 }),
+  ];
+
+  test("they alone are scored", async () => {
+    const { verdict } = (await runOn(records, { ...QUICK_SELECT, model: "knn", test: others })).result;
+    expect(verdict).toMatchObject({ scoredOn: "test rows", rows: 500, improved: true });
+    expect(verdict.untouched.high - verdict.untouched.low).toBeGreaterThan(0.02);
+  });
+
+  test("a class that training never saw is refused", async () => {
+    await expect(
+      runOn(records, { ...QUICK_SELECT, test: [...others, { ...others[0], outcome: "new" }] }),
+    ).rejects.toThrow('has "new"');
+  });
+});

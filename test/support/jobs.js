@@ -1,0 +1,35 @@
+import { draftJob, storeJob } from "../../shared/job/ingest.ts";
+import { reduce } from "../../shared/job/reduce.ts";
+import { parseRequest } from "../../shared/job/request.ts";
+import { resolveRequest } from "../../shared/job/resolve.ts";
+import { resultOf } from "../../shared/job/result.ts";
+import { memoryStore } from "../../shared/job/store.ts";
+import { frameOf } from "../../shared/library/frame.ts";
+import { toColumn } from "../../shared/library/to-table.ts";
+import { drive } from "../../shared/local/drive.ts";
+import { stepsInThisThread } from "../../shared/local/steps.ts";
+
+export function tableOfRecords(records) {
+  const { names, rows, column } = frameOf(records);
+  return { rows, columns: names.map((name, position) => toColumn(name, column(position), false)) };
+}
+
+export function resolveOn(records, options, tested) {
+  return resolveRequest(tableOfRecords(records), parseRequest({ target: "outcome", ...options }), tested);
+}
+
+/** Runs a job on records in this thread. `test` may hold test records. */
+export async function runOn(records, { test, shards, ...options }) {
+  const { steps } = resolveOn(records, options, Boolean(test));
+  const job = await storeJob(
+    memoryStore(),
+    draftJob(steps, tableOfRecords(records), test && tableOfRecords(test)),
+  );
+  await drive(job, stepsInThisThread(job), { workers: 1, shards });
+  const reduction = await reduce(job, 0);
+  return { ...reduction, answer: reduction.findings.at(-1).answer, result: resultOf(reduction) };
+}
+
+export function keptNames({ steps }) {
+  return steps[0].changes.columns.filter(({ kept }) => kept).map(({ name }) => name);
+}
