@@ -91,9 +91,10 @@ export async function* readCsv(
   let line = 1;
   let enough = FIRST_BATCH_CHARACTERS;
   for await (const more of readText(source, options.encoding)) {
-    // Unlike `+`, this makes one flat string, which is quicker to scan.
-    text = [text, more].join("");
-    if (text.length < enough) continue;
+    const isEnough = text.length + more.length >= enough;
+    // `join` copies into one flat string, which is quicker to scan.
+    text = isEnough ? [text, more].join("") : text + more;
+    if (!isEnough) continue;
     const found = dialect ?? findDialect(text, options.separator);
     text = withoutSpacesBeforeQuotes(text, found);
     const batch =
