@@ -1,6 +1,6 @@
 import { sum } from "../numeric/arrays.ts";
 import { type Random, type RandomState, restoreRandom } from "../numeric/random.ts";
-import type { Dataset } from "../table/dataset.ts";
+import { classSizes, type Dataset } from "../table/dataset.ts";
 import { type Pool, samplers } from "./samplers.ts";
 import type { Level } from "./stacks.ts";
 
@@ -31,12 +31,15 @@ const MOST_DIFFICULTY = 0x7fffffff;
 
 /** The dataset's rows by class. Rows that weigh nothing are left out. */
 export function poolOf({ target, labelled, weights }: Dataset): Pool {
-  const pool: number[][] = Array.from({ length: Math.max(1, target.classes.length) }, () => []);
-  for (let at = 0; at < labelled.length; at++) {
-    const row = labelled[at];
-    if (weights?.[row] !== 0) pool[target.classes.length > 0 ? target.values[row] : 0].push(row);
+  const rows = weights ? labelled.filter((row) => weights[row] > 0) : labelled;
+  if (target.classes.length === 0) return [rows];
+  const pool = Array.from(classSizes(target, rows), (size) => new Int32Array(size));
+  const filled = new Int32Array(pool.length);
+  for (let at = 0; at < rows.length; at++) {
+    const label = target.values[rows[at]] | 0;
+    pool[label][filled[label]++] = rows[at];
   }
-  return pool.map((rows) => Int32Array.from(rows));
+  return pool;
 }
 
 export function countsMisses(levels: Level[]): boolean {

@@ -47,11 +47,11 @@ export function parseStack(sampling: string, blockPeriod?: number): Level[] {
 }
 
 /** One sentence for a result, on the rows that candidates were scored on. */
-export function describeStack(levels: Level[]): string {
+export function describeStack(levels: Level[], finalistRows = "all rows"): string {
   if (levels.length === 0) return "Every candidate was scored on all rows.";
   const draws = levels.map(
     ({ sampler, size, period }) =>
       `${size} rows by ${sampler.toUpperCase()} every ${period > 1 ? `${period} generations` : "generation"}`,
   );
-  return `Candidates were scored on a changing sample: ${draws.join(", and from them ")}. Finalists were scored on all rows.`;
+  return `Candidates were scored on a changing sample: ${draws.join(", and from them ")}. Finalists were scored on ${finalistRows}.`;
 }

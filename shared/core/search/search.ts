@@ -16,10 +16,8 @@ export interface SearchPlan<Genome> {
   stopAtLoss?: number;
   /** Stop after this many generations in a row that did not lower the least loss. */
   patience?: number;
-  /** The columns, rows or total weight that a genome keeps. Only `parsimony`, or an optimizer that minimises size, asks. */
+  /** The columns, rows or total weight that a genome keeps. Only an optimizer that minimises size asks. */
   sizeOf?(genome: Genome): number;
-  /** Added, for each unit of size, to the losses that the optimizer is told. The outcome has them without it. */
-  parsimony?: number;
 }
 
 export type StopRule = "loss" | "patience" | "budget";
@@ -101,10 +99,7 @@ export class Search<Genome> {
       outcome.stoppedBy = rule;
       this.pending = [];
     } else {
-      const told = this.plan.parsimony
-        ? losses.map((loss, at) => loss + this.penaltyOf(genomes[at]))
-        : losses;
-      this.plan.optimizer.tell(this.state, { genomes, losses: told, sizes }, this.context);
+      this.plan.optimizer.tell(this.state, { genomes, losses, sizes }, this.context);
       this.pending = this.ask();
     }
   }
@@ -122,10 +117,7 @@ export class Search<Genome> {
   /** Replaces the losses of `survivors()`, once the rows have changed. It comes before `advance`. */
   rescore(losses: Float64Array): void {
     let next = 0;
-    this.renewLosses(
-      () => losses[next++],
-      (genome) => losses[next++] + this.penaltyOf(genome),
-    );
+    this.renewLosses(() => losses[next++]);
     if (this.outcome.best?.loss === Infinity) this.outcome.best = undefined;
   }
 
@@ -135,19 +127,14 @@ export class Search<Genome> {
   }
 
   /** An infinite loss stays, as it marks a candidate that failed or was given up. */
-  private renewLosses(renew: Renewal<Genome>, renewTold = renew): void {
+  private renewLosses(renew: Renewal<Genome>): void {
     const { best, front = [] } = this.outcome;
     for (const point of best ? [best, ...front] : []) point.loss = renew(point.genome, point.loss);
     this.plan.optimizer.renewLosses?.(
       this.state,
-      (genome, loss) => (loss === Infinity ? loss : renewTold(genome, loss)),
+      (genome, loss) => (loss === Infinity ? loss : renew(genome, loss)),
       this.context,
     );
-  }
-
-  private penaltyOf(genome: Genome): number {
-    const { parsimony, sizeOf } = this.plan;
-    return parsimony && sizeOf ? parsimony * sizeOf(genome) : 0;
   }
 
   private measure(genomes: Genome[]): Float64Array | undefined {
