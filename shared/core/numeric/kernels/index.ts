@@ -7,6 +7,7 @@ export * from "./losses";
 export * from "./math";
 export * from "./neighbours";
 export * from "./network";
+export * from "./programs";
 export * from "./splits/histograms";
 export * from "./splits/nodes";
 export * from "./splits/partition";

@@ -1,0 +1,159 @@
+import {
+  lazily,
+  type MethodContext,
+  planOf,
+  type SearchUnit,
+  searchUnit,
+  streamOf,
+} from "../../experiment/method.ts";
+import { randomIndex } from "../../numeric/random.ts";
+import { poolOf } from "../../samplers/active-sample.ts";
+import { sampledUnit } from "../../samplers/sampled-search.ts";
+import { parseStack } from "../../samplers/stacks.ts";
+import type { Objective } from "../../search/evaluation.ts";
+import type { Settings } from "../../settings.ts";
+import type { Target } from "../../table/dataset.ts";
+import { Evaluator } from "./evaluator.ts";
+import type { Formula } from "./formula.ts";
+import { type Input, inputsOf, numberValue, readerOf } from "./inputs.ts";
+import { type Grammar, type Mutation, treeSpace } from "./space.ts";
+import { inputsUsed, sizeOf, type Tree } from "./tree.ts";
+
+export interface GpSettings extends Settings {
+  sampling: string;
+  blockPeriod?: number;
+  depth: number;
+  maxNodes: number;
+  terms: number;
+}
+
+export type GpContext = MethodContext<GpSettings>;
+
+/** Rows that trees are scored on, already loaded into the evaluator. */
+export interface Bench {
+  evaluator: Evaluator;
+  rows: Int32Array;
+  /** Where DSS wants to know, an objective adds 1 here for each row that its tree misses. */
+  misses?: Int32Array;
+}
+
+export interface TreeSearch {
+  /** Names the search's random streams. */
+  path: number[];
+  mutations: Mutation[];
+  finalists: number;
+  objectiveOn(bench: Bench): Objective<Tree>;
+}
+
+/** On fewer rows than this, scoring a tree costs no more than looking it up. */
+const LEAST_ROWS_TO_REMEMBER = 2000;
+const MOST_REMEMBERED = 50_000;
+
+/** The formulas that a target needs, with nothing in them yet. */
+export function emptyFormulas({ classes, positive }: Target): Formula[] {
+  const labels = classes.length > 2 ? [...classes.keys()] : [classes.length === 2 ? positive : undefined];
+  return labels.map((label) => ({ label, intercept: 0, terms: [], threshold: 0 }));
+}
+
+function keyOf(tree: Tree): string {
+  if (typeof tree === "number") return `${tree} `;
+  if ("input" in tree) return `#${tree.input} `;
+  let key = `${tree.operator} `;
+  for (const operand of tree.operands) key += keyOf(operand);
+  return key;
+}
+
+/** Most of a population's trees have been seen before. */
+function remembering(objective: Objective<Tree>): Objective<Tree> {
+  const losses = new Map<string, number>();
+  return (tree) => {
+    const key = keyOf(tree);
+    let loss = losses.get(key);
+    if (loss === undefined) {
+      if (losses.size === MOST_REMEMBERED) losses.clear();
+      loss = objective(tree);
+      losses.set(key, loss);
+    }
+    return loss;
+  };
+}
+
+/** What both methods need of one table: its inputs, its rows on an evaluator, and searches for trees. */
+export class Workshop {
+  readonly context: GpContext;
+  readonly inputs: () => Input[];
+  protected readonly pool = lazily(() => poolOf(this.context.dataset));
+
+  constructor(context: GpContext) {
+    this.context = context;
+    this.inputs = lazily(() => inputsOf(context.dataset));
+  }
+
+  /** Naming the only trees that will be run, with their parts, saves memory. */
+  benchOn(rows: Int32Array, trees?: Tree[]): Bench {
+    return this.load(this.evaluatorFor(rows, trees), rows);
+  }
+
+  searchUnit({ path, mutations, finalists, objectiveOn }: TreeSearch): SearchUnit {
+    const { context } = this;
+    const { settings } = context;
+    const plan = { ...planOf(settings, treeSpace(this.grammar(), mutations)), sizeOf };
+    const levels = parseStack(settings.sampling, settings.blockPeriod);
+    const prepare = (bench: Bench): Objective<Tree> =>
+      bench.misses || bench.rows.length < LEAST_ROWS_TO_REMEMBER
+        ? objectiveOn(bench)
+        : remembering(objectiveOn(bench));
+    if (levels.length === 0) {
+      return searchUnit(
+        plan,
+        () => streamOf(context, "search", ...path),
+        () => prepare(this.benchOn(context.dataset.labelled)),
+      );
+    }
+    let evaluator: Evaluator | undefined;
+    return sampledUnit(plan, {
+      levels,
+      finalists,
+      pool: this.pool,
+      stream: (purpose) => streamOf(context, purpose, ...path),
+      prepare: (rows, misses) => {
+        if (!evaluator || evaluator.mostRows < rows.length) evaluator = this.evaluatorFor(rows);
+        return prepare({ ...this.load(evaluator, rows), misses });
+      },
+    });
+  }
+
+  private evaluatorFor(rows: Int32Array, trees?: Tree[]): Evaluator {
+    const inputs = trees && inputsUsed(trees).length;
+    return new Evaluator(this.inputs(), {
+      rows: rows.length,
+      inputs,
+      basis: this.context.settings.terms - 1,
+    });
+  }
+
+  private load(evaluator: Evaluator, rows: Int32Array): Bench {
+    evaluator.load(rows.length, readerOf({ columns: this.context.dataset.features, rows }));
+    return { evaluator, rows };
+  }
+
+  private grammar(): Grammar {
+    const { dataset, settings } = this.context;
+    const inputs = this.inputs();
+    const columns = new Map(dataset.features.map((column) => [column.name, column]));
+    return {
+      inputs: inputs.length,
+      depth: settings.depth,
+      maxNodes: settings.maxNodes,
+      drawValue(position, random) {
+        const input = inputs[position];
+        const column = columns.get(input.column);
+        if (!("fill" in input) || column?.type !== "number") return 0.5;
+        return numberValue(
+          input,
+          column.values[dataset.labelled[randomIndex(random, dataset.labelled.length)]],
+        );
+      },
+    };
+  }
+}

@@ -1,0 +1,117 @@
+// The formulas in a recipe, and the predictions that they add to a table.
+import * as z from "zod";
+import { quote } from "../../core/errors.ts";
+import { range } from "../../core/numeric/arrays.ts";
+import type { GpAnswer } from "../../core/tasks/gp/answer.ts";
+import { MOST_NODES } from "../../core/tasks/gp/evaluator.ts";
+import { predictorOf, predictRows } from "../../core/tasks/gp/formula.ts";
+import { type Input, levelValue, numberValue } from "../../core/tasks/gp/inputs.ts";
+import {
+  GREATEST_SIZE,
+  inputsUsed,
+  OPERATOR_NAMES,
+  OPERATORS,
+  sizeOf,
+  type Tree,
+} from "../../core/tasks/gp/tree.ts";
+import type { GpSettings } from "../../core/tasks/gp/workshop.ts";
+import type { Finding } from "../../core/tasks/task.ts";
+import type { Rewrite } from "../../formats/rewrite.ts";
+import { checkNamesFree, findColumns } from "../columns.ts";
+import type { RecipeFrame } from "../recipe.ts";
+import type { ApplyOptions, Incoming } from "./definition.ts";
+
+export const PREDICTION_COLUMN = "prediction";
+
+const constant = z.number().min(-GREATEST_SIZE).max(GREATEST_SIZE);
+const level = z.string().nullable();
+
+const treeSchema: z.ZodType<Tree> = z.lazy(() =>
+  z.union([
+    constant,
+    z.object({ input: z.int().min(0) }),
+    z
+      .object({ operator: z.enum(OPERATOR_NAMES), operands: z.array(treeSchema) })
+      .refine(({ operator, operands }) => operands.length === OPERATORS[operator]),
+  ]),
+);
+
+const formulaSchema = z.object({
+  label: z.int().min(0).optional(),
+  intercept: z.number(),
+  terms: z.array(z.object({ weight: z.number(), tree: treeSchema })),
+  threshold: z.number(),
+});
+
+export const gpStepSchema = z
+  .object({
+    task: z.literal("gp"),
+    inputs: z.array(
+      z.union([
+        z.object({ column: z.string(), fill: constant }),
+        z.object({ column: z.string(), level }),
+        z.object({ column: z.string(), otherThan: z.array(level) }),
+      ]),
+    ),
+    formulas: z.array(formulaSchema).min(1),
+  })
+  .refine(({ inputs, formulas }) =>
+    formulas.every(({ terms }) =>
+      terms.every(
+        ({ tree }) => sizeOf(tree) <= MOST_NODES && inputsUsed([tree]).every((at) => at < inputs.length),
+      ),
+    ),
+  );
+
+export type GpStep = z.infer<typeof gpStepSchema>;
+
+function predictionText(classes: string[], value: number): string {
+  // Trees compute in 32-bit floats, so further digits would be noise.
+  return classes.length > 0 ? classes[value] : String(Number(value.toPrecision(7)));
+}
+
+export function applyFormulas(
+  step: GpStep,
+  { names, fileName, numberOf }: Incoming,
+  { recipe, predict }: { recipe: RecipeFrame } & ApplyOptions,
+): Rewrite {
+  const { classes } = recipe.target;
+  const shown = predict ? classes : [];
+  const added = [PREDICTION_COLUMN, ...shown.map((label) => `probability_${label}`)];
+  checkNamesFree(names, added, quote(fileName));
+  const columns = findColumns(
+    names,
+    step.inputs.map(({ column }) => column),
+    quote(fileName),
+  );
+  const columnOf = new Map(step.inputs.map((input, at) => [input, columns[at]]));
+  const valueIn = (cells: string[], input: Input): number => {
+    const cell = cells[columnOf.get(input) as number];
+    return "fill" in input
+      ? numberValue(input, numberOf(cell))
+      : levelValue(input, cell.trim().normalize() || null);
+  };
+  const predictRow = predictorOf(step, 1, shown.length > 0);
+  return {
+    names: [...names, ...added],
+    rowsFor(cells) {
+      const { values, probabilities } = predictRow((input, lanes) => {
+        lanes[0] = valueIn(cells, input);
+      });
+      return [[...cells, predictionText(classes, values[0]), ...Array.from(probabilities, String)]];
+    },
+  };
+}
+
+/** The job's own table is in memory, so it is predicted a column at a time. */
+export function predictOwnTable(
+  { dataset, answer }: Finding<GpSettings, GpAnswer>,
+  { names }: Incoming,
+): Rewrite {
+  const { features, target } = dataset;
+  const { values } = predictRows(answer, { columns: features, rows: range(target.values.length) }, false);
+  return {
+    names: [...names, PREDICTION_COLUMN],
+    rowsFor: (cells, row) => [[...cells, predictionText(target.classes, values[row])]],
+  };
+}

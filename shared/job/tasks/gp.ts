@@ -1,0 +1,163 @@
+import * as z from "zod";
+import { InputError } from "../../core/errors.ts";
+import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
+import { describeStack, NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
+import type { Dataset } from "../../core/table/dataset.ts";
+import type { GpAnswer } from "../../core/tasks/gp/answer.ts";
+import { MOST_NODES } from "../../core/tasks/gp/evaluator.ts";
+import { columnText, formulaLines, readableNotation } from "../../core/tasks/gp/notation.ts";
+import { QUICK_LOSSES } from "../../core/tasks/gp/paper.ts";
+import { judgesOnSample, MOST_JUDGING_ROWS } from "../../core/tasks/gp/terms.ts";
+import { emptyFormulas, type GpContext, type GpSettings } from "../../core/tasks/gp/workshop.ts";
+import type { Finding } from "../../core/tasks/task.ts";
+import type { Section } from "../../report/section.ts";
+import { grouped } from "../../report/wording.ts";
+import { wholeNumber } from "../validation.ts";
+import type { TaskDefinition } from "./definition.ts";
+import { applyFormulas, type GpStep, gpStepSchema, PREDICTION_COLUMN, predictOwnTable } from "./gp-step.ts";
+
+const MOST_ROWS_UNSAMPLED = 20_000;
+const LARGE_TABLE_SAMPLING = "sbs:20000:15,rss:4000:3";
+const MOST_CLASSES_TABULATED = 20;
+
+const PAPER_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.2, leastMutations: 0 };
+const TERM_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.7, leastMutations: 0 };
+
+interface GpChanges {
+  /** As people read it. */
+  formula: string;
+  classes: string[];
+  /** On the training rows: for each true class, how many were predicted as each class. */
+  confusion: number[][];
+  sampling: string;
+}
+
+function defaults({ target, labelled }: Dataset, chosen: Partial<GpSettings>): Partial<GpSettings> {
+  const { method = "terms", optimizer = "ga" } = chosen;
+  const formulas = emptyFormulas(target).length;
+  const common = {
+    method,
+    optimizer,
+    folds: 2,
+    depth: 3,
+    maxNodes: 15,
+    sampling: labelled.length > MOST_ROWS_UNSAMPLED ? LARGE_TABLE_SAMPLING : NO_SAMPLING,
+    optimizerOptions: optimizer !== "ga" ? {} : method === "paper" ? PAPER_BREEDING : TERM_BREEDING,
+  };
+  if (method === "paper")
+    return { ...common, runs: formulas, population: 200, evaluations: 30_000, terms: 1 };
+  return {
+    ...common,
+    runs: Math.max(2, formulas),
+    population: 100,
+    evaluations: 2000,
+
+    terms: 12,
+  };
+}
+
+function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
+  const { method, metric, runs, sampling, blockPeriod, stopAt, terms, searchModel, objective } = settings;
+  checkSuitsSpace(settings.optimizer, {});
+  parseStack(sampling, blockPeriod);
+  const formulas = emptyFormulas(target).length;
+  if (runs < formulas)
+    throw new InputError(
+      `Each of the ${formulas} classes needs a run of its own. Use --runs ${formulas} or more.`,
+    );
+  if (searchModel || objective)
+    throw new InputError(
+      "gp scores its own formulas, so it cannot use --search-model or --objective. Leave it out.",
+    );
+  if (method === "terms" && stopAt !== undefined) {
+    throw new InputError(
+      "--stop-at cannot end a term's search, which is not scored by the metric. Use --patience or --terms.",
+    );
+  }
+  if (method === "paper" && terms > 1)
+    throw new InputError("The paper's method evolves one tree. Leave --terms out, or use --method terms.");
+  if (method === "paper" && weights && !QUICK_LOSSES[metric]) {
+    throw new InputError(
+      `The paper's method cannot weigh rows under ${metric}. ` +
+        `Use --metric ${Object.keys(QUICK_LOSSES).join(" or ")}, or --method terms.`,
+    );
+  }
+  return settings;
+}
+
+function formulaText({
+  dataset: { target },
+  answer: { inputs, formulas },
+}: Finding<GpSettings, GpAnswer>): string {
+  const [name, classes] = [columnText(target.name), target.classes.map((label) => JSON.stringify(label))];
+  const sums = formulas.map((formula) => {
+    const { label = -1, threshold } = formula;
+    const subject = formulas.length > 1 ? `score(${classes[label]})` : label < 0 ? name : "score";
+    const shift =
+      formulas.length > 1 && threshold !== 0 ? [`${threshold < 0 ? "+" : "-"} ${Math.abs(threshold)}`] : [];
+    return `${subject} = ${[...formulaLines(formula, readableNotation(inputs)), ...shift].join("\n    ")}`;
+  });
+  const [{ label, threshold }] = formulas;
+  if (label === undefined) return sums[0];
+  const rule =
+    formulas.length > 1
+      ? "the class with the greatest score"
+      : `${classes[label]} if score > ${threshold}, else ${classes[1 - label]}`;
+  return [...sums, `${name} = ${rule}`].join("\n");
+}
+
+function samplingText(context: GpContext): string {
+  const { method, sampling, blockPeriod } = context.settings;
+  const judged = `${grouped(MOST_JUDGING_ROWS)} rows, and the weights were fitted to all`;
+  return describeStack(
+    parseStack(sampling, blockPeriod),
+    method === "terms" && judgesOnSample(context) ? judged : undefined,
+  );
+}
+
+function sections({ formula, classes, confusion, sampling }: GpChanges): Section[] {
+  const list: Section[] = [{ heading: "The formula", text: sampling, code: formula, brief: true }];
+  if (classes.length === 0 || classes.length > MOST_CLASSES_TABULATED) return list;
+  const rows = confusion.map((counts, label) => [classes[label], ...counts.map(grouped)]);
+  const table = { header: ["true \\ predicted", ...classes], rows };
+  return [...list, { heading: "Confusion matrix of the training rows", table, brief: true }];
+}
+
+export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
+  description: "Evolve a formula that predicts the target",
+  options: z.object({
+    sampling: z
+      .string("must name a scheme")
+      .describe(
+        `The rows that candidates are scored on: ${[NO_SAMPLING, ...Object.keys(NAMED_STACKS)].join(", ")}, ` +
+          "or levels as SAMPLER:SIZE:PERIOD,...",
+      ),
+    blockPeriod: wholeNumber(1, 1e9).describe("Generations between renewals of the top level's rows"),
+    terms: wholeNumber(1, 100).describe("The greatest number of trees that a formula adds up"),
+    maxNodes: wholeNumber(1, MOST_NODES).describe("The greatest size of a tree"),
+    depth: wholeNumber(1, 8).describe("The greatest depth of the first generation's trees"),
+  }),
+  presets: {
+    paper: ({ target }) => ({
+      method: "paper",
+      metric: target.problem === "classification" ? "accuracy" : "mse",
+      sampling: NO_SAMPLING,
+    }),
+  },
+  defaults,
+  check,
+  addedColumns: [PREDICTION_COLUMN],
+
+  stepSchema: gpStepSchema,
+  recipeStep: ({ answer: { inputs, formulas } }) => ({ task: "gp", inputs, formulas }),
+  apply: applyFormulas,
+  output: predictOwnTable,
+
+  changes: (finding) => ({
+    formula: formulaText(finding),
+    classes: finding.dataset.target.classes,
+    confusion: finding.answer.confusion,
+    sampling: samplingText(finding),
+  }),
+  sections,
+};
