@@ -1,4 +1,5 @@
 import type { Exporter } from "./exporter.ts";
+import { exportFormulas } from "./gp.ts";
 import { exportPipeline } from "./pipeline.ts";
 import { exportSampling } from "./sampling.ts";
 
@@ -8,4 +9,5 @@ export const exporters: Record<string, Exporter> = {
   select: () => ({}),
   sample: exportSampling,
   pipeline: exportPipeline,
+  gp: exportFormulas,
 };

@@ -1,3 +1,4 @@
+import { geneticProgramming } from "./gp/task.ts";
 import { pipelineSearch } from "./pipeline/task.ts";
 import { sampling } from "./sampling/task.ts";
 import { selection } from "./selection/task.ts";
@@ -9,4 +10,5 @@ export const tasks: Record<string, Task> = {
   sample: sampling,
   weight: weighting,
   pipeline: pipelineSearch,
+  gp: geneticProgramming,
 };

@@ -1,4 +1,5 @@
 import type { TaskDefinition } from "./definition.ts";
+import { gpTask } from "./gp.ts";
 import { pipelineTask } from "./pipeline.ts";
 import { sampleTask } from "./sample.ts";
 import { selectTask } from "./select.ts";
@@ -9,4 +10,5 @@ export const definitions: Record<string, TaskDefinition> = {
   sample: sampleTask,
   weight: weightTask,
   pipeline: pipelineTask,
+  gp: gpTask,
 };
