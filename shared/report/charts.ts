@@ -52,8 +52,8 @@ function spread({ axis, items }: SpreadChart): Markup {
   return html`<div class="rows">${rows}<span></span><span class="ticks">${ticks}</span><span></span><span class="axis">${axis}</span></div>`;
 }
 
-function axes({ x: xName, y: yName, logX, points }: LineChart, x: Scale, y: Scale): Markup {
-  const whole = points.every((point) => Number.isInteger(point.x));
+function axes({ x: xName, y: yName, logX, diagonal, points }: LineChart, x: Scale, y: Scale): Markup {
+  const whole = !diagonal && points.every((point) => Number.isInteger(point.x));
   const xTicks = logX ? x.ticks().filter((tick) => /^[125]0*$/.test(String(tick))) : x.ticks(6);
   const across = y.ticks(5).map(
     (tick) =>

@@ -29,7 +29,7 @@ function convergenceSection(task: string, histories: SearchHistory[], metric: st
   });
   return {
     heading: `Convergence of ${task}`,
-    text: `Each generation's candidates, averaged over ${count(histories.length, "search", "searches")}. These are the searches' own scores, not expected performance.`,
+    text: `Each generation's candidates, averaged over ${count(histories.length, "search", "searches")}. Each round, if there are several, starts afresh. These are the searches' own scores, not expected performance.`,
     chart: { kind: "lines", x: "generation", y: metric, points },
   };
 }
