@@ -1,7 +1,9 @@
-import { App, CfnOutput, Stack } from "aws-cdk-lib";
+import { App, Stack } from "aws-cdk-lib";
+import { DEFAULT_STACK } from "../shared/aws/settings.ts";
 import { EvoprepFleet } from "./fleet.ts";
 
-const stack = new Stack(new App(), "Evoprep");
-const fleet = new EvoprepFleet(stack, "Fleet");
-new CfnOutput(stack, "Bucket", { value: fleet.bucket.bucketName });
-new CfnOutput(stack, "StateMachine", { value: fleet.stateMachine.stateMachineArn });
+const app = new App();
+// An object in cdk.json's context, or JSON after `-c fleet=` on the command line.
+const settings = app.node.tryGetContext("fleet");
+const stack = new Stack(app, app.node.tryGetContext("stack") ?? DEFAULT_STACK);
+new EvoprepFleet(stack, "Fleet", typeof settings === "string" ? JSON.parse(settings) : settings);

@@ -1,1 +1,2 @@
-export { EvoprepFleet, type EvoprepFleetProps } from "./fleet.ts";
+export { EvoprepFleet } from "./fleet.ts";
+export type { EvoprepFleetProps } from "./props.ts";

@@ -7,7 +7,7 @@ import { parsePlainNumber } from "../shared/formats/numbers.ts";
 import { flagOf } from "../shared/job/validation.ts";
 
 /** Text that is no number stays text, so that the schema's message can show it. */
-function toNumber(text: string): number | string {
+export function toNumber(text: string): number | string {
   const number = parsePlainNumber(text);
   return Number.isNaN(number) ? text : number;
 }

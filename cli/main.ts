@@ -5,7 +5,9 @@ import { VERSION } from "../shared/job/version.ts";
 import { applyCommand } from "./apply.ts";
 import { compareCommand } from "./compare.ts";
 import { exportCommand } from "./export.ts";
+import { fleetCommands } from "./fleet.ts";
 import { inspectCommand } from "./inspect.ts";
+import { runCommand } from "./run.ts";
 import { taskCommands } from "./task.ts";
 
 const program = new Command("evoprep")
@@ -13,10 +15,12 @@ const program = new Command("evoprep")
   .version(VERSION);
 for (const command of [
   ...taskCommands(),
+  runCommand(),
   applyCommand(),
   compareCommand(),
   exportCommand(),
   inspectCommand(),
+  ...fleetCommands(),
 ])
   program.addCommand(command);
 

@@ -1,11 +1,12 @@
-import type { JobProgress } from "../shared/local/drive.ts";
+import type { JobProgress } from "../shared/job/survey.ts";
 import { grouped } from "../shared/report/wording.ts";
 
 const BAR_WIDTH = 20;
 const SECONDS_BETWEEN_LOG_LINES = 10;
 const CLEAR_LINE = "\r\u001b[K";
 
-function duration(seconds: number): string {
+export function duration(seconds: number): string {
+  if (seconds >= 5400) return `${(seconds / 3600).toFixed(1)} h`;
   return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }
 

@@ -1,14 +1,47 @@
-import { INPUT_KEY, type StartedJob, type StoredInput } from "../shared/aws/events.ts";
-import { bucket, s3, storeOf } from "../shared/aws/lambda-host.ts";
-import { s3Source } from "../shared/aws/objects.ts";
-import { ingest, storeJob } from "../shared/job/ingest.ts";
-import { parseRequest } from "../shared/job/request.ts";
+import { checkJobFits } from "../shared/aws/capacity.ts";
+import {
+  type Admitted,
+  MANIFEST_KEY,
+  type Running,
+  STATE_KEY,
+  type TicketState,
+} from "../shared/aws/events.ts";
+import { settings, startMeter, storeOf } from "../shared/aws/lambda-host.ts";
+import { objectOpener, readOrder } from "../shared/aws/orders.ts";
+import { dollarsOf, NOTHING_USED } from "../shared/aws/usage.ts";
+import { decode } from "../shared/core/codec.ts";
+import { forgetFailures } from "../shared/job/failures.ts";
+import { storeJob } from "../shared/job/ingest.ts";
+import { ingest } from "../shared/job/manifest.ts";
 import { save } from "../shared/job/store.ts";
 
-export async function handler({ data, ...options }: { data: string }): Promise<StartedJob> {
-  const request = parseRequest(options);
-  const { id, input, ...draft } = await ingest(request, s3Source(s3, bucket, data));
-  await storeJob(storeOf(id), draft);
-  await save(storeOf(id), INPUT_KEY, { key: data, input } satisfies StoredInput);
-  return { job: id, shards: request.shared.shards ?? 1 };
+export async function handler(order: Admitted): Promise<Running & { round: [] }> {
+  const { ticket, results, workers } = order;
+  const meter = startMeter(1, order.used);
+  const { spec, files, costCap, timeLimit, shards } = await readOrder(order);
+  const { manifest, ...draft } = await ingest(spec, objectOpener(files));
+  checkJobFits(draft, settings.memory);
+  const job = `${ticket}/${manifest.id}`;
+  const store = storeOf(job);
+  await Promise.all([
+    storeJob(store, draft),
+    save(store, MANIFEST_KEY, { manifest, files }),
+    forgetFailures(store),
+  ]);
+  const earlier = await storeOf(ticket).get(STATE_KEY);
+  const usedBefore = earlier ? decode<TicketState>(earlier, "The job's state").used : NOTHING_USED;
+  console.log({ event: "ingested", ticket, job, cells: draft.job.cells.length });
+  const spending = { costCap, spentBefore: dollarsOf(usedBefore, settings.memory), used: meter(usedBefore) };
+  return {
+    ...spending,
+    ticket,
+    results,
+    workers,
+    job,
+    timeLimit,
+    shards,
+    sweep: "entries" in manifest,
+    rounds: 0,
+    round: [],
+  };
 }

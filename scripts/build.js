@@ -24,6 +24,7 @@ const buildPackage = () =>
       cli: "cli/main.ts",
       index: "shared/index.ts",
       worker: "shared/local/worker.ts",
+      aws: "shared/aws/index.ts",
       cdk: "cdk/index.ts",
       "cdk-app": "cdk/app.ts",
     },

@@ -1,7 +1,16 @@
+export { checkLearner } from "./core/conformance/learner.ts";
+export { checkOptimizer } from "./core/conformance/optimizer.ts";
 export { InputError } from "./core/errors.ts";
+export type { Learner } from "./core/learners/learner.ts";
+export type { Metric } from "./core/metrics/metric.ts";
+export type { Optimizer } from "./core/optimizers/optimizer.ts";
+export type { NamedObjective } from "./core/tasks/objectives.ts";
 export type { TaskOptions } from "./job/options.ts";
+export type { Plugin } from "./job/plugins.ts";
+export type { SweepResult } from "./job/publish-sweep.ts";
 export type { Recipe } from "./job/recipe.ts";
 export type { Result } from "./job/result.ts";
+export type { JobProgress } from "./job/survey.ts";
 export {
   type EstimatorOptions,
   EvoFeatureSelection,
@@ -11,5 +20,6 @@ export {
 export type { Cell, Data } from "./library/frame.ts";
 export { Pipeline } from "./library/pipeline.ts";
 export { applyToFile, readRecipe } from "./local/apply-file.ts";
-export type { JobProgress } from "./local/drive.ts";
+export { usePlugins } from "./local/plugins.ts";
+export { runJob } from "./local/run-job.ts";
 export { runTask } from "./local/run-task.ts";

@@ -1,20 +1,35 @@
 import { Readable } from "node:stream";
-import { GetObjectCommand, NoSuchKey, type S3Client } from "@aws-sdk/client-s3";
+import { GetObjectCommand, type S3Client, S3ServiceException } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
-import { InputError } from "../core/errors.ts";
+import { InputError, quote } from "../core/errors.ts";
 import type { Source } from "../formats/source.ts";
 import type { Sink } from "../job/publish.ts";
+import type { PinnedObject } from "./events.ts";
 
-export function s3Source(client: S3Client, bucket: string, key: string): Source {
+const GONE = [404, 412];
+
+export function statusOf(error: unknown): number {
+  return (error instanceof S3ServiceException && error.$metadata.httpStatusCode) || 0;
+}
+
+export const lastPart = (key: string): string => key.slice(key.lastIndexOf("/") + 1);
+
+export function s3Source(
+  client: S3Client,
+  bucket: string,
+  { key, etag, version }: Pick<PinnedObject, "key"> & Partial<PinnedObject>,
+): Source {
   return {
-    name: key.slice(key.lastIndexOf("/") + 1),
+    name: lastPart(key),
     async *open(): AsyncGenerator<Uint8Array> {
+      const pinned = version ? { VersionId: version } : { IfMatch: etag };
       const { Body } = await client
-        .send(new GetObjectCommand({ Bucket: bucket, Key: key }))
+        .send(new GetObjectCommand({ Bucket: bucket, Key: key, ...pinned }))
         .catch((error) => {
-          throw error instanceof NoSuchKey
-            ? new InputError(`There is no object s3://${bucket}/${key}. Check the key.`)
-            : error;
+          if (!GONE.includes(statusOf(error))) throw error;
+          throw new InputError(
+            `${quote(key)} was replaced or deleted in ${bucket} while in use. Upload it again.`,
+          );
         });
       yield* Body as Readable;
     },
@@ -22,8 +37,8 @@ export function s3Source(client: S3Client, bucket: string, key: string): Source 
 }
 
 export function s3Sink(client: S3Client, bucket: string, prefix: string): Sink {
-  return async (name, text) => {
-    const params = { Bucket: bucket, Key: prefix + name, Body: Readable.from(text) };
+  return async (name, content) => {
+    const params = { Bucket: bucket, Key: prefix + name, Body: Readable.from(content) };
     await new Upload({ client, params }).done();
   };
 }

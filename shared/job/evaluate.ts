@@ -9,5 +9,9 @@ export async function evaluate(job: OpenJob, place: ShardPlace): Promise<void> {
     job.unit(place.unit),
     load<Batch>(job.store, shardKey("genomes", place)),
   ]);
-  await save(job.store, shardKey("losses", place), (unit as SearchUnit).evaluate(batch));
+  await save(
+    job.store,
+    shardKey("losses", place),
+    job.compute(() => (unit as SearchUnit).evaluate(batch)),
+  );
 }

@@ -51,7 +51,17 @@ async function openSearch(job: OpenJob, unit: SearchUnit, work: Work): Promise<S
     time === undefined ? budgets?.[job.units.positionInCell(work.unit)] : Number.MAX_SAFE_INTEGER;
   const checkpoint =
     work.generation > 0 ? await load(job.store, checkpointKey(work.unit, work.generation)) : undefined;
-  return unit.open({ checkpoint, budget });
+  return job.compute(() => unit.open({ checkpoint, budget }));
+}
+
+/** Scores at least one generation, and returns the seconds that the last one took. */
+function runInPlace(unit: SearchUnit, search: Searching, until: number): number {
+  let [before, now] = [0, Date.now()];
+  do {
+    search.advance(unit.evaluate({ genomes: search.pending, sample: search.sample }));
+    [before, now] = [now, Date.now()];
+  } while (!search.done && now < until);
+  return (now - before) / 1000;
 }
 
 /** Stores the unit's outcome if it gets that far, and otherwise says where it paused. */
@@ -63,17 +73,28 @@ async function advanceUnit(
   const { store } = job;
   const stopAt = work.stopAt ?? Date.now() + 1000 * (work.seconds ?? Infinity);
   const unit = await job.unit(work.unit);
-  if ("compute" in unit) return void (await save(store, outcomeKey(work.unit), unit.compute()));
+  if ("compute" in unit)
+    return void (await save(
+      store,
+      outcomeKey(work.unit),
+      job.compute(() => unit.compute()),
+    ));
   const search = await openSearch(job, unit, work);
+  let generationSeconds: number | undefined;
   if (handedOut.length > 0) {
-    search.advance(await collectShards(store, work, handedOut));
+    const evaluation = await collectShards(store, work, handedOut);
+    job.compute(() => search.advance(evaluation));
   } else if (work.shards === 1) {
-    do search.advance(unit.evaluate({ genomes: search.pending, sample: search.sample }));
-    while (!search.done && Date.now() < Math.min(pauseAt, stopAt));
+    const until = Math.min(pauseAt, stopAt);
+    generationSeconds = job.compute(
+      () => runInPlace(unit, search, until),
+      Math.max(0, until - Date.now()) / 1000,
+    );
   }
   const outOfTime = search.outcome.generations > 0 && Date.now() >= stopAt;
   if (search.done || outOfTime) return void (await save(store, outcomeKey(work.unit), search.outcome));
-  return pause(store, { ...work, stopAt: stopAt < Infinity ? stopAt : undefined }, search);
+  const paused = await pause(store, { ...work, stopAt: stopAt < Infinity ? stopAt : undefined }, search);
+  return { ...paused, generationSeconds };
 }
 
 /**

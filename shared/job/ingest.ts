@@ -6,10 +6,11 @@ import { namesOf, type Table } from "../core/table/table.ts";
 import { readTable } from "../formats/read-table.ts";
 import type { ReadOptions, Source } from "../formats/source.ts";
 import { fingerprinted } from "./fingerprint.ts";
-import { digestOf, type Job, sha256 } from "./job.ts";
+import { type Cell, type Job, sha256 } from "./job.ts";
 import { JOB_KEY, tableKey } from "./keys.ts";
 import { OpenJob } from "./open-job.ts";
 import { pickOptions } from "./options.ts";
+import { pluginsUsedBy } from "./plugins.ts";
 import { readSchema } from "./read-options.ts";
 import type { Request } from "./request.ts";
 import { resolveRequest } from "./resolve.ts";
@@ -34,55 +35,75 @@ export interface Draft {
   tables: Map<string, { table: Table; bytes: Uint8Array }>;
 }
 
-export function draftJob(steps: Settings[], table: Table, test?: Table): Draft {
-  const tables: Draft["tables"] = new Map();
-  const add = (added: Table): string => {
-    const bytes = encode(added);
-    const digest = sha256(bytes);
-    tables.set(digest, { table: added, bytes });
+/** Finds a file by the name that a job gives it. */
+export type Opener = (name: string) => Promise<Source>;
+
+interface ReadFile extends Omit<Input, "options"> {
+  table: Table;
+}
+
+/** Gathers a job's cells. However many of them use a file, it is parsed and stored once. */
+export class Drafter {
+  readonly cells: Cell[] = [];
+  private readonly tables: Draft["tables"] = new Map();
+  private readonly digests = new Map<Table, string>();
+  private readonly files = new Map<string, Promise<ReadFile>>();
+
+  get draft(): Draft {
+    const job = { release: VERSION, cells: this.cells, plugins: pluginsUsedBy(this.cells) };
+    return { job: asStored(job), tables: this.tables };
+  }
+
+  add(steps: Settings[], table: Table, test?: Table): void {
+    this.cells.push({ test: test && this.digestOf(test), table: this.digestOf(table), steps });
+  }
+
+  /** Checks a request against its files, and adds its cell. */
+  async ingest(request: Request, files: { data: string; test?: string }, open: Opener): Promise<Input> {
+    const options = { ...pickOptions(readSchema, request.shared), target: request.shared.target };
+    const { table, ...file } = await this.read(open, files.data, options);
+    const { steps, notes } = resolveRequest(table, request, files.test !== undefined);
+    let test: ReadFile | undefined;
+    if (files.test !== undefined) {
+      // Test rows get the training table's column types, and must be fit to score.
+      const dataset = toDataset(table, steps[0]);
+      const categorical = namesOf(dataset.features.filter(({ type }) => type === "category"));
+      test = await this.read(open, files.test, { ...options, categorical });
+      heldOutTable(dataset, test.table);
+    }
+    this.add(steps, table, test?.table);
+    return asStored({ ...file, options, test: test?.name, notes: [...file.notes, ...notes] });
+  }
+
+  private read(open: Opener, name: string, options: ReadOptions): Promise<ReadFile> {
+    const key = JSON.stringify([name, options]);
+    const reading =
+      this.files.get(key) ??
+      open(name).then(async (file) => {
+        const source = fingerprinted(file);
+        const { table, notes } = await readTable(source, options);
+        return { table, notes, name: file.name, sha256: source.sha256() };
+      });
+    this.files.set(key, reading);
+    return reading;
+  }
+
+  private digestOf(table: Table): string {
+    let digest = this.digests.get(table);
+    if (digest === undefined) {
+      const bytes = encode(table);
+      digest = sha256(bytes);
+      this.digests.set(table, digest);
+      this.tables.set(digest, { table, bytes });
+    }
     return digest;
-  };
-  const cell = { test: test && add(test), table: add(table), steps };
-  return { job: asStored({ release: VERSION, cells: [cell] }), tables };
+  }
 }
 
-/** Reads test rows with the training table's column types, and checks that they can be scored. */
-async function readTest(
-  source: Source,
-  options: ReadOptions,
-  table: Table,
-  [settings]: Settings[],
-): Promise<Table> {
-  const dataset = toDataset(table, settings);
-  const categorical = namesOf(dataset.features.filter(({ type }) => type === "category"));
-  const { table: test } = await readTable(source, { ...options, categorical });
-  heldOutTable(dataset, test);
-  return test;
-}
-
-/** Parses the file once, and checks the request against it. */
-export async function ingest(
-  request: Request,
-  file: Source,
-  testFile?: Source,
-): Promise<Draft & { input: Input; id: string }> {
-  const source = fingerprinted(file);
-  const options = pickOptions(readSchema, request.shared);
-  const reading = await readTable(source, options);
-  const { steps, notes } = resolveRequest(reading.table, request, testFile !== undefined);
-  const draft = draftJob(
-    steps,
-    reading.table,
-    testFile && (await readTest(testFile, options, reading.table, steps)),
-  );
-  const input = asStored({
-    name: file.name,
-    sha256: source.sha256(),
-    options,
-    test: testFile?.name,
-    notes: [...reading.notes, ...notes],
-  });
-  return { ...draft, input, id: digestOf([draft.job, input.sha256]).slice(0, 16) };
+export function draftJob(steps: Settings[], table: Table, test?: Table): Draft {
+  const drafter = new Drafter();
+  drafter.add(steps, table, test);
+  return drafter.draft;
 }
 
 export async function storeJob(store: Store, { job, tables }: Draft): Promise<OpenJob> {

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { encode } from "../core/codec.ts";
 import type { Design } from "../core/experiment/layout.ts";
 import type { Settings } from "../core/settings.ts";
+import type { PluginMark } from "./plugins.ts";
 
 /** A task, or a chain of tasks, on one table. Tables are named in the store by their digests. */
 export interface Cell {
@@ -15,6 +16,8 @@ export interface Job {
   /** The release that made it. Another release may search differently, so it cannot go on with it. */
   release: string;
   cells: Cell[];
+  /** The plug-ins that it uses, so that its id changes with their code. */
+  plugins: PluginMark[];
 }
 
 export function designOf({ steps, test }: Cell): Design {

@@ -3,6 +3,7 @@
 export const JOB_KEY = "job";
 export const CHECKPOINTS = "checkpoints";
 export const OUTCOMES = "outcomes";
+export const FAILURES = "failures";
 
 export interface ShardPlace {
   unit: number;
@@ -17,6 +18,10 @@ export const checkpointKey = (unit: number, generation: number): string =>
   `${CHECKPOINTS}/${unit}-${generation}`;
 
 export const outcomeKey = (unit: number): string => `${OUTCOMES}/${unit}`;
+
+export const failureKey = (cell: number): string => `${FAILURES}/${cell}`;
+
+export const pageKey = (page: number): string => `pages/${page}`;
 
 export const shardKey = (
   part: "genomes" | "losses",

@@ -20,4 +20,6 @@ export interface Progress extends Work {
   handedOut: number[];
   /** Candidates scored so far in `unit`. */
   evaluations: number;
+  /** How long the latest generation took, if it was scored in place. */
+  generationSeconds?: number;
 }

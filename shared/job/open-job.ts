@@ -1,22 +1,24 @@
 import pMap from "p-map";
-import { InputError } from "../core/errors.ts";
+import { InputError, quote } from "../core/errors.ts";
 import { Experiment } from "../core/experiment/experiment.ts";
 import type { Outcome, Unit } from "../core/experiment/method.ts";
 import type { Table } from "../core/table/table.ts";
 import { designOf, type Job } from "./job.ts";
 import { JOB_KEY, outcomeKey, tableKey } from "./keys.ts";
-import { load, type Store } from "./store.ts";
+import { missingPlugin } from "./plugins.ts";
+import { load, REQUESTS_AT_ONCE, type Store } from "./store.ts";
+import { DEFAULT_TIME_LIMIT, withinTimeLimit } from "./time-limit.ts";
 import { Units } from "./units.ts";
 import { VERSION } from "./version.ts";
-
-const READS_AT_ONCE = 32;
 
 /** A job as a step sees it. A warm worker keeps it, with the latest table and its prepared folds. */
 export class OpenJob {
   readonly store: Store;
   readonly job: Job;
   readonly units: Units;
-  private table?: { digest: string; value: Table };
+  /** Seconds after which a generation counts as stuck. A host may change it. */
+  timeLimit: number | undefined;
+  private table?: { digest: string; value: Promise<Table> };
   private latestCell?: { cell: number; experiment: Experiment };
   private latestUnit?: { number: number; unit: Unit };
 
@@ -26,6 +28,10 @@ export class OpenJob {
         `This job was started by evoprep ${job.release}, but this is ${VERSION}. Start it afresh.`,
       );
     }
+    const missing = missingPlugin(job.plugins);
+    if (missing)
+      throw new InputError(`The plug-in ${quote(missing.name)} changed under this job. Start it afresh.`);
+    this.timeLimit = job.plugins.length > 0 ? DEFAULT_TIME_LIMIT : undefined;
     this.store = store;
     this.job = job;
     this.units = new Units(job);
@@ -37,15 +43,32 @@ export class OpenJob {
 
   /** Saves loading a table that the caller already holds. */
   useTable(digest: string, value: Table): void {
-    this.table = { digest, value };
+    this.table = { digest, value: Promise.resolve(value) };
+  }
+
+  /** Drops all that is kept warm, which an error may have left half made. */
+  forget(): void {
+    this.table = this.latestCell = this.latestUnit = undefined;
+  }
+
+  /** Runs code that may be a plug-in's, for a slice of time or until the time limit ends it. */
+  compute<Value>(work: () => Value, sliceSeconds = 0): Value {
+    try {
+      return withinTimeLimit(work, this.timeLimit, sliceSeconds);
+    } catch (error) {
+      this.forget();
+      throw error;
+    }
   }
 
   async experiment(cell: number): Promise<Experiment> {
     if (this.latestCell?.cell === cell) return this.latestCell.experiment;
     const { table: digest, test } = this.job.cells[cell];
-    const table =
-      this.table?.digest === digest ? this.table.value : await load<Table>(this.store, tableKey(digest));
-    this.useTable(digest, table);
+    if (this.table?.digest !== digest) this.table = { digest, value: load(this.store, tableKey(digest)) };
+    const table = await this.table.value.catch((error) => {
+      this.forget();
+      throw error;
+    });
     const testTable = test === undefined ? undefined : await load<Table>(this.store, tableKey(test));
     const experiment = new Experiment(designOf(this.job.cells[cell]), table, testTable);
     this.latestCell = { cell, experiment };
@@ -54,7 +77,9 @@ export class OpenJob {
 
   /** It fails if any outcome is missing. */
   outcomes(units: Iterable<number>): Promise<Outcome[]> {
-    return pMap(units, (unit) => load<Outcome>(this.store, outcomeKey(unit)), { concurrency: READS_AT_ONCE });
+    return pMap(units, (unit) => load<Outcome>(this.store, outcomeKey(unit)), {
+      concurrency: REQUESTS_AT_ONCE,
+    });
   }
 
   async unit(number: number): Promise<Unit> {
@@ -68,7 +93,7 @@ export class OpenJob {
         .needs(place)
         .map((places) => this.outcomes(places.map(({ stage, index }) => spans[stage].start + index))),
     );
-    const unit = experiment.unit(place, needed);
+    const unit = this.compute(() => experiment.unit(place, needed));
     this.latestUnit = { number, unit };
     return unit;
   }

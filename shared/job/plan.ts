@@ -1,20 +1,44 @@
-import { range, sum } from "../core/numeric/arrays.ts";
-import { CHECKPOINTS, OUTCOMES, parseCheckpointName } from "./keys.ts";
+import { sum } from "../core/numeric/arrays.ts";
 import type { Work } from "./messages.ts";
 import type { OpenJob } from "./open-job.ts";
+import type { Pace } from "./probe.ts";
+import { type Survey, survey } from "./survey.ts";
 import type { Span } from "./units.ts";
 
 /** What is left of a timed job's seconds after reading the table and writing the results. */
 const SHARE_OF_TIME_SEARCHING = 0.92;
+/** Many short stretches for each worker even out their loads. */
+const STRETCHES_A_WORKER = 64;
+
+/** Below these a host spends too much on handing work over, and above the last it cannot wait. */
+export interface Grain {
+  leastStretchSeconds: number;
+  leastShardSeconds: number;
+  mostShardSeconds: number;
+}
 
 export interface Spreading {
-  /** How many units run at once. */
+  /** How many steps run at once. */
   workers: number;
   shards?: number;
+  /** Units are packed into no more stretches than this, where they lie side by side. */
+  mostStretches?: number;
+  /** With these, cheap units are packed and dear ones sharded. */
+  timing?: Grain & { paceOf(cell: number): Pace };
+}
+
+/** The shards for a generation that takes `seconds` in one piece, when `idle` workers could share it. */
+export function shardsThatPay(
+  seconds: number,
+  idle: number,
+  grain: Omit<Grain, "leastStretchSeconds">,
+): number {
+  const worthwhile = Math.floor(Math.min(idle, seconds / grain.leastShardSeconds));
+  return Math.max(1, worthwhile, Math.ceil(seconds / grain.mostShardSeconds));
 }
 
 /** A timed cell's seconds go to its stages by their planned candidates, and then to each wave of units. */
-function secondsFor({ job, units }: OpenJob, span: Span, workers: number): number | undefined {
+export function secondsFor({ job, units }: OpenJob, span: Span, workers: number): number | undefined {
   const { time } = job.cells[span.cell].steps[0];
   if (time === undefined) return undefined;
   const weightOf = ({ start, end, evaluations }: Span): number => (end - start) * evaluations;
@@ -22,20 +46,57 @@ function secondsFor({ job, units }: OpenJob, span: Span, workers: number): numbe
   return (SHARE_OF_TIME_SEARCHING * time * share) / Math.ceil((span.end - span.start) / workers);
 }
 
-/** The unfinished units of the earliest stage that has any, read from the store alone. */
-export async function plan(job: OpenJob, { workers, shards = 1 }: Spreading): Promise<Work[]> {
-  const { store, units } = job;
-  const [outcomes, checkpoints] = await Promise.all([store.list(OUTCOMES), store.list(CHECKPOINTS)]);
-  const finished = new Set(outcomes.map(Number));
-  const latest = new Map<number, number>();
-  for (const { unit, generation } of checkpoints.map(parseCheckpointName)) {
-    latest.set(unit, Math.max(generation, latest.get(unit) ?? 0));
+/** The unfinished units of the earliest stage that has any. */
+export function dueUnits({ units }: OpenJob, { unfinished }: Survey): number[] {
+  return unfinished.filter((unit) => units.spanOf(unit).stage === units.spanOf(unfinished[0]).stage);
+}
+
+/** Each due unit as a stretch of its own, with what it weighs: seconds if they are known, else candidates. */
+function weighUnits(job: OpenJob, state: Survey, spreading: Spreading): { work: Work; weight: number }[] {
+  const { workers, timing } = spreading;
+  const due = dueUnits(job, state);
+  return due.map((unit) => {
+    const span = job.units.spanOf(unit);
+    const seconds = secondsFor(job, span, workers);
+    const work = {
+      unit,
+      generation: state.latest.get(unit) ?? 0,
+      end: unit + 1,
+      shards: spreading.shards ?? 1,
+      seconds,
+    };
+    if (!timing) return { work, weight: span.evaluations };
+    const { setUp, candidate, batch } = timing.paceOf(span.cell);
+    const paying = shardsThatPay(candidate * batch, workers / due.length, timing);
+    work.shards = spreading.shards ?? Math.min(paying, Math.ceil(batch), workers);
+    return { work, weight: seconds ?? setUp + candidate * span.evaluations };
+  });
+}
+
+/** The next round's work, packed into stretches of about equal weight. There is none once the job is done. */
+export function planFrom(job: OpenJob, state: Survey, spreading: Spreading): Work[] {
+  const { workers, timing, mostStretches = STRETCHES_A_WORKER * workers } = spreading;
+  const weighed = weighUnits(job, state, spreading);
+  // A failure puts off the rest of its stretch for a round, so after the first they are kept short.
+  const least = timing && state.failedCells.size === 0 ? timing.leastStretchSeconds : 0;
+  if (least === 0 && weighed.length <= mostStretches) return weighed.map(({ work }) => work);
+  const stretchWeight = Math.max(least, sum(weighed.map(({ weight }) => weight)) / mostStretches);
+  const round: Work[] = [];
+  let [passed, latestSlot] = [0, -1];
+  for (const { work, weight } of weighed) {
+    const slot = Math.floor((passed + weight / 2) / stretchWeight);
+    const open = round.at(-1);
+    // A timed job's seconds are shared out for waves of `workers`, which packing must not thin.
+    const alike = open?.shards === work.shards && open.seconds === work.seconds;
+    const mayJoin = work.generation === 0 && (work.seconds === undefined || weighed.length > mostStretches);
+    if (slot === latestSlot && alike && mayJoin && open.end === work.unit) open.end++;
+    else round.push(work);
+    passed += weight;
+    latestSlot = slot;
   }
-  const unfinished = [...range(units.count)].filter((unit) => !finished.has(unit));
-  return unfinished
-    .filter((unit) => units.spanOf(unit).stage === units.spanOf(unfinished[0]).stage)
-    .map((unit) => {
-      const seconds = secondsFor(job, units.spanOf(unit), workers);
-      return { unit, generation: latest.get(unit) ?? 0, end: unit + 1, shards, seconds };
-    });
+  return round;
+}
+
+export async function plan(job: OpenJob, spreading: Spreading): Promise<Work[]> {
+  return planFrom(job, await survey(job.store, job.units), spreading);
 }

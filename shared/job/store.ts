@@ -1,4 +1,7 @@
 import { decode, encode } from "../core/codec.ts";
+import { messageOf } from "../core/errors.ts";
+
+export const REQUESTS_AT_ONCE = 32;
 
 /** One job's working files. A key's bytes never change, and a put appears whole or not at all. */
 export interface Store {
@@ -9,9 +12,16 @@ export interface Store {
   remove(key: string): Promise<void>;
 }
 
+/** A fault of the host, for which no cell is to blame. */
+export class StoreError extends Error {
+  override name = "StoreError";
+}
+
 export async function load<Value>(store: Store, key: string): Promise<Value> {
-  const bytes = await store.get(key);
-  if (!bytes) throw new Error(`The job's working file ${key} is missing.`);
+  const bytes = await store.get(key).catch((cause) => {
+    throw new StoreError(`The job's working file ${key} cannot be read: ${messageOf(cause)}`, { cause });
+  });
+  if (!bytes) throw new StoreError(`The job's working file ${key} is missing.`);
   return decode(bytes, `The job's working file ${key}`);
 }
 

@@ -1,21 +1,20 @@
 // The loop that state-machines/workflow.ts expresses for Step Functions.
 import { setImmediate } from "node:timers/promises";
 import pMap from "p-map";
+import { messageOf } from "../core/errors.ts";
+import { abandon, forgetFailures } from "../job/failures.ts";
 import { checkpointKey, shardKey } from "../job/keys.ts";
 import type { Progress, Work } from "../job/messages.ts";
 import type { OpenJob } from "../job/open-job.ts";
-import { plan } from "../job/plan.ts";
+import { planFrom, shardsThatPay } from "../job/plan.ts";
+import { StoreError } from "../job/store.ts";
+import { type JobProgress, progressOf, survey } from "../job/survey.ts";
 import type { Steps } from "./steps.ts";
 
 /** Short enough for a live progress line, and to lose little when killed. */
 const SLICE_SECONDS = 0.5;
-
-export interface JobProgress {
-  evaluations: number;
-  totalEvaluations: number;
-  searchesDone: number;
-  searches: number;
-}
+/** Handing a generation out through the folder takes some milliseconds. */
+export const THREAD_GRAIN = { leastStretchSeconds: 0, leastShardSeconds: 0.05, mostShardSeconds: Infinity };
 
 export interface Watching {
   onProgress?(progress: JobProgress): void;
@@ -27,6 +26,8 @@ export interface Driving extends Watching {
   workers: number;
   shards?: number;
   sliceSeconds?: number;
+  /** A cell that fails is set aside, and the others go on. */
+  sweep?: boolean;
 }
 
 /** Only the latest checkpoint is needed to resume, so the folder stays small. */
@@ -40,65 +41,81 @@ async function discardPassed(
   await Promise.all(keys.map((key) => store.remove(key)));
 }
 
-async function finishWork(
-  job: OpenJob,
-  steps: Steps,
-  work: Work,
-  driving: Driving,
-  onStep: (progress: Progress) => void,
-): Promise<void> {
-  let progress: Progress = { ...work, next: "evolve", handedOut: [], evaluations: 0 };
-  while (progress.next !== "done") {
-    // Steps in this thread never wait otherwise, and would keep timers and signals from being heard.
-    await setImmediate();
-    driving.signal?.throwIfAborted();
-    const before: Progress = progress;
-    const { unit, generation, handedOut } = before;
+/** One round: every stretch of work that a plan listed, `workers` at a time. */
+class Round {
+  private readonly job: OpenJob;
+  private readonly steps: Steps;
+  private readonly driving: Driving;
+  private readonly status: JobProgress;
+  private readonly failedCells = new Set<number | undefined>();
+  private stretchesLeft = 0;
+
+  constructor(job: OpenJob, steps: Steps, driving: Driving, status: JobProgress) {
+    this.job = job;
+    this.steps = steps;
+    this.driving = driving;
+    this.status = status;
+  }
+
+  async run(stretches: Work[]): Promise<void> {
+    this.stretchesLeft = stretches.length;
+    this.driving.onProgress?.({ ...this.status });
+    await pMap(stretches, (work) => this.finish(work), { concurrency: this.driving.workers });
+  }
+
+  private async finish(work: Work): Promise<void> {
+    const { job, driving, failedCells } = this;
+    const cellOf = ({ unit }: Work): number => job.units.spanOf(unit).cell;
+    let progress: Progress = { ...work, next: "evolve", handedOut: [], evaluations: 0 };
+    while (progress.next !== "done" && !failedCells.has(cellOf(progress))) {
+      // Steps in this thread never wait otherwise, and would keep timers and signals from being heard.
+      await setImmediate();
+      driving.signal?.throwIfAborted();
+      const before: Progress = progress;
+      try {
+        progress = await this.step(before);
+      } catch (error) {
+        if (!driving.sweep || error instanceof StoreError) throw error;
+        failedCells.add(await abandon(job, before, messageOf(error)));
+        break;
+      }
+      if (progress.unit > before.unit || progress.generation > before.generation)
+        await discardPassed(job, before);
+      this.count(before, progress);
+    }
+    this.stretchesLeft--;
+  }
+
+  private async step(before: Progress): Promise<Progress> {
+    const { unit, generation, handedOut, generationSeconds = 0 } = before;
+    const { workers, shards, sliceSeconds = SLICE_SECONDS } = this.driving;
     await Promise.all(
-      handedOut.map((shard) => steps.evaluate({ unit, generation, shard, shardCount: handedOut.length })),
+      handedOut.map((shard) =>
+        this.steps.evaluate({ unit, generation, shard, shardCount: handedOut.length }),
+      ),
     );
-    progress = await steps.evolve(before, driving.sliceSeconds ?? SLICE_SECONDS);
-    if (progress.unit > unit || progress.generation > generation) await discardPassed(job, before);
-    onStep(progress);
+    // Workers that have run out of searches share the generations of those that are left.
+    const paying = shardsThatPay(generationSeconds, workers / this.stretchesLeft, THREAD_GRAIN);
+    return this.steps.evolve({ ...before, shards: shards ?? Math.max(before.shards, paying) }, sliceSeconds);
+  }
+
+  private count(before: Progress, after: Progress): void {
+    const { status } = this;
+    const budgetOf = (unit: number): number => this.job.units.spanOf(unit).evaluations;
+    const scoredIn = ({ unit, evaluations }: Progress): number => Math.min(evaluations, budgetOf(unit));
+    for (let unit = before.unit; unit < after.unit; unit++) status.evaluations += budgetOf(unit);
+    status.evaluations += scoredIn(after) - scoredIn(before);
+    status.searchesDone += after.unit - before.unit;
+    this.driving.onProgress?.({ ...status });
   }
 }
 
-function budgetOf(job: OpenJob, { unit, end }: Pick<Work, "unit" | "end">): number {
-  let budget = 0;
-  for (let next = unit; next < end; next++) budget += job.units.spanOf(next).evaluations;
-  return budget;
-}
-
 export async function drive(job: OpenJob, steps: Steps, driving: Driving): Promise<void> {
-  const searches = job.units.count;
-  const totalEvaluations = budgetOf(job, { unit: 0, end: searches });
-  for (let round = await plan(job, driving); round.length > 0; round = await plan(job, driving)) {
-    // Later stages are all still to do.
-    const { stage } = job.units.spanOf(round[0].unit);
-    const searchesDone = job.units.spans.find((span) => span.stage > stage)?.start ?? searches;
-    const status = {
-      evaluations: budgetOf(job, { unit: 0, end: searchesDone }),
-      totalEvaluations,
-      searchesDone,
-      searches,
-    };
-    const count = (work: Work & Partial<Progress>, sign: number): void => {
-      status.evaluations -=
-        sign *
-        (budgetOf(job, work) - Math.min(work.evaluations ?? 0, job.units.spanOf(work.unit).evaluations));
-      status.searchesDone -= sign * (work.end - work.unit);
-    };
-    for (const work of round) count(work, 1);
-    driving.onProgress?.({ ...status });
-    const follow = (work: Work): Promise<void> => {
-      let latest = work;
-      return finishWork(job, steps, work, driving, (progress) => {
-        count(latest, -1);
-        count(progress, 1);
-        latest = progress;
-        driving.onProgress?.({ ...status });
-      });
-    };
-    await pMap(round, follow, { concurrency: driving.workers });
+  await forgetFailures(job.store);
+  for (;;) {
+    const state = await survey(job.store, job.units);
+    const stretches = planFrom(job, state, driving);
+    if (stretches.length === 0) return;
+    await new Round(job, steps, driving, progressOf(job.units, state.unfinished)).run(stretches);
   }
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { InputError } from "../core/errors.ts";
-import { type FileResult, RESULT_FILE, type Sink } from "../job/publish.ts";
+import { dirname, join, resolve, sep } from "node:path";
+import { InputError, quote } from "../core/errors.ts";
+import { RESULT_FILE, type Sink } from "../job/publish.ts";
+import type { JobResult } from "../job/publish-job.ts";
 import { ifMissing } from "./files.ts";
 
 const CLAIM = /^claim-([0-9a-f]+)-(\d+)$/;
@@ -31,10 +32,10 @@ export class OutputFolder {
   }
 
   /** This very job's result, if it is there already. Anything else in the folder is refused. */
-  async finishedResult(): Promise<FileResult | undefined> {
+  async finishedResult(): Promise<JobResult | undefined> {
     const found = await stat(this.path).catch(ifMissing);
     if (!found || (found.isDirectory() && (await readdir(this.path)).length === 0)) return undefined;
-    const result: FileResult | undefined = await readFile(join(this.path, RESULT_FILE), "utf8")
+    const result: JobResult | undefined = await readFile(join(this.path, RESULT_FILE), "utf8")
       .then(JSON.parse)
       .catch(() => undefined);
     if (result?.job === this.jobId && result.files.every((name) => existsSync(join(this.path, name))))
@@ -68,7 +69,14 @@ export class OutputFolder {
     const staging = join(this.workPath, "results");
     await rm(staging, { recursive: true, force: true });
     await mkdir(staging);
-    const value = await write((name, text) => writeFile(join(staging, name), text, { flush: true }));
+    const value = await write(async (name, text) => {
+      const path = join(staging, name);
+      // Names come from the fleet's bucket too.
+      if (!path.startsWith(staging + sep)) throw new InputError(`A result cannot be named ${quote(name)}.`);
+      await mkdir(dirname(path), { recursive: true });
+      // A sweep's cells have thousands of small files, too many to wait for the disk on each.
+      await writeFile(path, text, { flush: dirname(path) === staging });
+    });
     // Removing a folder fails unless it is empty, so nothing that arrived meanwhile is lost.
     await rmdir(this.path).catch(ifMissing);
     await rename(staging, this.path);

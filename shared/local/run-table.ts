@@ -22,6 +22,7 @@ export async function runTable(
   try {
     if (pool.size > 1) folder = await mkdtemp(join(tmpdir(), "evoprep-"));
     const job = await storeJob(folder ? folderStore(folder) : memoryStore(), draftJob(steps, table));
+    job.timeLimit = options.timeLimit ?? job.timeLimit;
     await drive(job, pool.stepsFor(job, folder), { ...options, workers: pool.size });
     return await reduce(job, 0);
   } finally {

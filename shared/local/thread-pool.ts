@@ -1,10 +1,15 @@
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { setEnvironmentData } from "node:worker_threads";
 import { Piscina } from "piscina";
+import { InputError, messageOf } from "../core/errors.ts";
 import { tableKey } from "../job/keys.ts";
 import type { OpenJob } from "../job/open-job.ts";
+import { registeredPlugins } from "../job/plugins.ts";
 import { type Steps, stepsInThisThread } from "./steps.ts";
-import type { WorkerCall } from "./worker.ts";
+import type { WorkerCall, WorkerReply } from "./worker.ts";
+
+const ATTEMPTS = 3;
 
 async function shareTable({ store }: OpenJob, digest: string): Promise<WorkerCall["table"]> {
   const stored = (await store.get(tableKey(digest))) ?? new Uint8Array();
@@ -13,16 +18,36 @@ async function shareTable({ store }: OpenJob, digest: string): Promise<WorkerCal
   return { digest, bytes };
 }
 
+/** A step can be repeated safely, so it goes to a fresh thread if its own dies. */
+async function runOnThread<Value>(threads: Piscina, call: WorkerCall, closing: AbortSignal): Promise<Value> {
+  let death: unknown;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    closing.throwIfAborted();
+    const reply: WorkerReply | undefined = await threads.run(call).catch((error) => {
+      death = error;
+    });
+    if (!reply) continue;
+    if ("value" in reply) return reply.value as Value;
+    throw reply.byInput ? new InputError(messageOf(reply.error)) : reply.error;
+  }
+  throw new Error(
+    `A worker died ${ATTEMPTS} times on the same search (${messageOf(death)}). ` +
+      "Check any plug-in, or free memory with fewer --workers; then run the job again to go on from here.",
+  );
+}
+
 /** Runs one job's steps. With one worker it uses the calling thread. */
 export class ThreadPool {
   readonly size: number;
   private readonly threads: Piscina | undefined;
+  private readonly closing = new AbortController();
 
   /** The threads start at once, so that they are ready by the time the table is read. */
   constructor(size = availableParallelism()) {
     this.size = size;
     if (size === 1) return;
     const filename = createRequire(import.meta.url).resolve("#worker");
+    setEnvironmentData("evoprep plug-ins", registeredPlugins());
     this.threads = new Piscina({
       filename,
       minThreads: size,
@@ -36,10 +61,14 @@ export class ThreadPool {
     const { threads } = this;
     if (!threads) return stepsInThisThread(job);
     let shared: { digest: string; table: Promise<WorkerCall["table"]> } | undefined;
-    const call = async (step: keyof Steps, unit: number, ...values: unknown[]) => {
+    const call = async <Value>(step: keyof Steps, unit: number, ...values: unknown[]) => {
       const digest = job.job.cells[job.units.spanOf(unit).cell].table;
       if (shared?.digest !== digest) shared = { digest, table: shareTable(job, digest) };
-      return threads.run({ folder, table: await shared.table, step, values } satisfies WorkerCall);
+      return runOnThread<Value>(
+        threads,
+        { folder, table: await shared.table, timeLimit: job.timeLimit, step, values },
+        this.closing.signal,
+      );
     };
     return {
       evolve: (work, seconds) => call("evolve", work.unit, work, seconds),
@@ -48,6 +77,7 @@ export class ThreadPool {
   }
 
   async close(): Promise<void> {
+    this.closing.abort();
     await this.threads?.destroy();
   }
 }

@@ -3,9 +3,12 @@ import { pathToFileURL } from "node:url";
 
 const loading = import(pathToFileURL(process.argv[2]));
 
-process.on("message", async ({ event }) => {
+process.on("disconnect", () => process.exit());
+process.on("message", async ({ event, environment }) => {
   try {
-    process.send({ payload: await (await loading).handler(event) });
+    const { handler } = await loading;
+    Object.assign(process.env, environment);
+    process.send({ payload: await handler(event) });
   } catch (error) {
     process.send({ failed: true, payload: { errorType: error.name, errorMessage: error.message } });
   }

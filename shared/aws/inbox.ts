@@ -1,0 +1,35 @@
+import { digestOf } from "../job/job.ts";
+import type { Order } from "./events.ts";
+import { INBOX, INBOX_JOB_FILE, RESULTS } from "./prefixes.ts";
+import type { FleetSettings } from "./settings.ts";
+
+/** At four bytes each, these leave room for the rest in a key's 1,024. */
+const LONGEST_PATH = 200;
+
+export interface UploadRecord {
+  s3: {
+    bucket: { name: string };
+    object: { key: string; size: number; eTag: string; versionId?: string; sequencer?: string };
+  };
+}
+
+export const ticketOf = (...parts: unknown[]): string => digestOf(parts).slice(0, 20);
+
+/** The job that an S3 notification asks for, if any. Every delivery of one notification gives the same. */
+export function orderFor({ s3 }: UploadRecord, { bucket, prefix }: FleetSettings): Order | undefined {
+  const { size, eTag: etag, versionId: version, sequencer } = s3.object;
+  // Notifications encode keys as forms do.
+  const key = decodeURIComponent(s3.object.key.replaceAll("+", " "));
+  if (s3.bucket.name !== bucket || !key.startsWith(prefix + INBOX)) return undefined;
+  const parts = key.slice((prefix + INBOX).length).split("/");
+  const name = parts[parts.length - 1];
+  if (name === "" || name === INBOX_JOB_FILE || name.startsWith(".")) return undefined;
+  const ticket = ticketOf(key, version, etag, sequencer);
+  const path = parts.filter((part) => !/^\.{0,2}$/.test(part)).join("/");
+  const results = `${prefix}${RESULTS}${[...path].slice(-LONGEST_PATH).join("")}/${ticket}/`;
+  return {
+    ticket,
+    results,
+    upload: { key, size, etag: `"${etag.replaceAll('"', "")}"`, version: version ?? undefined },
+  };
+}

@@ -1,0 +1,58 @@
+import type { Grain } from "../job/plan.ts";
+
+/** Lambda gives one whole core at this many MB. */
+export const ONE_CORE_MEMORY = 1769;
+/** A round's list, at this length, stays inside the 256 KiB that a state may carry. */
+export const MOST_STRETCHES = 2000;
+/** An inline Map runs no more than this at once. */
+export const SHARDS_A_GROUP = 40;
+/** With the time limit, this fits into Lambda's 15 minutes. */
+export const SLICE_SECONDS = 240;
+export const DEFAULT_STACK = "Evoprep";
+/** Marks the stack output that clients look for. */
+export const OUTPUT_DESCRIPTION = "evoprep fleet";
+
+/** A transition costs as much as a second of a function, and a shard's requests as much again. */
+export const FLEET_GRAIN: Grain = {
+  leastStretchSeconds: 20,
+  leastShardSeconds: 4,
+  mostShardSeconds: SLICE_SECONDS,
+};
+
+export interface Limits {
+  /** Each function's memory, in MB. */
+  memory: number;
+  /** The most functions that all jobs together run at once. The account's own limit may lower it. */
+  concurrency: number;
+  /** Jobs that run side by side, each with an equal share of the concurrency. The others queue. */
+  jobsAtOnce: number;
+  /** The most dollars that one run of a job may spend. A job can ask for less, but never for more. */
+  costCap: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  memory: ONE_CORE_MEMORY,
+  concurrency: 800,
+  jobsAtOnce: 4,
+  costCap: 10,
+};
+
+/** What a stack tells its functions and its clients. */
+export interface FleetSettings extends Limits {
+  release: string;
+  bucket: string;
+  /** Comes before inbox/, inputs/ and results/. */
+  prefix: string;
+  workBucket: string;
+  /** A digest of the plug-ins' code, if there are any. */
+  plugins?: string;
+}
+
+export interface FleetOutput extends FleetSettings {
+  stateMachine: string;
+}
+
+/** Inside a function. */
+export function fleetSettings(): FleetSettings {
+  return JSON.parse(process.env.EVOPREP_FLEET as string);
+}

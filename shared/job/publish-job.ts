@@ -1,0 +1,22 @@
+import type { Opener } from "./ingest.ts";
+import type { Manifest } from "./manifest.ts";
+import type { OpenJob } from "./open-job.ts";
+import { type FileResult, publish, type Sink } from "./publish.ts";
+import { pagesOf, publishPage, publishRanking, type SweepResult } from "./publish-sweep.ts";
+import { reduce } from "./reduce.ts";
+
+export type JobResult = FileResult | SweepResult;
+
+/** Results are written in parts that a function can finish in one go. They go in order, until one gives the result. */
+export async function publishPart(
+  job: OpenJob,
+  part: number,
+  { manifest, open, sink }: { manifest: Manifest; open: Opener; sink: Sink },
+): Promise<JobResult | undefined> {
+  if (!("entries" in manifest)) {
+    const { id, input, data } = manifest;
+    return publish(await reduce(job, 0), { id, input, source: await open(data) }, sink);
+  }
+  if (part === pagesOf(manifest)) return publishRanking(job, manifest, sink);
+  return void (await publishPage(job, manifest, part, sink));
+}

@@ -1,0 +1,95 @@
+import { isAbsolute, join, parse } from "node:path";
+import { InputError } from "../core/errors.ts";
+import type { Settings } from "../core/settings.ts";
+import { type Opener, storeJob } from "../job/ingest.ts";
+import { type JobSpec, partJobFile } from "../job/job-file.ts";
+import { type CheckedJob, ingest, type Manifest } from "../job/manifest.ts";
+import { type JobResult, publishPart } from "../job/publish-job.ts";
+import { drive, type Watching } from "./drive.ts";
+import { fileSource } from "./files.ts";
+import { folderStore } from "./folder-store.ts";
+import { OutputFolder } from "./output-folder.ts";
+import { usePlugins } from "./plugins.ts";
+import { ThreadPool } from "./thread-pool.ts";
+
+export interface Locating {
+  /** The folder that the job's paths start from. By default, the current one. */
+  base?: string;
+}
+
+export interface RunOptions extends Watching, Locating {
+  /** Plug-in modules to load first. */
+  plugins?: string[];
+  /** `steps` are the first cell's. */
+  onStart?(start: { manifest: Manifest; steps: Settings[]; resumed: boolean }): void;
+}
+
+export interface FinishedJob<Result = JobResult> {
+  folder: string;
+  result: Result;
+  /** The folder held this job's results already, so nothing was run. */
+  reused: boolean;
+}
+
+export function locate(path: string, { base = "" }: Locating): string {
+  return isAbsolute(path) ? path : join(base, path);
+}
+
+export function fileOpener(locating: Locating): Opener {
+  return async (name) => {
+    if (name.startsWith("s3://"))
+      throw new InputError("An s3:// address needs --fleet. Add it, or download the table.");
+    return fileSource(locate(name, locating));
+  };
+}
+
+/** Where results go when no folder is named. */
+export function defaultFolder(about: { data: string; steps: Settings[] } | undefined, id: string): string {
+  const words = about ? [parse(about.data).name, ...about.steps.map(({ task }) => task)] : ["sweep"];
+  return join("evoprep-results", [...words, id.slice(0, 8)].join("-"));
+}
+
+function folderFor({ sweep, data = "" }: JobSpec, { job, manifest }: CheckedJob): string {
+  return defaultFolder(sweep ? undefined : { data, steps: job.cells[0].steps }, manifest.id);
+}
+
+/** Runs what a job file holds (a task, a chain or a sweep) on this machine, or goes on with an interrupted run. */
+export async function runJob(given: Record<string, unknown>, running: RunOptions = {}): Promise<FinishedJob> {
+  const { plugins, onStart, onProgress, signal } = running;
+  usePlugins(plugins);
+  const { spec, host, out } = partJobFile(given);
+  const open = fileOpener(running);
+  const pool = new ThreadPool(host.workers);
+  try {
+    const checked = await ingest(spec, open);
+    const { manifest } = checked;
+    const output = new OutputFolder(out ? locate(out, running) : folderFor(spec, checked), manifest.id);
+    const finished = await output.finishedResult();
+    if (finished) return { folder: output.path, result: finished, reused: true };
+    const { resumed } = await output.claim();
+    try {
+      onStart?.({ manifest, steps: checked.job.cells[0].steps, resumed });
+      const job = await storeJob(folderStore(output.workPath), checked);
+      job.timeLimit = host.timeLimit ?? job.timeLimit;
+      const driving = {
+        workers: pool.size,
+        shards: host.shards,
+        sweep: "entries" in manifest,
+        onProgress,
+        signal,
+      };
+      await drive(job, pool.stepsFor(job, output.workPath), driving);
+      const result = await output.publish(async (sink) => {
+        for (let part = 0; ; part++) {
+          const published = await publishPart(job, part, { manifest, open, sink });
+          if (published) return published;
+        }
+      });
+      return { folder: output.path, result, reused: false };
+    } finally {
+      output.release();
+    }
+  } finally {
+    await pool.close();
+  }
+}

@@ -1,0 +1,102 @@
+// Faults and limits. `npm run test:fleet` runs these at full size.
+import { setTimeout } from "node:timers/promises";
+import pMap from "p-map";
+import { expect, test, vi } from "vitest";
+import { range } from "../../shared/core/numeric/arrays.ts";
+import { randomStream } from "../../shared/core/numeric/random.ts";
+import { failure } from "../support/fleet/functions.js";
+import { PAYLOAD_LIMIT } from "../support/fleet/gateway.js";
+import { HURRIED, localDigest, runLocally, TABLE, useFleet } from "../support/fleet/harness.js";
+import { HISTORY_LIMIT } from "../support/fleet/history.js";
+import { plantedRecords, toCsv } from "../support/tables.js";
+
+const fleet = useFleet();
+const FULL = Boolean(process.env.EVOPREP_TEST_FULL);
+
+test("seeded jobs keep their digests when a fifth of invocations go wrong and S3 is busy", {
+  timeout: 900_000,
+}, async () => {
+  const random = randomStream("chaos");
+  const late = [];
+  const struck = new Map();
+  const faults = {
+    killed: (invoke) => invoke({ signal: AbortSignal.timeout(Math.floor(20 * random())) }),
+    throttled: () => failure("Lambda.TooManyRequestsException", "Rate Exceeded."),
+    // The work was done, but its answer was lost.
+    timedOut: (invoke) => invoke().then(() => failure("Sandbox.Timedout", "Task timed out")),
+    duplicated(invoke) {
+      late.push(setTimeout(100 * random()).then(invoke));
+      return invoke();
+    },
+  };
+  fleet.gateway.environment = HURRIED;
+  fleet.gateway.isBusy = () => random() < 0.05;
+  fleet.gateway.deliver = (invoke) => {
+    const fault = Object.keys(faults)[Math.floor(20 * random())];
+    if (!fault) return invoke();
+    struck.set(fault, 1 + (struck.get(fault) ?? 0));
+    return faults[fault](invoke);
+  };
+  const compare = async (seed) => {
+    const options = {
+      seed,
+      task: ["select", "sample", "weight"][seed % 3],
+      runs: 1,
+      evaluations: 27,
+      shards: 1 + (seed % 2),
+    };
+    expect(await fleet.digestOf(options)).toBe(await localDigest(options));
+  };
+  await pMap(range(FULL ? 50 : 6), compare, { concurrency: 4 });
+  await Promise.all(late);
+  expect([...struck.keys()].sort()).toEqual(Object.keys(faults).sort());
+});
+
+test("a burst of uploads queues, and each becomes one job", { timeout: 900_000 }, async () => {
+  const uploads = FULL ? 200 : 10;
+  const jobs = new Set();
+  let mostJobs = 0;
+  fleet.gateway.deliver = async (invoke, { step, event }) => {
+    if (step === "ingest") mostJobs = Math.max(mostJobs, jobs.add(event.ticket).size);
+    const reply = await invoke();
+    if (step === "reduce") jobs.delete(event.ticket);
+    return reply;
+  };
+  const { data, out, ...options } = fleet.newJob({ runs: 1, evaluations: 10 })[0];
+  await fleet.bucket.put("inbox/burst/job.json", Buffer.from(JSON.stringify(options)));
+  await Promise.all(
+    Array.from(range(uploads), (at) => fleet.bucket.put(`inbox/burst/${at}.csv`, Buffer.from(TABLE))),
+  );
+  const published = () => fleet.gateway.calls.filter(({ reply }) => reply?.payload?.digest);
+  await vi.waitFor(() => expect(published()).toHaveLength(uploads), { timeout: 800_000 });
+  expect(new Set(published().map(({ event }) => event.results.split("/")[2])).size).toBe(uploads);
+  expect(mostJobs).toBeLessThanOrEqual(fleet.settings.jobsAtOnce);
+  expect(fleet.gateway.calls.some(({ reply }) => reply?.payload?.wait > 0)).toBe(true);
+});
+
+test.runIf(FULL)(
+  "1,000 sharded generations outlive an execution's history",
+  { timeout: 900_000 },
+  async () => {
+    const options = { runs: 1, population: 4, evaluations: 4000, shards: 2 };
+    const job = fleet.newJob(options);
+    const ticket = await fleet.client.submit(...job);
+    expect((await fleet.client.run(...job)).result.digest).toBe(await localDigest(options));
+    const { longestHistory, rounds } = await fleet.countsOf(`${ticket}-1`);
+    expect(longestHistory).toBeLessThan(HISTORY_LIMIT);
+    expect(longestHistory * rounds).toBeGreaterThan(HISTORY_LIMIT);
+    expect(fleet.gateway.callsTo("evaluate")).toBe(2 * 1000 * 2);
+  },
+);
+
+test.runIf(FULL)(
+  "200 candidates of 50,000 genes travel in the store, in 100 shards",
+  { timeout: 900_000 },
+  async () => {
+    const table = toCsv(plantedRecords({ rows: 100_000, noise: 0 }));
+    const options = { task: "weight", model: "gnb", runs: 1, population: 200, evaluations: 400, shards: 100 };
+    const { result } = await fleet.run(options, table);
+    expect(result.digest).toBe((await runLocally({ ...options, shards: 1 }, {}, table)).result.digest);
+    expect(fleet.gateway.largestPayload).toBeLessThan(PAYLOAD_LIMIT / 10);
+  },
+);
