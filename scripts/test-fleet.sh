@@ -32,7 +32,7 @@ moto() {
   local port lambda_port
   port=$(free_port) lambda_port=$(free_port)
   # moto calls Lambda at MOTO_PORT, where the tests' gateway listens.
-  env -u AWS_ENDPOINT_URL MOTO_PORT="$lambda_port" moto_server -H 127.0.0.1 -p "$port" >.cache/moto.log 2>&1 &
+  MOTO_PORT="$lambda_port" moto_server -H 127.0.0.1 -p "$port" >.cache/moto.log 2>&1 &
   server=$!
   until (exec 3<>"/dev/tcp/127.0.0.1/$port") 2>/dev/null; do kill -0 "$server" && sleep 0.2 || exit 1; done
   EVOPREP_TEST_ENDPOINT="http://127.0.0.1:$port" EVOPREP_TEST_LAMBDA_PORT="$lambda_port" \

@@ -17,6 +17,7 @@ test("seeded jobs keep their digests when a fifth of invocations go wrong and S3
   timeout: 900_000,
 }, async () => {
   const random = randomStream("chaos");
+  const faultDraws = randomStream("faults");
   const late = [];
   const struck = new Map();
   const faults = {
@@ -32,7 +33,7 @@ test("seeded jobs keep their digests when a fifth of invocations go wrong and S3
   fleet.gateway.environment = HURRIED;
   fleet.gateway.isBusy = () => random() < 0.05;
   fleet.gateway.deliver = (invoke) => {
-    const fault = Object.keys(faults)[Math.floor(20 * random())];
+    const fault = Object.keys(faults)[Math.floor(20 * faultDraws())];
     if (!fault) return invoke();
     struck.set(fault, 1 + (struck.get(fault) ?? 0));
     return faults[fault](invoke);
