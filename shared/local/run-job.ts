@@ -44,7 +44,10 @@ export function fileOpener(locating: Locating): Opener {
 }
 
 /** Where results go when no folder is named. */
-export function defaultFolder(about: { data: string; steps: Settings[] } | undefined, id: string): string {
+export function defaultFolder(
+  about: { data: string; steps: { task: string }[] } | undefined,
+  id: string,
+): string {
   const words = about ? [parse(about.data).name, ...about.steps.map(({ task }) => task)] : ["sweep"];
   return join("evoprep-results", [...words, id.slice(0, 8)].join("-"));
 }
