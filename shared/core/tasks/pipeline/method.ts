@@ -17,7 +17,7 @@ import { flipSign } from "../../metrics/metric.ts";
 import { metrics } from "../../metrics/registry.ts";
 import { ascending } from "../../numeric/arrays.ts";
 import type { Output } from "../../operators/outputs.ts";
-import { evaluateBatch } from "../../search/evaluation.ts";
+import { type Evaluation, evaluateBatch } from "../../search/evaluation.ts";
 import type { SearchOutcome } from "../../search/search.ts";
 import type { ModelSettings } from "../../settings.ts";
 import type { Intake } from "./intake.ts";
@@ -55,7 +55,7 @@ function stagesOf(settings: PipelineSettings): (Stage & { name: StageName })[] {
       : [];
   return [
     { name: "baseline", units: 1, evaluations: 1 },
-    ...searches("pipelines", prototypes.length, 1 - settings.tuningShare > 0 ? 1 - tuningShare : 0),
+    ...searches("pipelines", prototypes.length, settings.tuningShare < 1 ? 1 - tuningShare : 0),
     ...searches("tuning", finalists, tuningShare),
     { name: "fit", units: 1, evaluations: 1 },
   ];
@@ -144,21 +144,19 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     );
   }
 
-  private scoreBaseline(): { scored: Scored[]; failure?: string } {
-    const pipeline = this.untouched();
-    const {
-      losses: [loss],
-      firstFailure,
-    } = evaluateBatch(() => this.lossOf()(pipeline, this.modelOf(pipeline, "baseline")), [pipeline]);
-    return {
-      scored: loss < Infinity ? [{ pipeline, score: this.scoreOf(loss) }] : [],
-      failure: firstFailure,
-    };
+  private scoreBaseline(): Evaluation {
+    const lossOf = this.lossOf();
+    return evaluateBatch(
+      (pipeline) => lossOf(pipeline, this.modelOf(pipeline, "baseline")),
+      [this.untouched()],
+    );
   }
 
-  private baselineOf(outcomes: Outcome[][]): ReturnType<PipelineSearch["scoreBaseline"]> {
-    return (this.outcomesOf("baseline", outcomes)[0] as Computed<ReturnType<PipelineSearch["scoreBaseline"]>>)
-      .value;
+  private baselineOf(outcomes: Outcome[][]): { scored: Scored[]; failure?: string } {
+    const [{ value }] = this.outcomesOf("baseline", outcomes) as Computed<Evaluation>[];
+    const [loss] = value.losses;
+    const scored = loss < Infinity ? [{ pipeline: this.untouched(), score: this.scoreOf(loss) }] : [];
+    return { scored, failure: value.firstFailure };
   }
 
   private winners(
