@@ -8,6 +8,7 @@ import { exportCommand } from "./export.ts";
 import { fleetCommands } from "./fleet.ts";
 import { inspectCommand } from "./inspect.ts";
 import { runCommand } from "./run.ts";
+import { studyCommand } from "./study.ts";
 import { taskCommands } from "./task.ts";
 
 const program = new Command("evoprep")
@@ -19,6 +20,7 @@ for (const command of [
   applyCommand(),
   compareCommand(),
   exportCommand(),
+  studyCommand(),
   inspectCommand(),
   ...fleetCommands(),
 ])
