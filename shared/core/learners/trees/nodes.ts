@@ -1,4 +1,4 @@
-import { mean, roundUp } from "../../numeric/arrays.ts";
+import { gather, mean, roundUp, sum } from "../../numeric/arrays.ts";
 import { log } from "../../numeric/portable-math.ts";
 import { type Fold, listCarrying } from "../learner.ts";
 import type { RankedFold } from "./ranks.ts";
@@ -7,14 +7,17 @@ import { type Rows, Splitter, type SplitterRoom } from "./splitter.ts";
 /** The number, and key set, of every node that is not remembered. Such nodes are split in place. */
 export const PASSING = 0;
 
+/** A larger node of mixed classes seldom splits perfectly, so it is not summed up to recognise that. */
+const MOST_SUMMED_ROWS = 64;
+
 /** A node is its training rows, with the validation rows that reach it. */
 export interface TreeNode extends Rows {
   id: number;
   depth: number;
   validation: Rows;
-  weight: number;
+  /** For regression, or of a pure node. */
   mean: number;
-  /** The gain of a split into two pure sides; 0 when the node is pure. */
+  /** No split gains more than this; 0 when the node is pure. */
   perfectGain: number;
 }
 
@@ -78,24 +81,28 @@ export class Nodes {
   }
 
   /** Each class's share of the node's weight. Valid until the next call. */
-  sharesOf({ start, count, weight }: TreeNode): Float64Array {
+  sharesOf({ start, count }: TreeNode): Float64Array {
     const { classShares, weights } = this;
     const { targets } = this.fold;
     const { lists } = this.splitter;
     classShares.fill(0);
     for (let at = start; at < start + count; at++) classShares[targets[lists[at]] | 0] += weights[lists[at]];
+    const weight = sum(classShares);
     for (let label = 0; label < classShares.length; label++) classShares[label] /= weight;
     return classShares;
   }
 
   /** The node's impurity times its weight. */
   impurityOf(node: TreeNode): number {
-    if (!this.binsClasses) return node.weight * node.perfectGain;
+    const weight = sum(
+      gather(this.weights, this.splitter.lists.subarray(node.start, node.start + node.count)),
+    );
+    if (this.fold.classCount === 0) return weight * node.perfectGain;
     let impurity = 0;
     for (const share of this.sharesOf(node)) {
       if (share > 0) impurity += share * (this.entropy ? -log(share) : 1 - share);
     }
-    return node.weight * impurity;
+    return weight * impurity;
   }
 
   private weigh(given: Float64Array | undefined): void {
@@ -121,18 +128,31 @@ export class Nodes {
     const { lists } = this.splitter;
     // Measured from the first row's target, a pure node's sums are exactly 0.
     const origin = targets[lists[start]];
+    if (count > MOST_SUMMED_ROWS && this.fold.classCount > 0) {
+      let at = start;
+      while (at < start + count && targets[lists[at]] === origin) at++;
+      return {
+        id,
+        depth,
+        start,
+        count,
+        validation,
+        mean: origin,
+        perfectGain: at < start + count ? Infinity : 0,
+      };
+    }
     let weight = 0;
-    let sum = 0;
+    let total = 0;
     let squares = 0;
     for (let at = start; at < start + count; at++) {
       const row = lists[at];
       const offset = targets[row] - origin;
       weight += weights[row];
-      sum += weights[row] * offset;
+      total += weights[row] * offset;
       squares += weights[row] * offset * offset;
     }
-    const shift = sum / weight;
+    const shift = total / weight;
     const perfectGain = this.binsClasses && squares > 0 ? weight : squares / weight - shift * shift;
-    return { id, depth, start, count, validation, weight, mean: origin + shift, perfectGain };
+    return { id, depth, start, count, validation, mean: origin + shift, perfectGain };
   }
 }

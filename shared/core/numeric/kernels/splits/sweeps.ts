@@ -22,11 +22,15 @@ function takeBin(address: usize, zero: v128): v128 {
   return sums;
 }
 
+function balanceOf(left: v128, weight: v128): v128 {
+  return f64x2.mul(left, f64x2.sub(weight, left));
+}
+
 /** Two splits' gains, from each left side's (Σw, Σw·y). Two classes' Gini gain is this variance reduction too. */
 function gainsOf(first: v128, second: v128, weight: v128, mean: v128): v128 {
   const left = f64x2.shuffle(first, second, 0, 2);
   const excess = f64x2.sub(f64x2.shuffle(first, second, 1, 3), f64x2.mul(left, mean));
-  return f64x2.div(f64x2.mul(excess, excess), f64x2.mul(left, f64x2.sub(weight, left)));
+  return f64x2.div(f64x2.mul(excess, excess), balanceOf(left, weight));
 }
 
 /** `keyOf` for two gains and the two ranks at an address. */
@@ -71,15 +75,17 @@ export function sweepSorted(start: usize, end: usize): i64 {
   const rankBits = v128.load(sweepConstants, 32);
   const weight = v128.load64_splat(totals);
   const mean = f64x2.div(v128.load64_splat(totals, 8), weight);
-  const nearlyAll = f64x2.mul(weight, f64x2.splat(1 - 1e-10));
+  // A side with less of the weight than this may hold nothing but rounding.
+  const leastBalance = f64x2.mul(f64x2.mul(weight, weight), f64x2.splat(1e-10));
   const rowShares = spreadShares;
   let second = zero;
   let best = zero;
   for (let at = start; at < end; at += 16) {
-    const first = f64x2.add(second, v128.load(rowShares + load<u32>(at)));
-    second = f64x2.add(first, v128.load(rowShares + load<u32>(at, 4)));
+    const share = v128.load(rowShares + load<u32>(at));
+    const first = f64x2.add(second, share);
+    second = f64x2.add(second, f64x2.add(share, v128.load(rowShares + load<u32>(at, 4))));
     const gains = inline.always(gainsOf(first, second, weight, mean));
-    const valid = v128.and(f64x2.ge(gains, zero), f64x2.lt(f64x2.shuffle(first, second, 0, 2), nearlyAll));
+    const valid = f64x2.gt(balanceOf(f64x2.shuffle(first, second, 0, 2), weight), leastBalance);
     best = f64x2.pmax(best, v128.and(keysOf(gains, at + 8, rounding, rankBits), valid));
   }
   return greaterKey(best);
