@@ -106,7 +106,8 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
   const end = usize(rowCount) << 2;
   let inAny = i32x4.splat(0);
   let inAll = i32x4.splat(-1);
-  for (let at: usize = 0; at < end; at += 4) {
+  let at: usize = 0;
+  do {
     const first = load<u32>(rows + at) * stride;
     let found = v128.load32_zero(column0 + first);
     found = v128.load32_lane(column1 + first, found, 1);
@@ -115,14 +116,16 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
     v128.store(list + (at << 2), i32x4.add(found, firstBins));
     inAny = v128.or(inAny, found);
     inAll = v128.and(inAll, found);
-  }
+    at += 4;
+  } while (at < end);
   const varying = i32x4.bitmask(i32x4.ne(inAny, inAll)) & ((1 << lanes) - 1);
   if (varying === 0) return 0;
   const width = binBytes;
   const sums = bins;
   const binFlags = flags;
   const groups = groupFlags;
-  for (let at: usize = 0; at < end; at += 4) {
+  at = 0;
+  do {
     const share = v128.load(nodeShares + (at << 2));
     const slot = sums + load<u32>(nodeSlots + at);
     const bin0 = load<u32>(list + (at << 2));
@@ -133,7 +136,8 @@ export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
     if (varying & 2) dropInBin(bin1, slot, width, share, binFlags, groups);
     if (varying & 4) dropInBin(bin2, slot, width, share, binFlags, groups);
     if (varying & 8) dropInBin(bin3, slot, width, share, binFlags, groups);
-  }
+    at += 4;
+  } while (at < end);
   return varying;
 }
 

@@ -48,6 +48,7 @@ export function sweepHistogram(
   lambda: f64,
   least: f64,
 ): i32 {
+  if (count === 0) return -1;
   const rounding = v128.load(sweepConstants, 16);
   const rankBits = v128.load(sweepConstants, 32);
   const lambdas = f64x2.splat(lambda);
@@ -56,7 +57,8 @@ export function sweepHistogram(
   const lightest = f64x2.splat(least + lambda);
   let second = v128.load(sweepConstants);
   let best = second;
-  for (let end = bins + (usize(count) << 4); bins < end; bins += 32, guide += 16) {
+  const end = bins + (usize(count) << 4);
+  do {
     const before = v128.and(second, v128.load64_splat(guide, 8));
     const bin = v128.load(bins);
     const first = f64x2.add(before, bin);
@@ -71,7 +73,9 @@ export function sweepHistogram(
     );
     const keys = keysOf(f64x2.div(sides, f64x2.mul(nearH, farH)), guide, rounding, rankBits);
     best = f64x2.pmax(best, v128.and(keys, f64x2.ge(f64x2.pmin(nearH, farH), lightest)));
-  }
+    bins += 32;
+    guide += 16;
+  } while (bins < end);
   const key = greaterKey(best);
   return key < 0 ? -1 : i32(~key & i64x2.extract_lane(rankBits, 0));
 }

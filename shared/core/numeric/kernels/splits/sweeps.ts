@@ -54,12 +54,14 @@ export function sweepVariance(sums: usize, last: usize): i64 {
   store<u32>(last, load<u32>(last - 4));
   let second = zero;
   let best = zero;
-  for (let at = rankList; at < last; at += 8) {
+  let at = rankList;
+  do {
     const first = f64x2.add(second, takeBin(sums + (load<u32>(at) << 4), zero));
     second = f64x2.add(first, takeBin(sums + (load<u32>(at, 4) << 4), zero));
     const gains = inline.always(gainsOf(first, second, weight, mean));
     best = f64x2.pmax(best, v128.and(keysOf(gains, at, rounding, rankBits), f64x2.ge(gains, zero)));
-  }
+    at += 8;
+  } while (at < last);
   v128.store(lastBin, zero);
   return greaterKey(best);
 }
@@ -70,6 +72,7 @@ export function sweepVariance(sums: usize, last: usize): i64 {
  * last that a split after the row sends left, or -1 if the next row ties.
  */
 export function sweepSorted(start: usize, end: usize): i64 {
+  if (start === end) return UNSPLITTABLE;
   const zero = v128.load(sweepConstants);
   const rounding = v128.load(sweepConstants, 16);
   const rankBits = v128.load(sweepConstants, 32);
@@ -80,14 +83,17 @@ export function sweepSorted(start: usize, end: usize): i64 {
   const rowShares = spreadShares;
   let second = zero;
   let best = zero;
-  for (let at = start; at < end; at += 16) {
+  let at = start;
+  // V8 would move the work above into a loop that might not run.
+  do {
     const share = v128.load(rowShares + load<u32>(at));
     const first = f64x2.add(second, share);
     second = f64x2.add(second, f64x2.add(share, v128.load(rowShares + load<u32>(at, 4))));
     const gains = inline.always(gainsOf(first, second, weight, mean));
     const valid = f64x2.gt(balanceOf(f64x2.shuffle(first, second, 0, 2), weight), leastBalance);
     best = f64x2.pmax(best, v128.and(keysOf(gains, at + 8, rounding, rankBits), valid));
-  }
+    at += 16;
+  } while (at < end);
   return greaterKey(best);
 }
 
