@@ -55,7 +55,8 @@ function meritsOf({ changes, options }: StepResult) {
     const best = bests.find(({ prototype }) => prototype === `IE${order}`);
     return { score: best?.score ?? meritOf(baseline), full: best?.pipeline.operations.length === 2 };
   };
-  return { score: meritOf(score), baseline: meritOf(baseline), bests, resultOf };
+  const untuned = Math.max(meritOf(baseline), ...bests.map((best) => best.score));
+  return { untuned, score: meritOf(score), baseline: meritOf(baseline), bests, resultOf };
 }
 
 function caseTable(cases: Record<string, string | number | undefined>[]): Section["table"] {
@@ -108,8 +109,8 @@ const prototypes: Study = {
   }),
   conclude(cases) {
     const rows = cases.map(({ table, model, jobs }) => {
-      const { baseline, score: effective } = meritsOf(jobs.effective);
-      const scores = { baseline, effective, exhaustive: meritsOf(jobs.exhaustive).score };
+      const { baseline, untuned: effective } = meritsOf(jobs.effective);
+      const scores = { baseline, effective, exhaustive: meritsOf(jobs.exhaustive).untuned };
       return { table, model, ...scores, distance: normalisedDistance(scores) };
     });
     const distances = defined(rows.map(({ distance }) => distance));

@@ -8,12 +8,28 @@ import { plantedRecords, toCsv } from "../support/tables.js";
 
 const HOSTILE = ["<script>document.title='ran'</script>", `"><img src=x> it's, $(touch ran)`];
 const QUICK = ["--runs", "2", "--evaluations", "20", "--check", "2", "--workers", "1"];
-const CHROMIUM = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+const CHROMIUM = process.env.PATH.split(delimiter)
+  .map((folder) => join(folder, "chromium"))
+  .find(existsSync);
 
 async function reportOnHostileTable() {
-  const records = plantedRecords().map(({ signal1, outcome, ...rest }) => ({ [HOSTILE[0]]: signal1, ...rest, [HOSTILE[1]]: `<b>${outcome}` }));
+  const records = plantedRecords().map(({ signal1, outcome, ...rest }) => ({
+    [HOSTILE[0]]: signal1,
+    ...rest,
+    [HOSTILE[1]]: `<b>${outcome}`,
+  }));
   const folder = scratch({ "it's.csv": toCsv(records) });
-  await evoprep(folder, ["select", "it's.csv", "--target", HOSTILE[1], "--keep", HOSTILE[0], ...QUICK, "--out", "out"]);
+  await evoprep(folder, [
+    "select",
+    "it's.csv",
+    "--target",
+    HOSTILE[1],
+    "--keep",
+    HOSTILE[0],
+    ...QUICK,
+    "--out",
+    "out",
+  ]);
   return { folder, page: readText(folder, "out/report.html") };
 }
 
@@ -32,31 +48,56 @@ test("the report leads with the verdict, keeps names as text, and its command re
   ]);
   expect(page).not.toMatch(/<script|<img|<b>class|NaN|undefined|https?:/);
 
-  const command = /<pre>evoprep (.*?)<\/pre>/s.exec(page)[1].replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
-  execFileSync("sh", ["-c", `"$0" "$1" ${command} --out again`, process.execPath, CLI], { cwd: folder, stdio: "ignore" });
+  const command = /<pre>evoprep (.*?)<\/pre>/s
+    .exec(page)[1]
+    .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+  execFileSync("sh", ["-c", `"$0" "$1" ${command} --out again`, process.execPath, CLI], {
+    cwd: folder,
+    stdio: "ignore",
+  });
   expect(readJson(folder, "again/result.json").digest).toBe(readJson(folder, "out/result.json").digest);
   expect(existsSync(join(folder, "ran"))).toBe(false);
 });
 
 // CI installs Chromium, so there this never skips.
-test.runIf(CHROMIUM || process.env.CI)("in Chromium, names show as text and the charts are drawn", async () => {
-  const { folder } = await reportOnHostileTable();
-  const flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split(" ");
-  if (process.getuid?.() === 0) flags.push("--no-sandbox");
-  const address = pathToFileURL(join(folder, "out/report.html")).href;
-  const dom = execFileSync(CHROMIUM, [...flags, `--user-data-dir=${join(folder, "profile")}`, address], { encoding: "utf8", stdio: "pipe" });
-  expect(dom).toContain("<title>select · it's.csv</title>");
-  expect(dom).toContain("<td>&lt;script&gt;document.title='ran'&lt;/script&gt;</td>");
-  expect(dom.match(/<svg /g)).toHaveLength(3);
-});
+test.runIf(CHROMIUM || process.env.CI)(
+  "in Chromium, names show as text and the charts are drawn",
+  async () => {
+    const { folder } = await reportOnHostileTable();
+    const flags =
+      "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split(
+        " ",
+      );
+    if (process.getuid?.() === 0) flags.push("--no-sandbox");
+    const address = pathToFileURL(join(folder, "out/report.html")).href;
+    const dom = execFileSync(CHROMIUM, [...flags, `--user-data-dir=${join(folder, "profile")}`, address], {
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+    expect(dom).toContain("<title>select · it's.csv</title>");
+    expect(dom).toContain("<td>&lt;script&gt;document.title='ran'&lt;/script&gt;</td>");
+    expect(dom.match(/<svg /g)).toHaveLength(3);
+  },
+);
 
 describe("compare", () => {
   test("gives scores, ranks that share ties, and Jaccard overlap", async () => {
     const folder = scratch({ "in.csv": toCsv(plantedRecords({ rows: 300, noise: 12 })) });
-    const jobs = { all: "--method none", three: "--method anova --max-columns 3", alike: "--method chi2 --max-columns 3" };
-    for (const [name, flags] of Object.entries(jobs)) await evoprep(folder, `select in.csv --target outcome --model knn --workers 1 ${flags} --out ${name}`);
-    const { standings, overlaps, averageRanks } = JSON.parse((await evoprep(folder, "compare all three alike --json --out page.html")).stdout);
-    expect(standings.map(({ name, rank, heldOut }) => [name, rank, heldOut])).toEqual([["three", 1.5, true], ["alike", 1.5, true], ["all", 3, true]]);
+    const jobs = {
+      all: "--method none",
+      three: "--method anova --max-columns 3",
+      alike: "--method chi2 --max-columns 3",
+    };
+    for (const [name, flags] of Object.entries(jobs))
+      await evoprep(folder, `select in.csv --target outcome --model knn --workers 1 ${flags} --out ${name}`);
+    const { standings, overlaps, averageRanks } = JSON.parse(
+      (await evoprep(folder, "compare all three alike --json --out page.html")).stdout,
+    );
+    expect(standings.map(({ name, rank, heldOut }) => [name, rank, heldOut])).toEqual([
+      ["three", 1.5, true],
+      ["alike", 1.5, true],
+      ["all", 3, true],
+    ]);
     expect(averageRanks.at(-1)).toEqual({ approach: "select none, knn", rank: 3, results: 1 });
     expect(overlaps[0].jaccard[0]).toEqual([1, 1, 3 / 15]);
     expect(readText(folder, "page.html")).toContain('class="heat"');

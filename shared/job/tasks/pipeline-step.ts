@@ -6,6 +6,7 @@ import { intakeNames, intakeReader } from "../../core/tasks/pipeline/intake.ts";
 import type { PipelineAnswer } from "../../core/tasks/pipeline/method.ts";
 import type { PipelineSettings } from "../../core/tasks/pipeline/pipeline.ts";
 import type { Finding } from "../../core/tasks/task.ts";
+import { isCode, parsePlainNumber } from "../../formats/numbers.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
 import { checkNamesFree, findColumns } from "../columns.ts";
 import { parameterValues } from "../validation.ts";
@@ -134,6 +135,14 @@ export function pipelineStep(finding: Finding<PipelineSettings, PipelineAnswer>)
   };
 }
 
+/** A cell as the reader names its level. Among codes, "2.0" is "2". */
+function levelOf(cell: string, known: Set<string | null>): string | null {
+  const text = cell.trim().normalize();
+  if (known.has(text) || isCode(text)) return text;
+  const value = parsePlainNumber(text);
+  return Number.isNaN(value) ? text || null : String(value);
+}
+
 /** The new columns come first. The target, and any other column that is no feature, follow in their order. */
 export function applyPipeline(
   { fitted, outputs }: PipelineStep,
@@ -151,6 +160,7 @@ export function applyPipeline(
   const carriedOf = (cells: string[]): string[] => carried.map((position) => cells[position]);
   checkNamesFree(carriedOf(names), outputs, quote(fileName));
   const read = intakeReader(intake);
+  const known = intake.categories.map(({ levels }) => new Set(levels));
   const row = { rows: 1, columns: numbers.length, values: new Float64Array(numbers.length) };
   return {
     names: [...outputs, ...carriedOf(names)],
@@ -158,7 +168,10 @@ export function applyPipeline(
     rowsFor(cells) {
       for (let column = 0; column < numbers.length; column++)
         row.values[column] = numberOf(cells[numbers[column]]);
-      let matrix = read({ numbers: row, levelAt: (category) => cells[categories[category]].trim() || null });
+      let matrix = read({
+        numbers: row,
+        levelAt: (category) => levelOf(cells[categories[category]], known[category]),
+      });
       for (const made of transforms) matrix = transform(made, matrix);
       const written: string[] = [];
       for (let column = 0; column < matrix.columns; column++) written.push(String(matrix.values[column]));

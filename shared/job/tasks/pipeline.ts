@@ -4,6 +4,7 @@ import type { Dataset } from "../../core/table/dataset.ts";
 import type { PipelineAnswer } from "../../core/tasks/pipeline/method.ts";
 import type { PipelineSettings } from "../../core/tasks/pipeline/pipeline.ts";
 import { checkPrototype, derivePrototypes, RULE_SETS } from "../../core/tasks/pipeline/prototypes.ts";
+import { tunedSettings } from "../../core/tasks/pipeline/spaces.ts";
 import { texts, wholeNumber } from "../validation.ts";
 import type { TaskDefinition } from "./definition.ts";
 import { type PipelineChanges, pipelineSections } from "./pipeline-report.ts";
@@ -56,7 +57,14 @@ function paperPreset({ target }: Dataset): Partial<PipelineSettings> {
   };
 }
 
-function resolvePrototypes(_dataset: Dataset, settings: PipelineSettings): PipelineSettings {
+/** Under the paper's ranges, which tune the number of trees, a forest starts from the least of them. */
+function standInFor(settings: PipelineSettings): PipelineSettings["searchModel"] {
+  const { model, modelOptions, searchModel } = settings;
+  const { trees } = tunedSettings(settings);
+  return searchModel ?? (trees && { model, modelOptions: { ...modelOptions, trees: trees[0] } });
+}
+
+function check(_dataset: Dataset, settings: PipelineSettings): PipelineSettings {
   if (settings.objective !== undefined)
     throw new InputError(
       "--objective weighs the columns and rows that are kept, so it cannot rank pipelines. Leave it out.",
@@ -68,7 +76,7 @@ function resolvePrototypes(_dataset: Dataset, settings: PipelineSettings): Pipel
   const usable = given.map((prototype) =>
     settings.problem === "regression" ? prototype.replace("R", "") || "IE" : prototype,
   );
-  return { ...settings, prototypes: [...new Set(usable)] };
+  return { ...settings, prototypes: [...new Set(usable)], searchModel: standInFor(settings) };
 }
 
 export const pipelineTask: TaskDefinition<PipelineSettings, PipelineAnswer, PipelineStep, PipelineChanges> = {
@@ -95,7 +103,7 @@ export const pipelineTask: TaskDefinition<PipelineSettings, PipelineAnswer, Pipe
   }),
   presets: { paper: paperPreset },
   defaults,
-  check: resolvePrototypes,
+  check,
 
   stepSchema: pipelineStepSchema,
   recipeStep: pipelineStep,

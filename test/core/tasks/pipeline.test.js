@@ -41,7 +41,7 @@ describe("a search", () => {
   test("splits its budget between the prototypes and the model", async () => {
     const { outcomes, answer } = await search(drowned(), { preset: "paper", evaluations: 40 });
     expect(outcomes.map((stage) => stage.map(({ evaluations }) => evaluations))).toEqual([
-      [0],
+      [1],
       [4, 4, 4, 4, 4],
       [20],
       [0],
@@ -68,6 +68,14 @@ describe("a search", () => {
     expect(
       -preparePipelineLoss(finding)(pipeline, { model: "knn", modelOptions: pipeline.modelOptions }),
     ).toBe(score);
+  });
+
+  test("under the preset tries pipelines with 10 trees, unless the user chose a number", async () => {
+    const standInOf = async (options) =>
+      (await contextOf(drowned(), { model: "forest", ...options })).settings.searchModel;
+    expect((await standInOf({ preset: "paper" })).modelOptions.trees).toBe(10);
+    expect(await standInOf({ preset: "paper", modelOptions: { trees: 30 } })).toBeUndefined();
+    expect(await standInOf({})).toBeUndefined();
   });
 
   test("for a numeric target lowers the error, and rebalances nothing", async () => {

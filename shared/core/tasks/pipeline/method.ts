@@ -17,7 +17,7 @@ import { flipSign } from "../../metrics/metric.ts";
 import { metrics } from "../../metrics/registry.ts";
 import { ascending } from "../../numeric/arrays.ts";
 import type { Output } from "../../operators/outputs.ts";
-import { type Evaluation, evaluateBatch } from "../../search/evaluation.ts";
+import { evaluateBatch } from "../../search/evaluation.ts";
 import type { SearchOutcome } from "../../search/search.ts";
 import type { ModelSettings } from "../../settings.ts";
 import type { Intake } from "./intake.ts";
@@ -74,10 +74,8 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
 
   unit(stage: number, index: number, earlier: Outcome[][]): Unit {
     const { name, evaluations } = this.stages[stage];
-    if (name === "baseline") return { compute: () => ({ evaluations: 0, value: this.scoreBaseline() }) };
     if (name === "fit") return { compute: () => ({ evaluations: 0, value: this.fitBest(earlier) }) };
-    const { space, decode } =
-      name === "tuning" ? this.tuningSpaceOf(index, earlier) : this.prototypeSpaceOf(index);
+    const { space, decode } = this.spaceOf(name, index, earlier);
     const search = searchUnit(
       { ...planOf(this.context.settings, space), evaluations },
       () => streamOf(this.context, name, index),
@@ -106,7 +104,9 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   /** A stand-in model serves until tuning. */
   private modelOf({ modelOptions }: Pipeline, stage: StageName): ModelSettings {
     const { model, searchModel } = this.context.settings;
-    return searchModel && stage !== "tuning" ? searchModel : { model, modelOptions };
+    return searchModel && (stage === "baseline" || stage === "pipelines")
+      ? searchModel
+      : { model, modelOptions };
   }
 
   private prototypeOf(index: number): string {
@@ -114,21 +114,16 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     return prototypes[index % prototypes.length];
   }
 
-  private prototypeSpaceOf(index: number): PipelineSpace {
-    return prototypeSpace(this.slots(), this.prototypeOf(index), this.context.settings);
-  }
-
-  private tuningSpaceOf(index: number, earlier: Outcome[][]): PipelineSpace {
+  /** The baseline is a search of the empty prototype, whose one candidate shows a host how dear they are. */
+  private spaceOf(name: StageName, index: number, earlier: Outcome[][]): PipelineSpace {
     const { settings } = this.context;
+    if (name !== "tuning")
+      return prototypeSpace(this.slots(), name === "baseline" ? "" : this.prototypeOf(index), settings);
     const distinct = new Map(
       this.untuned(earlier).map(({ pipeline }) => [JSON.stringify(pipeline), pipeline]),
     );
     const finalists = [...distinct.values()].slice(0, settings.finalists);
-    return tuningSpace(finalists[index % finalists.length] ?? this.untouched(), settings);
-  }
-
-  private untouched(): Pipeline {
-    return prototypeSpace(this.slots(), "", this.context.settings).decode(new Float32Array(1));
+    return tuningSpace(finalists[index % finalists.length], settings);
   }
 
   private scoreOf(loss: number): number {
@@ -144,54 +139,57 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     );
   }
 
-  private scoreBaseline(): Evaluation {
-    const lossOf = this.lossOf();
-    return evaluateBatch(
-      (pipeline) => lossOf(pipeline, this.modelOf(pipeline, "baseline")),
-      [this.untouched()],
-    );
-  }
-
-  private baselineOf(outcomes: Outcome[][]): { scored: Scored[]; failure?: string } {
-    const [{ value }] = this.outcomesOf("baseline", outcomes) as Computed<Evaluation>[];
-    const [loss] = value.losses;
-    const scored = loss < Infinity ? [{ pipeline: this.untouched(), score: this.scoreOf(loss) }] : [];
-    return { scored, failure: value.firstFailure };
-  }
-
-  private winners(
-    name: StageName,
-    outcomes: Outcome[][],
-    spaceOf: (index: number) => PipelineSpace,
-  ): (Scored & { index: number })[] {
+  private winners(name: StageName, outcomes: Outcome[][]): (Scored & { index: number })[] {
     return (this.outcomesOf(name, outcomes) as Search[]).flatMap(({ best }, index) =>
-      best ? { index, pipeline: spaceOf(index).decode(best.genome), score: this.scoreOf(best.loss) } : [],
+      best
+        ? {
+            index,
+            pipeline: this.spaceOf(name, index, outcomes).decode(best.genome),
+            score: this.scoreOf(best.loss),
+          }
+        : [],
     );
   }
 
   private prototypeWinners(outcomes: Outcome[][]): PipelineAnswer["prototypes"] {
-    return this.ranked(this.winners("pipelines", outcomes, (index) => this.prototypeSpaceOf(index)))
+    return this.ranked(this.winners("pipelines", outcomes))
       .map(({ index, ...scored }) => ({ prototype: this.prototypeOf(index), ...scored }))
       .filter(
         ({ prototype }, place, all) => all.findIndex((other) => other.prototype === prototype) === place,
       );
   }
 
+  /** It fails if there is none. */
   private untuned(outcomes: Outcome[][]): Scored[] {
-    return this.ranked([...this.baselineOf(outcomes).scored, ...this.prototypeWinners(outcomes)]);
+    const found = this.ranked<Scored>([
+      ...this.winners("baseline", outcomes),
+      ...this.prototypeWinners(outcomes),
+    ]);
+    if (found.length > 0) return found;
+    const [{ firstFailure }] = this.outcomesOf("baseline", outcomes) as Search[];
+    throw new InputError(`Every candidate failed: ${firstFailure}. Try another --metric or --model.`);
+  }
+
+  /** A stand-in's score cannot be set against the model's own. */
+  private rescored({ pipeline }: Scored): Scored {
+    const { losses } = evaluateBatch(
+      () => this.lossOf()(pipeline, this.modelOf(pipeline, "fit")),
+      [pipeline],
+    );
+    return { pipeline, score: this.scoreOf(losses[0]) };
   }
 
   private fitBest(outcomes: Outcome[][]): PipelineAnswer {
     const { dataset, settings, seed } = this.context;
-    const baseline = this.baselineOf(outcomes);
-    const tuned = this.winners("tuning", outcomes, (index) => this.tuningSpaceOf(index, outcomes));
-    // A stand-in's scores cannot be set against the model's own.
-    const [best] = this.ranked(
-      settings.searchModel && tuned.length > 0 ? tuned : [...this.untuned(outcomes), ...tuned],
-    );
-    if (!best)
-      throw new InputError(`Every candidate failed: ${baseline.failure}. Try another --metric or --model.`);
-    const { pipeline, score } = best;
+    const [untuned] = this.untuned(outcomes);
+    const [{ pipeline, score }] = this.ranked([
+      settings.searchModel ? this.rescored(untuned) : untuned,
+      ...this.winners("tuning", outcomes),
+    ]);
+    if (!Number.isFinite(score))
+      throw new InputError(
+        `The model ${settings.model} failed on its stand-in's best pipeline. Leave --search-model out.`,
+      );
     const runner = new Runner(dataset, { columns: dataset.features, rows: new Int32Array(0) }, seed);
     const transforms = pipeline.operations.flatMap(({ operator }, position) =>
       STEP_OF[operator] === "R" ? [] : [(runner.fitted(pipeline, position) as { outputs: Output[] }).outputs],
@@ -200,7 +198,7 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
       pipeline,
       score,
       fitted: { intake: runner.intake(pipeline), transforms },
-      baseline: baseline.scored[0]?.score,
+      baseline: this.winners("baseline", outcomes)[0]?.score,
       prototypes: this.prototypeWinners(outcomes),
     };
   }
