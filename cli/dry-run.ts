@@ -3,12 +3,13 @@ import { checkJobFits } from "../shared/aws/capacity.ts";
 import { fleetEstimate } from "../shared/aws/estimate.ts";
 import { DEFAULT_LIMITS } from "../shared/aws/settings.ts";
 import { dollarsText } from "../shared/aws/usage.ts";
+import { InputError } from "../shared/core/errors.ts";
 import { sum } from "../shared/core/numeric/arrays.ts";
 import { forecast } from "../shared/job/forecast.ts";
 import { storeJob } from "../shared/job/ingest.ts";
 import { partJobFile } from "../shared/job/job-file.ts";
 import { ingest } from "../shared/job/manifest.ts";
-import { type Pace, paceFinder, probe } from "../shared/job/probe.ts";
+import { paceFinder, rehearse } from "../shared/job/probe.ts";
 import { memoryStore } from "../shared/job/store.ts";
 import { progressOf } from "../shared/job/survey.ts";
 import { THREAD_GRAIN } from "../shared/local/drive.ts";
@@ -17,9 +18,6 @@ import { fileOpener } from "../shared/local/run-job.ts";
 import { count } from "../shared/report/wording.ts";
 import type { Launch } from "./launch.ts";
 import { duration } from "./progress.ts";
-
-/** Stands in where a job begins with no search to time. */
-const UNTIMED: Pace = { setUp: 0, candidate: 0, batch: 1 };
 
 /** Checks a job, times a few of its candidates here, and says what all of them would take. */
 export async function dryRun(given: Record<string, unknown>, launch: Launch): Promise<void> {
@@ -31,14 +29,11 @@ export async function dryRun(given: Record<string, unknown>, launch: Launch): Pr
   if (fleet) checkJobFits(checked, limits.memory);
   const job = await storeJob(memoryStore(), checked);
   job.timeLimit = host.timeLimit;
-  const timed = paceFinder(
-    job,
-    await probe(
-      job,
-      job.units.ofCell.map(([first]) => first),
-    ),
-  );
-  const paceOf = timed ?? (() => UNTIMED);
+  const paceOf = paceFinder(job, await rehearse(job));
+  if (!paceOf)
+    throw new InputError(
+      "None of the job's searches could be started, so there is no estimate. Run it to see why.",
+    );
   const { workers = availableParallelism(), shards } = host;
   const rounds = forecast(job, { workers, shards, timing: { ...THREAD_GRAIN, paceOf } }, paceOf, 0);
   const here = { workers, seconds: sum(rounds.map(({ seconds }) => seconds)) };
@@ -49,9 +44,7 @@ export async function dryRun(given: Record<string, unknown>, launch: Launch): Pr
     "error" in entry ? [{ cell: at + 1, error: entry.error }] : [],
   );
   if (launch.json)
-    return void console.log(
-      JSON.stringify({ searches, evaluations, refused, ...(timed && { here, fleet: there }) }),
-    );
+    return void console.log(JSON.stringify({ searches, evaluations, refused, here, fleet: there }));
   const estimates = [
     `Here, on ${count(workers, "thread")}: about ${duration(here.seconds)}.`,
     `On ${fleet ? "the" : "a default"} fleet, with up to ${count(there.workers, "function")}: about ${duration(there.seconds)} and ${dollarsText(there.dollars)}.`,
@@ -63,9 +56,7 @@ export async function dryRun(given: Record<string, unknown>, launch: Launch): Pr
     `${count(searches, "search", "searches")} of ${count(evaluations, "candidate")} in all.`,
     refused.length > 0 &&
       `${count(refused.length, "cell")} would fail. Cell ${refused[0].cell}: ${refused[0].error}`,
-    ...(timed
-      ? estimates
-      : ["There is no estimate, as the job does not begin with a search that could be timed."]),
+    ...estimates,
   ];
   console.log(lines.filter(Boolean).join("\n"));
 }

@@ -1,7 +1,7 @@
 import { sum } from "../core/numeric/arrays.ts";
 import { forecast } from "../job/forecast.ts";
 import type { OpenJob } from "../job/open-job.ts";
-import type { Pace } from "../job/probe.ts";
+import type { PaceOf } from "../job/probe.ts";
 import { shareOut } from "./admission.ts";
 import { fleetSpreading } from "./rounds.ts";
 import { type Limits, ONE_CORE_MEMORY, SLICE_SECONDS } from "./settings.ts";
@@ -15,13 +15,13 @@ const SECONDS_A_ROUND = 4;
 /** What a job would take on a fleet whose cores are as fast as those that were probed. */
 export function fleetEstimate(
   job: OpenJob,
-  paceOf: (cell: number) => Pace,
+  paceOf: PaceOf,
   limits: Limits & { shards?: number },
 ): { seconds: number; dollars: number; workers: number } {
   const { workers } = shareOut(limits);
   const slowness = Math.max(1, ONE_CORE_MEMORY / limits.memory);
-  const slowed = (cell: number): Pace => {
-    const { setUp, candidate, batch } = paceOf(cell);
+  const slowed: PaceOf = (span) => {
+    const { setUp, candidate, batch } = paceOf(span);
     return { setUp: slowness * setUp, candidate: slowness * candidate, batch };
   };
   const rounds = forecast(job, fleetSpreading(workers, slowed, limits.shards), slowed, SECONDS_A_HAND_OUT);

@@ -2,7 +2,7 @@
 import type { Work } from "../job/messages.ts";
 import type { OpenJob } from "../job/open-job.ts";
 import { dueUnits, planFrom, type Spreading } from "../job/plan.ts";
-import { type Pace, type Paces, paceFinder, probe } from "../job/probe.ts";
+import { type PaceOf, type Paces, paceFinder, probe } from "../job/probe.ts";
 import { load, save } from "../job/store.ts";
 import type { Survey } from "../job/survey.ts";
 import type { Planned, Running } from "./events.ts";
@@ -16,7 +16,7 @@ const MOST_WAVES = 8;
 /** With less, a stretch would spend its share on being started. */
 const LEAST_ALLOWANCE = 0.0003;
 
-export function fleetSpreading(workers: number, paceOf?: (cell: number) => Pace, shards?: number): Spreading {
+export function fleetSpreading(workers: number, paceOf?: PaceOf, shards?: number): Spreading {
   return {
     workers,
     shards: shards && Math.min(shards, workers),

@@ -2,7 +2,7 @@ import { range, sum } from "../core/numeric/arrays.ts";
 import type { Work } from "./messages.ts";
 import type { OpenJob } from "./open-job.ts";
 import { planFrom, type Spreading } from "./plan.ts";
-import type { Pace } from "./probe.ts";
+import type { PaceOf } from "./probe.ts";
 
 interface StretchForecast {
   units: number;
@@ -18,7 +18,7 @@ interface StretchForecast {
 export function forecast(
   job: OpenJob,
   spreading: Spreading,
-  paceOf: (cell: number) => Pace,
+  paceOf: PaceOf,
   secondsAHandOut: number,
 ): { seconds: number; stretches: StretchForecast[] }[] {
   const { units } = job;
@@ -26,9 +26,9 @@ export function forecast(
   function forecastStretch({ unit, end, shards, seconds: timed }: Work): StretchForecast {
     let [seconds, handOuts] = [0, 0];
     for (let next = unit; next < end; next++) {
-      const { cell, evaluations } = units.spanOf(next);
-      const { setUp, candidate, batch } = paceOf(cell);
-      const own = timed === undefined ? setUp + candidate * evaluations : timed * shards;
+      const span = units.spanOf(next);
+      const { setUp, candidate, batch } = paceOf(span);
+      const own = timed === undefined ? setUp + candidate * span.evaluations : timed * shards;
       seconds += own;
       if (shards > 1) handOuts += Math.ceil(own / (candidate * batch));
     }

@@ -1,7 +1,7 @@
 import { sum } from "../core/numeric/arrays.ts";
 import type { Work } from "./messages.ts";
 import type { OpenJob } from "./open-job.ts";
-import type { Pace } from "./probe.ts";
+import type { PaceOf } from "./probe.ts";
 import { type Survey, survey } from "./survey.ts";
 import type { Span } from "./units.ts";
 
@@ -24,7 +24,7 @@ export interface Spreading {
   /** Units are packed into no more stretches than this, where they lie side by side. */
   mostStretches?: number;
   /** With these, cheap units are packed and dear ones sharded. */
-  timing?: Grain & { paceOf(cell: number): Pace };
+  timing?: Grain & { paceOf: PaceOf };
 }
 
 /** The shards for a generation that takes `seconds` in one piece, when `idle` workers could share it. */
@@ -66,7 +66,7 @@ function weighUnits(job: OpenJob, state: Survey, spreading: Spreading): { work: 
       seconds,
     };
     if (!timing) return { work, weight: span.evaluations };
-    const { setUp, candidate, batch } = timing.paceOf(span.cell);
+    const { setUp, candidate, batch } = timing.paceOf(span);
     const paying = shardsThatPay(candidate * batch, workers / due.length, timing);
     work.shards = spreading.shards ?? Math.min(paying, Math.ceil(batch), workers);
     return { work, weight: seconds ?? setUp + candidate * span.evaluations };

@@ -1,6 +1,7 @@
 // Timings choose how work is packed and sharded, and estimate its cost. They never reach an answer.
-import type { SearchUnit } from "../core/experiment/method.ts";
-import { mean } from "../core/numeric/arrays.ts";
+import { encode } from "../core/codec.ts";
+import type { ComputeUnit, Outcome, SearchUnit, Unit } from "../core/experiment/method.ts";
+import { outcomeKey } from "./keys.ts";
 import type { OpenJob } from "./open-job.ts";
 import { TimeLimitError, withinTimeLimit } from "./time-limit.ts";
 import type { Span } from "./units.ts";
@@ -18,13 +19,13 @@ export interface Pace {
   batch: number;
 }
 
-/** By kind of cell; null where a probe could time nothing. */
+/** By kind of stage; null where a probe could time nothing. */
 export type Paces = Record<string, Pace | null>;
 
 const seconds = (): number => performance.now() / 1000;
 
-/** Cells of one kind score their candidates about as fast. */
-function kindOf({ job }: OpenJob, cell: number): string {
+/** Stages of one kind score their candidates about as fast. */
+function kindOf({ job }: OpenJob, { cell, stage }: Span): string {
   const { table, steps } = job.cells[cell];
   const parts = steps.map((step) => [
     step.task,
@@ -32,11 +33,11 @@ function kindOf({ job }: OpenJob, cell: number): string {
     step.population,
     step.searchModel ?? [step.model, step.modelOptions],
   ]);
-  return JSON.stringify([table, parts]);
+  return JSON.stringify([table, stage, parts]);
 }
 
 /** Scores ever more of the first generation, and goes by the last and longest stretch. */
-function timeSearch(unit: SearchUnit): Pace {
+function timeSearch(unit: SearchUnit): Trial {
   const search = unit.open({});
   const { pending, sample } = search;
   const started = seconds();
@@ -61,39 +62,75 @@ function timeSearch(unit: SearchUnit): Pace {
     if (fresh) candidate = (seconds() - before) / scored;
     else before = seconds();
   }
-  return { setUp: Math.max(0, first - candidate), candidate, batch: pending.length };
+  return {
+    pace: { setUp: Math.max(0, first - candidate), candidate, batch: pending.length },
+    outcome: search.outcome,
+  };
 }
 
-async function probeUnit(job: OpenJob, number: number): Promise<Pace | null> {
+interface Trial {
+  pace: Pace | null;
+  outcome?: Outcome;
+}
+
+function timeComputing(unit: ComputeUnit, { evaluations }: Span): Trial {
+  const started = seconds();
+  const outcome = unit.compute();
+  return {
+    pace: { setUp: 0, candidate: (seconds() - started) / Math.max(1, evaluations), batch: 1 },
+    outcome,
+  };
+}
+
+async function tryFirstUnit(job: OpenJob, span: Span): Promise<Trial> {
   const limit = Math.min(job.timeLimit ?? Infinity, LONGEST_PROBE);
+  let unit: Unit | undefined;
   try {
-    const unit = await job.unit(number);
-    return "compute" in unit ? null : withinTimeLimit(() => timeSearch(unit), limit);
+    const made = await job.unit(span.start);
+    unit = made;
+    return withinTimeLimit(() => ("compute" in made ? timeComputing(made, span) : timeSearch(made)), limit);
   } catch (error) {
     // Any other fault comes up again in the search itself, which reports it.
     job.forget();
-    const batch = job.job.cells[job.units.spanOf(number).cell].steps[0].population;
-    return error instanceof TimeLimitError ? { setUp: 0, candidate: limit, batch } : null;
+    if (!unit || !(error instanceof TimeLimitError)) return { pace: null };
+    if ("compute" in unit) return { pace: { setUp: limit, candidate: 0, batch: 1 } };
+    return { pace: { setUp: 0, candidate: limit, batch: job.job.cells[span.cell].steps[0].population } };
   }
 }
 
 /** Times one unit of each kind among `spans`, whose earlier stages are done, for as long as it may. */
-export async function probe(job: OpenJob, spans: Span[]): Promise<Paces> {
+export async function probe(
+  job: OpenJob,
+  spans: Span[],
+  onOutcome?: (span: Span, outcome: Outcome) => Promise<void>,
+): Promise<Paces> {
   const paces: Paces = {};
   const stopAt = seconds() + SECONDS_OF_PROBING;
-  for (const { cell, start } of spans) {
-    const kind = kindOf(job, cell);
-    if (!(kind in paces) && seconds() < stopAt) paces[kind] = await probeUnit(job, start);
+  for (const span of spans) {
+    const kind = kindOf(job, span);
+    if (kind in paces || seconds() > stopAt) continue;
+    const { pace, outcome } = await tryFirstUnit(job, span);
+    paces[kind] = pace;
+    if (outcome) await onOutcome?.(span, outcome);
   }
   return paces;
 }
 
-/** Each cell's pace. One that was not timed gets the mean of those that were; with none, there is no telling. */
-export function paceFinder(job: OpenJob, paces: Paces): ((cell: number) => Pace) | undefined {
+/** Probes every stage, by letting each trial stand in for its stage's outcomes. It spoils the job's store. */
+export function rehearse(job: OpenJob): Promise<Paces> {
+  return probe(job, job.units.spans, async ({ start, end }, outcome) => {
+    const bytes = encode(outcome);
+    for (let unit = start; unit < end; unit++) await job.store.put(outcomeKey(unit), bytes);
+  });
+}
+
+export type PaceOf = (span: Span) => Pace;
+
+/** A kind that was not timed gets the median of those that were; with none, there is no telling. */
+export function paceFinder(job: OpenJob, paces: Paces): PaceOf | undefined {
   const known = Object.values(paces).filter((pace) => pace !== null);
   if (known.length === 0) return undefined;
-  const meanOf = (part: keyof Pace): number => mean(known.map((pace) => pace[part]));
-  const typical = { setUp: meanOf("setUp"), candidate: meanOf("candidate"), batch: meanOf("batch") };
-  const byCell = job.job.cells.map((_, cell) => paces[kindOf(job, cell)] ?? typical);
-  return (cell) => byCell[cell];
+  const typical = known.sort((first, second) => first.candidate - second.candidate)[(known.length - 1) >> 1];
+  const bySpan = new Map(job.units.spans.map((span) => [span, paces[kindOf(job, span)] ?? typical]));
+  return (span) => bySpan.get(span) ?? typical;
 }

@@ -27,7 +27,7 @@ export interface RankedCell extends Omit<CellReport, "result"> {
 
 function scored({ result, ...cell }: CellReport): RankedCell {
   if (!result) return cell;
-  const { verdict, score, options } = result as Result & { verdict?: { score: number } };
+  const { verdict, score, options } = result;
   const about = { ...cell, target: options.target, metric: options.metric };
   if (verdict) return { ...about, score: verdict.score, basis: "held-out" };
   // Under an objective, the search's own figure is not in the metric's units.
