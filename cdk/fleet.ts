@@ -99,6 +99,11 @@ export class EvoprepFleet extends Construct {
         "An upload could not start its job. Redrive the dead-letter queue once the cause is mended.",
       ),
     };
+    Validations.of(this).acknowledge({
+      id: "AwsSolutions-L1",
+      reason:
+        "The functions are tested on Node 24, and move to a later runtime only once they are tested there.",
+    });
     const output: FleetOutput = { ...settings, stateMachine: this.stateMachine.stateMachineArn };
     new CfnOutput(this, "Settings", {
       description: OUTPUT_DESCRIPTION,

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# The fleet's dearer tests, under Node 24: cfn-lint, the end-to-end suite on moto, and the full-size fault and limit tests.
-# Name parts (lint, moto, full) to run only those. It needs micromamba, and installs the rest into .cache/.
+# The fleet's dearer tests, under Node 24: the end-to-end suite on moto, and the full-size fault and limit tests.
+# Name parts (moto, full) to run only those. It needs micromamba, and installs the rest into .cache/.
+# The part `lint` runs only when named, with a cfn-lint of your own: conda-forge's builds fail to start.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tools="$PWD/.cache/moto"
 if [ ! -x "$tools/bin/moto_server" ]; then
   micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
-    python=3.12 moto=5.1.22 antlr-python-runtime jsonpath-ng cfn-lint nodejs=24
+    python=3.12 moto=5.1.22 antlr-python-runtime jsonpath-ng nodejs=24
 fi
 export PATH="$tools/bin:$PATH"
 unset "${!AWS_@}"
@@ -24,8 +25,7 @@ free_port() {
 
 lint() {
   CDK_OUTDIR="$scratch/cdk.out" node dist/cdk-app.js
-  # W3005: CDK makes each function depend on its role, which the function's reference to the role implies.
-  cfn-lint --ignore-checks W3005 --template "$scratch/cdk.out/Evoprep.template.json"
+  cfn-lint --template "$scratch/cdk.out/Evoprep.template.json"
 }
 
 moto() {
@@ -43,4 +43,4 @@ full() {
   EVOPREP_TEST_FULL=1 node_modules/.bin/vitest run test/e2e/scale.test.js
 }
 
-for part in ${@:-lint moto full}; do "$part"; done
+for part in ${@:-moto full}; do "$part"; done

@@ -3,7 +3,15 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { evoprep, ROOT, readJson, readText, scratch } from "../support/files.js";
-import { localDigest, OPTIONS, runLocally, TABLE, useFleet } from "../support/fleet/harness.js";
+import {
+  ENDPOINT,
+  LAMBDA_PORT,
+  localDigest,
+  OPTIONS,
+  runLocally,
+  TABLE,
+  useFleet,
+} from "../support/fleet/harness.js";
 
 const PLUGINS = ["random-search.js", "size-aware.js"].map((name) => join(ROOT, "examples/plugins", name));
 const DEFAULTS = { ...OPTIONS, seed: 7 };
@@ -21,6 +29,11 @@ function contentsOf(folder) {
     ...Object.fromEntries(names.map((name) => [name, readText(folder, name)])),
     "result.json": result,
   };
+}
+
+/** An emulator that runs the functions itself leaves the gateway nothing to count. */
+function expectCalls(step, count) {
+  if (!ENDPOINT || LAMBDA_PORT) expect(fleet.gateway.callsTo(step)).toBe(count);
 }
 
 async function succeed(folder, words) {
@@ -45,7 +58,7 @@ describe("on demand", () => {
   test("shards give the local digest", async () => {
     const options = { runs: 1, evaluations: 20 };
     expect(await fleet.digestOf({ ...options, shards: 3 })).toBe(await localDigest(options));
-    expect(fleet.gateway.callsTo("evaluate")).toBe(2 * 2 * 3);
+    expectCalls("evaluate", 2 * 2 * 3);
   });
 
   test("a detached job on an s3:// address can be watched and fetched, and is not run twice", async () => {
@@ -63,7 +76,7 @@ describe("on demand", () => {
     expect(await succeed(folder, `cancel ${ticket}`)).toContain("not running");
     await succeed(folder, `download ${ticket} --out got`);
     expect(readJson(folder, "got/result.json").digest).toBe(await localDigest());
-    expect(fleet.gateway.callsTo("ingest")).toBe(1);
+    expectCalls("ingest", 1);
   });
 
   test("a job that reached its cost cap is resumed from the command line", async () => {
@@ -82,7 +95,7 @@ describe("on demand", () => {
     const here = await runLocally({ sweep }, { base });
     expect(contentsOf(folder)).toEqual(contentsOf(here.folder));
     expect(here.result.ranking.filter(({ rank }) => rank)).toHaveLength(4);
-    expect(fleet.gateway.callsTo("evolve")).toBeLessThan(4);
+    expectCalls("evolve", 1);
   });
 
   test("deployed plug-ins give the local digest, and a changed one is refused", async () => {
@@ -109,7 +122,7 @@ describe("on demand", () => {
     await expect(fleet.run({ task: "weight", population: 100_000 })).rejects.toThrow(
       /have 256\. Deploy the fleet with "memory": 4\d\d/,
     );
-    expect(fleet.gateway.callsTo("plan")).toBe(0);
+    expectCalls("plan", 0);
   });
 
   test("another release, a higher cap, an unknown stack or ticket are refused at once", async () => {
@@ -174,7 +187,7 @@ describe("on upload", () => {
         .filter(({ step }) => step === "start")
         .every(({ event }) => !event.Records[0].body.includes("results/")),
     ).toBe(true);
-    expect(fleet.gateway.callsTo("admit")).toBe(1);
+    expectCalls("admit", 1);
   });
 
   test("with no job file the stack's defaults apply, and a new version is a new job", async () => {
@@ -195,6 +208,6 @@ describe("on upload", () => {
     await put(`inbox/${name}/job.json`, { ...OPTIONS, ...options });
     await put(`inbox/${name}/t.csv`, TABLE);
     expect((await endingsOf(`${name}/t.csv`))[0]).toContain(message);
-    expect(fleet.gateway.callsTo("plan")).toBe(0);
+    expectCalls("plan", 0);
   });
 });

@@ -1,6 +1,8 @@
 // Deploys the synthesised template to an emulator that has CloudFormation, such as moto or LocalStack.
-// Its S3, SQS and Step Functions do the work. Functions run in the gateway, which it must call for Lambda.
+// Its S3, SQS and Step Functions do the work. moto calls the gateway for Lambda; LocalStack has its own.
 import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import {
   CloudFormationClient,
@@ -24,25 +26,38 @@ function deployable(template) {
   const kept = Object.entries(template.Resources).filter(
     ([, { Type }]) => Type !== "AWS::Lambda::EventSourceMapping",
   );
-  return { Resources: Object.fromEntries(kept), Outputs: template.Outputs };
+  // moto cannot resolve a reference to a function's version, so the first version is spelt out.
+  const spellOut = (_, value) => {
+    const { Type, Properties } = template.Resources[value?.Ref] ?? {};
+    if (Type !== "AWS::Lambda::Version") return value;
+    return { "Fn::Join": ["", [{ "Fn::GetAtt": [Properties.FunctionName.Ref, "Arn"] }, ":1"]] };
+  };
+  return JSON.stringify({ Resources: Object.fromEntries(kept), Outputs: template.Outputs }, spellOut);
 }
 
-async function createStack(endpoint, template) {
-  const s3 = new S3Client({ endpoint, forcePathStyle: true });
+function zipOf(folder) {
+  return zipSync(
+    Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))])),
+    { level: 0 },
+  );
+}
+
+async function createStack(connection, { folder, template }) {
+  const s3 = new S3Client({ ...connection, forcePathStyle: true });
   const Bucket = `cdk-hnb659fds-assets-${ACCOUNT}-${REGION}`;
   await s3.send(new CreateBucketCommand({ Bucket }));
-  for (const [, { Properties }] of resourcesOf(template, "Lambda::Function")) {
+  for (const [, { Properties, Metadata }] of resourcesOf(template, "Lambda::Function")) {
     await s3.send(
       new PutObjectCommand({
         Bucket,
         Key: Properties.Code.S3Key,
-        Body: zipSync({ "index.mjs": Buffer.from("\n") }),
+        Body: zipOf(join(folder, Metadata["aws:asset:path"])),
       }),
     );
   }
-  const client = new CloudFormationClient({ endpoint });
+  const client = new CloudFormationClient(connection);
   const named = { StackName: `Evoprep${randomUUID().slice(0, 8)}` };
-  const TemplateBody = JSON.stringify(deployable(template));
+  const TemplateBody = deployable(template);
   await client.send(new CreateStackCommand({ ...named, TemplateBody, Capabilities: ["CAPABILITY_IAM"] }));
   await waitUntilStackCreateComplete({ client, maxWaitTime: 100, minDelay: 1 }, named);
   const { StackResourceSummaries } = await client.send(new ListStackResourcesCommand(named));
@@ -54,9 +69,11 @@ async function createStack(endpoint, template) {
 
 export async function deployedBackEnd(gateway, assembly, { endpoint }) {
   const moto = await configureMoto(endpoint);
-  const nameOf = await createStack(endpoint, assembly.template);
+  // LocalStack takes the account from the access key.
+  const connection = { endpoint, credentials: { accessKeyId: ACCOUNT, secretAccessKey: "test" } };
+  const nameOf = await createStack(connection, assembly);
   const stack = resolveStack(assembly, nameOf);
-  const sqs = new SQSClient({ endpoint });
+  const sqs = new SQSClient(connection);
 
   const [[, { Properties: mapping }]] = resourcesOf(assembly.template, "Lambda::EventSourceMapping");
   const { QueueUrl } = await sqs.send(
@@ -77,7 +94,7 @@ export async function deployedBackEnd(gateway, assembly, { endpoint }) {
   return {
     stack,
     url: endpoint,
-    answer: moto ? aroundMoto(endpoint, stack.stateMachine) : undefined,
+    answer: moto ? await aroundMoto(endpoint, stack.stateMachine) : undefined,
     async stop() {
       stopped = true;
       await polling;

@@ -5,6 +5,7 @@ import { createServer, request as httpRequest } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { FunctionPool, failure } from "./functions.js";
 import { allows, permissionOf } from "./policy.js";
+import { ACCOUNT } from "./synthesise.js";
 
 export const PAYLOAD_LIMIT = 256 * 1024;
 
@@ -145,6 +146,9 @@ export class Gateway {
     const answer = await this.#answer(permission, request, body);
     if (answer) return void response.writeHead(answer.status ?? 200, answer.headers).end(answer.body);
     const { expect: _, ...headers } = request.headers;
+    // Past the gateway, every caller is the account.
+    if (headers.authorization)
+      headers.authorization = headers.authorization.replace(/(?<=Credential=)[^/]+/, ACCOUNT);
     const options = { method: request.method, path: request.url, headers };
     const [passed] = await once(httpRequest(this.backEnd.url, options).end(body), "response");
     passed.pipe(response.writeHead(passed.statusCode, passed.headers));

@@ -25,7 +25,7 @@ export const OPTIONS = {
 /** Functions pause after every generation. */
 export const HURRIED = { EVOPREP_SLICE_SECONDS: "0" };
 
-/** Another emulator's address, and the port at which it calls Lambda. */
+/** Another emulator's address, and the port at which it calls the gateway for Lambda, if it does. */
 export const { EVOPREP_TEST_ENDPOINT: ENDPOINT, EVOPREP_TEST_LAMBDA_PORT: LAMBDA_PORT } = process.env;
 
 /** One emulated fleet for a file's tests. Each of them fails if it breaks a policy or a limit. */

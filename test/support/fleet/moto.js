@@ -17,10 +17,10 @@ export async function configureMoto(endpoint) {
   });
   const headers = { "Content-Type": "application/json" };
   const response = await fetch(`${endpoint}/moto-api/config`, { method: "POST", headers, body });
-  return response.ok && (await response.text()).includes("execute_state_machine");
+  return response.status === 201;
 }
 
-export function aroundMoto(endpoint, { name, arn, definition }) {
+export async function aroundMoto(endpoint, { name, arn, definition }) {
   const client = new SFNClient({ endpoint });
   const ended = new Map();
   let latest;
@@ -34,6 +34,14 @@ export function aroundMoto(endpoint, { name, arn, definition }) {
     }
   }
 
+  async function recreate() {
+    await client.send(new DeleteStateMachineCommand({ stateMachineArn: arn }));
+    await client.send(
+      new CreateStateMachineCommand({ name, definition, roleArn: `arn:aws:iam::${ACCOUNT}:role/workflow` }),
+    );
+  }
+
+  await recreate();
   return async ({ action, resource, input }) => {
     if (action === "states:DescribeExecution" && ended.has(resource))
       return { body: JSON.stringify(ended.get(resource)) };
@@ -41,11 +49,7 @@ export function aroundMoto(endpoint, { name, arn, definition }) {
     const executionArn = `${arn.replace(":stateMachine:", ":execution:")}:${input.name}`;
     if (ended.has(executionArn)) return { status: 400, body: '{"__type":"ExecutionAlreadyExists"}' };
     if (executionArn === latest) return undefined;
-    if (latest) await rememberEnd(latest);
-    await client.send(new DeleteStateMachineCommand({ stateMachineArn: arn }));
-    await client.send(
-      new CreateStateMachineCommand({ name, definition, roleArn: `arn:aws:iam::${ACCOUNT}:role/workflow` }),
-    );
+    if (latest) await rememberEnd(latest).then(recreate);
     latest = executionArn;
     return undefined;
   };
