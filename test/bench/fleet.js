@@ -1,0 +1,201 @@
+// node test/bench/fleet.js [sweep] [shards] [wide]
+//   sweep:  counts what a sweep uses on the emulator, and projects 10,000 one-minute searches on AWS.
+//   shards: times one dear search serially and in shards, and projects 150 shards. It needs a quiet machine.
+//   wide:   runs a sweep of 100,000 tiny searches on the emulator, and shows how near the limits it came.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Fleet } from "../../dist/aws.js";
+import { runJob } from "../../dist/index.js";
+import { startFleet } from "../support/fleet/emulator.js";
+
+// From AWS's documentation and price list, for us-east-1.
+const CHILDREN_A_SECOND = 100;
+const ENVIRONMENTS_A_SECOND = 100;
+const TRANSITIONS_A_SECOND = 800;
+const PRICE = {
+  second: (0.0000166667 * 1769) / 1024,
+  call: 0.2e-6,
+  transition: 25e-6,
+  read: 0.4e-6,
+  write: 5e-6,
+};
+// Assumed: no emulator can measure these.
+const SECONDS = { request: 0.03, call: 0.1, coldStart: 1, mapRun: 3 };
+
+const folder = mkdtempSync(join(tmpdir(), "evoprep-bench-"));
+let runs = 0;
+const out = () => join(folder, `out-${runs++}`);
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
+function tableOf(rows, columns) {
+  let state = 1;
+  const random = () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
+  const lines = Array.from({ length: rows }, () => {
+    const cells = Array.from({ length: columns }, random);
+    return [
+      ...cells.map((cell) => cell.toFixed(3)),
+      cells[0] + cells[1] * cells[2] + 0.3 * random() > 0.9 ? "yes" : "no",
+    ];
+  });
+  const path = join(folder, `${rows}x${columns}.csv`);
+  const header = [...Array.from({ length: columns }, (_, column) => `x${column}`), "y"];
+  writeFileSync(path, [header, ...lines].join("\n"));
+  return path;
+}
+
+const TINY = { task: "select", target: "y", preset: "paper", population: 2, evaluations: 2 };
+
+/** Runs a job on the emulator, and counts each step's invocations and requests. */
+async function count(job, settings, prepare) {
+  const { gateway, countsOf, stop } = await startFleet({ settings });
+  try {
+    gateway.accountLimit = 2000;
+    prepare?.(gateway);
+    const fleet = await Fleet.connect();
+    const ticket = await fleet.submit(job);
+    const history = await countsOf(`${ticket}-1`);
+    await fleet.wait(ticket);
+    if (gateway.violations.length > 0) throw new Error(gateway.violations.join("\n"));
+    const requestsOf = (test) => gateway.requests.filter(test).length;
+    return {
+      ...history,
+      largestPayload: gateway.largestPayload,
+      invocations: gateway.calls.length,
+      evolveCalls: gateway.callsTo("evolve"),
+      reads: requestsOf(({ action }) => action.startsWith("s3:Get")),
+      writes: requestsOf(({ action }) => /^s3:(Put|List)/.test(action)),
+      evolveRequests: requestsOf(({ step }) => step === "evolve"),
+      evaluateRequests: requestsOf(({ step }) => step === "evaluate"),
+      listings: requestsOf(({ action }) => action === "s3:ListBucket"),
+      reduceRequests: requestsOf(({ step }) => step === "reduce"),
+    };
+  } finally {
+    await stop();
+  }
+}
+
+async function sweep() {
+  const [searches, concurrency, searchSeconds, sliceSeconds] = [10_000, 1000, 60, 240];
+  const job = { ...TINY, data: tableOf(40, 3), runs: 10, sweep: { seed: { from: 1, to: searches / 20 } } };
+  // The searches are tiny, so the planner is handed a probe's finding that each takes a minute.
+  const asIfDear = (gateway) => {
+    gateway.deliver = async (invoke, { step }) => {
+      const reply = await invoke();
+      if (step === "ingest") await plantPace(gateway, reply.payload.job, searchSeconds);
+      return reply;
+    };
+  };
+  const counted = await count(job, { concurrency, jobsAtOnce: 1, costCap: 100 }, asIfDear);
+  console.log("Counted on the emulator:", counted);
+
+  const { children } = counted;
+  const stretchSeconds = (searchSeconds * searches) / children;
+  // Real stretches outlast a slice. Each pause costs a call, two transitions, and a checkpoint's write and read.
+  const pauses = children * (Math.ceil(stretchSeconds / sliceSeconds) - 1);
+  const transitions = counted.transitions + 2 * pauses;
+  // In the emulator a few warm processes serve every call; on AWS each environment reads the job and the table.
+  const coldReads = 2 * concurrency;
+  const waiting =
+    SECONDS.request * (counted.evolveRequests + 2 * pauses + coldReads) +
+    SECONDS.call * (counted.evolveCalls + pauses) +
+    SECONDS.coldStart * concurrency;
+  const rampUp = concurrency / Math.min(CHILDREN_A_SECOND, ENVIRONMENTS_A_SECOND, TRANSITIONS_A_SECOND / 2);
+  // Admitting, ingesting and two plans, with the probe; then the reducer, eight cells at a time.
+  const serial =
+    4 * (SECONDS.coldStart + SECONDS.call) +
+    searchSeconds / 100 +
+    SECONDS.mapRun +
+    5 * SECONDS.request * counted.listings +
+    (SECONDS.request * counted.reduceRequests) / 8;
+  const ideal = (searches * searchSeconds) / concurrency;
+  const elapsed = Math.ceil(children / concurrency) * (stretchSeconds + waiting / children) + rampUp + serial;
+  const searching = searches * searchSeconds * PRICE.second;
+  const orchestration =
+    (waiting + serial) * PRICE.second +
+    transitions * PRICE.transition +
+    (counted.invocations + pauses) * PRICE.call +
+    (counted.reads + pauses + coldReads) * PRICE.read +
+    (counted.writes + pauses) * PRICE.write;
+  console.log(
+    `Projected for ${searches} searches of ${searchSeconds} s at concurrency ${concurrency}: ${elapsed.toFixed(0)} s, ` +
+      `parallel efficiency ${percent(ideal / elapsed)} (target 85%); $${(searching + orchestration).toFixed(2)}, ` +
+      `of which orchestration ${percent(orchestration / (searching + orchestration))} (target under 10%).`,
+  );
+}
+
+async function plantPace(gateway, job, searchSeconds) {
+  const { encode } = await import("@msgpack/msgpack");
+  const pace = { setUp: searchSeconds, candidate: 0, batch: 2 };
+  const url = `${gateway.backEnd.url}/${gateway.stack.settings.workBucket}/${job}/paces/0`;
+  const headers = { "Content-Type": "application/octet-stream" };
+  await fetch(url, { method: "PUT", headers, body: encode(["evoprep", 1, { planted: pace }]) });
+}
+
+async function shards() {
+  const cores = availableParallelism();
+  const [population, generations] = [150, 20];
+  const search = { task: "select", target: "y", preset: "distributed-ga", population };
+  const job = {
+    ...search,
+    data: tableOf(2000, 30),
+    model: "forest",
+    modelOptions: { trees: 20 },
+    evaluations: population * generations,
+  };
+  const time = async (options) => {
+    const started = performance.now();
+    const { result } = await runJob({ ...job, ...options, out: out() });
+    return { seconds: (performance.now() - started) / 1000, ...result };
+  };
+  const serial = await time({ workers: 1 });
+  console.log(`One search with a forest, serial: ${serial.seconds.toFixed(1)} s.`);
+  for (const [label, shards] of [
+    [`${cores} shards`, cores],
+    ["shards left to itself", undefined],
+  ]) {
+    const { seconds, digest } = await time({ workers: cores, shards });
+    if (digest !== serial.digest) throw new Error("The sharded search gave another answer.");
+    console.log(
+      `On ${cores} cores, ${label}: ${seconds.toFixed(1)} s, ${(serial.seconds / seconds).toFixed(2)}× (target 1.8× on two).`,
+    );
+  }
+
+  const counted = await count(
+    { ...search, data: tableOf(200, 30), evaluations: 2 * population, shards: population },
+    { jobsAtOnce: 1 },
+  );
+  const perGeneration = (total) => total / 2;
+  // A generation waits for its hand-out and its gathering, for the transitions, and for one shard's call and requests.
+  const overhead =
+    2 * (SECONDS.call + 2 * SECONDS.request) +
+    perGeneration(counted.transitions) / TRANSITIONS_A_SECOND +
+    SECONDS.call +
+    (SECONDS.request * perGeneration(counted.evaluateRequests)) / population;
+  const measured = serial.seconds / serial.evaluations;
+  console.log(
+    `Projected for ${population} shards, with ${overhead.toFixed(2)} s of overhead a generation (the distributed GA paper measured 2× to 25×):`,
+  );
+  for (const candidate of [measured, 0.1, 1, 10]) {
+    const note = candidate === measured ? ", as measured here" : "";
+    console.log(
+      `  ${candidate.toPrecision(2)} s a candidate${note}: ${((population * candidate) / (candidate + overhead)).toFixed(1)}×`,
+    );
+  }
+}
+
+async function wide() {
+  const job = { ...TINY, data: tableOf(40, 3), runs: 50, sweep: { seed: { from: 1, to: 1000 } } };
+  console.log("100,000 searches on the emulator:", await count(job, { concurrency: 1000, jobsAtOnce: 1 }));
+}
+
+const parts = { sweep, shards, wide };
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["sweep", "shards"])
+    await parts[name]();
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
