@@ -1,7 +1,7 @@
 import { roundUp } from "../../numeric/arrays.ts";
 import { createWorkspace } from "../../numeric/workspace.ts";
 import type { Input, InputReader } from "./inputs.ts";
-import { type Call, isCall, OPERATOR_NAMES, type Tree } from "./tree.ts";
+import { type Call, isCall, isInput, OPERATOR_NAMES, type Tree } from "./tree.ts";
 
 export const MOST_NODES = 255;
 
@@ -10,6 +10,8 @@ const LANES = 16;
 const TILE_ROWS = 1024;
 const INSTRUCTION_WORDS = 9;
 const [CONSTANT, SCRATCH, COLUMN] = [0, 1, 2];
+/** A logarithm or a root costs up to nine additions, so those of an input are kept, within these limits. */
+const [MOST_KEPT_COLUMNS, MOST_KEPT_VALUES] = [64, 8_000_000];
 const CODES = new Map(OPERATOR_NAMES.map((name, code) => [name, code]));
 
 /** What an evaluator must have room for. */
@@ -38,6 +40,7 @@ function createRoom({ rows, inputs, basis = 0 }: Capacity & { inputs: number }) 
     constants: [Float32Array, MOST_NODES * LANES],
     scratch: [Float32Array, MOST_NODES * TILE_ROWS],
     columns: [Float32Array, inputs * height],
+    kept: [Float32Array, height * Math.min(MOST_KEPT_COLUMNS, Math.floor(MOST_KEPT_VALUES / height))],
     output: [Float32Array, height],
     weights: [Float32Array, height],
     targets: [Float32Array, height],
@@ -61,6 +64,9 @@ export class Evaluator {
   private readonly inputs: Input[];
   /** Where each input's values are, or 0 before it is read. */
   private readonly addresses: Int32Array;
+  /** Likewise for each input's logarithm and root. */
+  private readonly keptAddresses: Int32Array;
+  private keptValues = 0;
   private read: InputReader = () => {};
   private inputsRead = 0;
   private instructions = 0;
@@ -72,6 +78,7 @@ export class Evaluator {
     this.room = createRoom({ ...capacity, inputs: capacity.inputs ?? inputs.length });
     this.values = this.room.output;
     this.addresses = new Int32Array(inputs.length);
+    this.keptAddresses = new Int32Array(2 * inputs.length);
   }
 
   /** Moves on to other rows. */
@@ -80,6 +87,8 @@ export class Evaluator {
     this.height = roundUp(rows, LANES);
     this.inputsRead = 0;
     this.addresses.fill(0);
+    this.keptValues = 0;
+    this.keptAddresses.fill(0);
     this.room.weights.fill(0);
     this.room.targets.fill(0);
     if (rows !== this.values.length) this.values = this.room.output.subarray(0, rows);
@@ -91,8 +100,7 @@ export class Evaluator {
     this.instructions = 0;
     this.constants = 0;
     const last = this.compile(isCall(tree) ? tree : { operator: "add", operands: [tree, 0] }, 0);
-    program[last + 1] = output.byteOffset;
-    program[last + 2] = COLUMN;
+    this.place(last + 1, output.byteOffset, COLUMN);
     this.room.kernels.runProgram(program.byteOffset, this.instructions, this.height, TILE_ROWS);
     return this.values;
   }
@@ -126,7 +134,10 @@ export class Evaluator {
   /** Writes the instructions that leave a call's values in a tile of scratch, and returns where the last one is. */
   private compile({ operator, operands }: Call, tile: number): number {
     let free = tile;
-    for (const operand of operands) if (isCall(operand)) this.compile(operand, free++);
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (isCall(operand) && !this.keep(operand)) this.compile(operand, free++);
+    }
     const start = INSTRUCTION_WORDS * this.instructions++;
     this.room.program[start] = CODES.get(operator) as number;
     this.place(start + 1, this.tileAt(tile), SCRATCH);
@@ -135,10 +146,26 @@ export class Evaluator {
       const operand = operands[at];
       const word = start + 3 + 2 * at;
       if (typeof operand === "number") this.place(word, this.addConstant(operand), CONSTANT);
-      else if (isCall(operand)) this.place(word, this.tileAt(free++), SCRATCH);
-      else this.place(word, this.addresses[operand.input] || this.addInput(operand.input), COLUMN);
+      else if (!isCall(operand))
+        this.place(word, this.addresses[operand.input] || this.addInput(operand.input), COLUMN);
+      else if (this.keep(operand)) this.place(word, this.keep(operand), COLUMN);
+      else this.place(word, this.tileAt(free++), SCRATCH);
     }
     return start;
+  }
+
+  /** Where the call's values are kept, or 0 if they are not. The first program to need them fills them in. */
+  private keep(call: Call): number {
+    const operand = call.operands[0];
+    if ((call.operator !== "log" && call.operator !== "sqrt") || !isInput(operand)) return 0;
+    const { kept } = this.room;
+    const slot = 2 * operand.input + Number(call.operator === "log");
+    if (this.keptAddresses[slot] === 0 && this.keptValues + this.height <= kept.length) {
+      this.keptAddresses[slot] = kept.byteOffset + 4 * this.keptValues;
+      this.keptValues += this.height;
+      this.place(this.compile(call, 0) + 1, this.keptAddresses[slot], COLUMN);
+    }
+    return this.keptAddresses[slot];
   }
 
   private place(word: number, address: number, kind: number): void {

@@ -94,7 +94,9 @@ export const nudge: Mutation = (node, grammar, random) => {
 
 /** A whole tree counts as one gene, so the mutation rate is the chance that a child mutates. */
 export function treeSpace(grammar: Grammar, mutations: Mutation[]): SearchSpace<Tree> {
-  const fits = (tree: Tree): boolean => sizeOf(tree) <= grammar.maxNodes && depthOf(tree) <= MOST_DEPTH;
+  const { maxNodes } = grammar;
+  const fits = (tree: Tree): boolean =>
+    sizeOf(tree) <= maxNodes && (maxNodes <= MOST_DEPTH || depthOf(tree) <= MOST_DEPTH);
 
   /** A child that is too large gives way to its parent. */
   function vary(parent: Tree, random: Random, branchFor: (node: Tree) => Tree): Tree {

@@ -54,7 +54,7 @@ export function isInput(tree: Tree): tree is { input: number } {
 
 export function sizeOf(tree: Tree): number {
   let size = 1;
-  if (isCall(tree)) for (const operand of tree.operands) size += sizeOf(operand);
+  if (isCall(tree)) for (let at = 0; at < tree.operands.length; at++) size += sizeOf(tree.operands[at]);
   return size;
 }
 
@@ -67,7 +67,7 @@ export function depthOf(tree: Tree): number {
 /** Every subtree, each before its own operands. */
 export function nodesOf(tree: Tree, nodes: Tree[] = []): Tree[] {
   nodes.push(tree);
-  if (isCall(tree)) for (const operand of tree.operands) nodesOf(operand, nodes);
+  if (isCall(tree)) for (let at = 0; at < tree.operands.length; at++) nodesOf(tree.operands[at], nodes);
   return nodes;
 }
 

@@ -16,6 +16,7 @@ import type { Target } from "../../table/dataset.ts";
 import { Evaluator } from "./evaluator.ts";
 import type { Formula } from "./formula.ts";
 import { type Input, inputsOf, numberValue, readerOf } from "./inputs.ts";
+import { remembering } from "./remembering.ts";
 import { type Grammar, type Mutation, treeSpace } from "./space.ts";
 import { inputsUsed, sizeOf, type Tree } from "./tree.ts";
 
@@ -47,35 +48,11 @@ export interface TreeSearch {
 
 /** On fewer rows than this, scoring a tree costs no more than looking it up. */
 const LEAST_ROWS_TO_REMEMBER = 2000;
-const MOST_REMEMBERED = 50_000;
 
 /** The formulas that a target needs, with nothing in them yet. */
 export function emptyFormulas({ classes, positive }: Target): Formula[] {
   const labels = classes.length > 2 ? [...classes.keys()] : [classes.length === 2 ? positive : undefined];
   return labels.map((label) => ({ label, intercept: 0, terms: [], threshold: 0 }));
-}
-
-function keyOf(tree: Tree): string {
-  if (typeof tree === "number") return `${tree} `;
-  if ("input" in tree) return `#${tree.input} `;
-  let key = `${tree.operator} `;
-  for (const operand of tree.operands) key += keyOf(operand);
-  return key;
-}
-
-/** Most of a population's trees have been seen before. */
-function remembering(objective: Objective<Tree>): Objective<Tree> {
-  const losses = new Map<string, number>();
-  return (tree) => {
-    const key = keyOf(tree);
-    let loss = losses.get(key);
-    if (loss === undefined) {
-      if (losses.size === MOST_REMEMBERED) losses.clear();
-      loss = objective(tree);
-      losses.set(key, loss);
-    }
-    return loss;
-  };
 }
 
 /** What both methods need of one table: its inputs, its rows on an evaluator, and searches for trees. */

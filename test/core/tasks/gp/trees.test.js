@@ -3,6 +3,7 @@ import { randomStream } from "../../../../shared/core/numeric/random.ts";
 import { Evaluator } from "../../../../shared/core/tasks/gp/evaluator.ts";
 import { formulaLines, readableNotation } from "../../../../shared/core/tasks/gp/notation.ts";
 import { Refinement } from "../../../../shared/core/tasks/gp/refine.ts";
+import { remembering } from "../../../../shared/core/tasks/gp/remembering.ts";
 import { nudge, regrow, shrink, treeSpace, wrap } from "../../../../shared/core/tasks/gp/space.ts";
 import {
   depthOf,
@@ -80,6 +81,14 @@ describe("the kernels", () => {
       if (nodesOf(tree).some((node) => node.operator === "log")) continue;
       expect(values.filter((value, row) => value !== meaningOf(tree, rows[row]))).toEqual([]);
     }
+  });
+
+  test("a root that was kept is not taken for a logarithm, or for other rows' root", () => {
+    const tree = call("subtract", call("sqrt", x), call("multiply", call("log", x), call("sqrt", y)));
+    const used = evaluatorOn([[1], [9], []]);
+    expect([used.run(tree)[0], used.run(tree)[0]]).toEqual([1, 1]);
+    used.load(1, (input, values) => values.set([input.column === "x" ? 16 : 0]));
+    expect(used.run(tree)[0]).toBe(4);
   });
 
   test("rows that were loaded before leave no trace in the sums", () => {
@@ -161,5 +170,14 @@ test("a formula has the brackets that its order needs, and quotes odd names", ()
     "1",
     "- 2 * (x - (`a ``b``` - x * 3))",
     "+ 0.5 * ((x + 1 > 2) and not((z is blank)))",
+  ]);
+});
+
+test("a tree is scored once, and never gets the loss of one that is nearly alike", () => {
+  const trees = [call("min", x, 1e-9), call("min", x, 2e-9), call("min", y, 1e-9), call("max", x, 1e-9)];
+  let calls = 0;
+  const lossOf = remembering(() => ++calls);
+  expect(trees.flatMap((tree) => [lossOf(tree), lossOf(structuredClone(tree))])).toEqual([
+    1, 1, 2, 2, 3, 3, 4, 4,
   ]);
 });
