@@ -1,9 +1,9 @@
 // Scores the same pipelines here and, exported, in scikit-learn, each on one core. Prints CPU time and drift.
 // npx esbuild test/bench/pipeline.js --bundle --platform=node --format=esm --packages=external |
-//   node --input-type=module - --python PYTHON [--models gnb,knn] [--evaluations 400] [--compared 20] TABLE.csv…
+//   PYTHON=… node --input-type=module - [--models gnb,knn] [--evaluations 400] [--compared 20] TABLE.csv…
 // Our time is that of a whole search, its proposals included, over the different candidates that it scored.
-// scikit-learn gets an even sample of those candidates. --skip leaves operators out on both sides' clocks.
-import { spawnSync } from "node:child_process";
+// scikit-learn gets an even sample of those candidates. Condensed nearest neighbour, which takes
+// imbalanced-learn many seconds, is left out unless --skip is emptied. --list shows each compared pipeline.
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { median, quantile } from "simple-statistics";
@@ -22,12 +22,12 @@ import { readTable } from "../../shared/formats/read-table.ts";
 import { taskRequest } from "../../shared/job/request.ts";
 import { resolveRequest } from "../../shared/job/resolve.ts";
 import { fileSource } from "../../shared/local/files.ts";
+import { scoreInSklearn } from "./pipeline-peer.js";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values: flags, positionals: files } = parseArgs({
   allowPositionals: true,
   options: {
-    python: text("python3"),
     target: text("target"),
     models: text("gnb,knn"),
     evaluations: text("400"),
@@ -71,16 +71,6 @@ function exported({ dataset: { features, labelled, target }, settings }, pipelin
     steps: [{ task: "pipeline", pipeline, fitted: { intake } }],
     model: { name: settings.model, preparation: fitPreparation(features, labelled) },
   });
-}
-
-function scoreInSklearn(request) {
-  const { status, stdout } = spawnSync(flags.python, ["test/bench/pipeline.py"], {
-    input: JSON.stringify(request),
-    stdio: ["pipe", "pipe", "inherit"],
-    env: { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" },
-  });
-  if (status !== 0) throw new Error("scikit-learn could not run an exported pipeline.");
-  return JSON.parse(stdout);
 }
 
 for (const file of files) {

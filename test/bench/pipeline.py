@@ -1,4 +1,4 @@
-"""The other side of pipeline.js: runs exported files, and scores them under the paper's protocol."""
+"""The other side of pipeline-peer.js: runs exported files, and scores them under the paper's protocol."""
 
 import json
 import sys
