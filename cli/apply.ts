@@ -9,6 +9,8 @@ export function applyCommand(): Command {
     .argument("<recipe>", "A job's recipe.json")
     .argument("<data>", "A table in any format that is read; it needs no target")
     .requiredOption("--out <file>", "The new file: .csv, .parquet or .xlsx")
+    .option("--predict", "Add the model's predictions and probabilities")
+    .option("--train <file>", "The table to train a pipeline's model on, for --predict")
     .action(async (recipe: string, file: string, { out, ...options }) => {
       await applyToFile(await readRecipe(recipe), file, out, options);
       console.log(`Wrote ${out}`);

@@ -3,11 +3,13 @@ import { mkdir, readFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { outputFormatOf } from "../formats/file-names.ts";
-import { rewriteTable } from "../formats/rewrite.ts";
+import { type Rewrite, rewriteTable } from "../formats/rewrite.ts";
 import type { ReadOptions } from "../formats/source.ts";
 import { applyRecipe } from "../job/apply.ts";
+import { predictRecipe } from "../job/predict.ts";
 import { readSchema } from "../job/read-options.ts";
 import { parseRecipe, type Recipe } from "../job/recipe.ts";
+import type { ApplyOptions } from "../job/tasks/definition.ts";
 import { parseOptions } from "../job/validation.ts";
 import { checkIsFile, fileSource, writeWhole } from "./files.ts";
 
@@ -21,20 +23,24 @@ export async function applyToFile(
   recipe: Recipe,
   file: string,
   out: string,
-  given: ReadOptions = {},
+  { predict, train, ...given }: ReadOptions & ApplyOptions & { train?: string } = {},
 ): Promise<void> {
   const options = parseOptions(readSchema, given);
+  if (train !== undefined && !predict)
+    throw new InputError("--train is only for --predict. Add that, or leave it out.");
   const format = outputFormatOf(basename(out));
   const source = await fileSource(file);
   if (existsSync(out))
     throw new InputError(`${out} exists already, and is never overwritten. Choose another --out.`);
+  const sources = { data: source, train: train === undefined ? undefined : await fileSource(train) };
+  const finish = predict ? await predictRecipe(recipe, sources, options) : (rewrite: Rewrite) => rewrite;
   await mkdir(dirname(out), { recursive: true });
   await writeWhole(
     out,
     rewriteTable(
       source,
       options,
-      (names, numberOf) => applyRecipe(recipe, names, source.name, { numberOf }),
+      (names, numberOf) => finish(applyRecipe(recipe, names, source.name, { numberOf, predict })),
       format,
     ),
   );

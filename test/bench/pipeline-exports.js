@@ -21,7 +21,10 @@ const TARGET = 'the """outcome"""';
 const folder = mkdtempSync(join(tmpdir(), "evoprep-exports-"));
 const file = join(folder, "table.csv");
 try {
-  for (const [problem, classes, metric] of [["classification", 3, "balanced-accuracy"], ["regression", 0, "mse"]]) {
+  for (const [problem, classes, metric] of [
+    ["classification", 3, "balanced-accuracy"],
+    ["regression", 0, "mse"],
+  ]) {
     const text = toCsv(
       plantedRecords({ rows: 200, classes }).map(({ signal1, signal2, colour, outcome, ...noise }, row) => ({
         'it\'s "one" \\': signal1,
@@ -42,7 +45,9 @@ try {
     const peer = scoreInSklearn({ file, sources, folds: FOLDS, problem });
     for (const [at, model] of models.entries()) {
       const settings = { model, modelOptions: defaultsOf(learners[model].parameters), metric };
-      const losses = foldsInOrder(dataset, FOLDS).map((split) => prepareLoss({ dataset, settings, seed: "" }, split)({}));
+      const losses = foldsInOrder(dataset, FOLDS).map((split) =>
+        prepareLoss({ dataset, settings, seed: "" }, split)({}),
+      );
       const [ours, theirs] = [mean(losses), peer[at].score].map((value) => Math.abs(value).toFixed(4));
       console.log(`${model.padEnd(9)} ${metric}: ${ours} here, ${theirs} exported`);
     }
