@@ -65,9 +65,9 @@ test("a burst of uploads queues, and each becomes one job", { timeout: 900_000 }
   };
   const { data, out, ...options } = fleet.newJob({ runs: 1, evaluations: 10 })[0];
   await fleet.bucket.put("inbox/burst/job.json", Buffer.from(JSON.stringify(options)));
-  await Promise.all(
-    Array.from(range(uploads), (at) => fleet.bucket.put(`inbox/burst/${at}.csv`, Buffer.from(TABLE))),
-  );
+  await pMap(range(uploads), (at) => fleet.bucket.put(`inbox/burst/${at}.csv`, Buffer.from(TABLE)), {
+    concurrency: 40,
+  });
   const published = () => fleet.gateway.calls.filter(({ reply }) => reply?.payload?.digest);
   await vi.waitFor(() => expect(published()).toHaveLength(uploads), { timeout: 800_000 });
   expect(new Set(published().map(({ event }) => event.results.split("/")[2])).size).toBe(uploads);

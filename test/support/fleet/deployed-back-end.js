@@ -18,7 +18,7 @@ import {
   SQSClient,
 } from "@aws-sdk/client-sqs";
 import { zipSync } from "fflate";
-import { aroundMoto, configureMoto } from "./moto.js";
+import { aroundMoto, configureMoto, finishBucket } from "./moto.js";
 import { ACCOUNT, REGION, resolveStack, resourcesOf } from "./synthesise.js";
 
 /** The gateway polls the queue in place of the mapping, and no bootstrap stack is there to check. */
@@ -72,7 +72,9 @@ export async function deployedBackEnd(gateway, assembly, { endpoint }) {
   // LocalStack takes the account from the access key.
   const connection = { endpoint, credentials: { accessKeyId: ACCOUNT, secretAccessKey: "test" } };
   const nameOf = await createStack(connection, assembly);
+  if (moto) await finishBucket(endpoint, assembly.template, nameOf);
   const stack = resolveStack(assembly, nameOf);
+  const answer = moto ? await aroundMoto(endpoint, stack.stateMachine) : undefined;
   const sqs = new SQSClient(connection);
 
   const [[, { Properties: mapping }]] = resourcesOf(assembly.template, "Lambda::EventSourceMapping");
@@ -94,7 +96,7 @@ export async function deployedBackEnd(gateway, assembly, { endpoint }) {
   return {
     stack,
     url: endpoint,
-    answer: moto ? await aroundMoto(endpoint, stack.stateMachine) : undefined,
+    answer,
     async stop() {
       stopped = true;
       await polling;

@@ -2,12 +2,17 @@
 // So the machine is made anew for each execution, and the ends of earlier ones are remembered here.
 import { setTimeout } from "node:timers/promises";
 import {
+  PutBucketNotificationConfigurationCommand,
+  PutBucketVersioningCommand,
+  S3Client,
+} from "@aws-sdk/client-s3";
+import {
   CreateStateMachineCommand,
   DeleteStateMachineCommand,
   DescribeExecutionCommand,
   SFNClient,
 } from "@aws-sdk/client-sfn";
-import { ACCOUNT } from "./synthesise.js";
+import { ACCOUNT, REGION, resourcesOf } from "./synthesise.js";
 
 /** Whether the emulator is moto, which from now on runs state machines and never calls Docker. */
 export async function configureMoto(endpoint) {
@@ -18,6 +23,30 @@ export async function configureMoto(endpoint) {
   const headers = { "Content-Type": "application/json" };
   const response = await fetch(`${endpoint}/moto-api/config`, { method: "POST", headers, body });
   return response.status === 201;
+}
+
+/** moto's CloudFormation skips a bucket's versioning and notifications, so the template's are set through S3. */
+export async function finishBucket(endpoint, template, nameOf) {
+  const s3 = new S3Client({ endpoint });
+  const [id, { Properties }] = resourcesOf(template, "S3::Bucket").find(
+    ([, bucket]) => bucket.Properties.NotificationConfiguration,
+  );
+  const { VersioningConfiguration, NotificationConfiguration } = Properties;
+  const QueueConfigurations = NotificationConfiguration.QueueConfigurations.map(
+    ({ Event, Queue, Filter }) => ({
+      Events: [Event],
+      QueueArn: `arn:aws:sqs:${REGION}:${ACCOUNT}:${nameOf(Queue["Fn::GetAtt"][0])}`,
+      Filter: { Key: { FilterRules: Filter.S3Key.Rules } },
+    }),
+  );
+  const Bucket = nameOf(id);
+  await s3.send(new PutBucketVersioningCommand({ Bucket, VersioningConfiguration }));
+  await s3.send(
+    new PutBucketNotificationConfigurationCommand({
+      Bucket,
+      NotificationConfiguration: { QueueConfigurations },
+    }),
+  );
 }
 
 export async function aroundMoto(endpoint, { name, arn, definition }) {

@@ -1,6 +1,7 @@
 // S3 from fauxqs, and Step Functions from aws-local-stepfunctions behind the few API calls that we make.
 // Neither sends events, so an upload's notification is made here, as AWS documents it.
 import { setMaxListeners } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { CreateBucketCommand, HeadObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { StateMachine } from "aws-local-stepfunctions";
 import { buildApp } from "fauxqs";
@@ -16,6 +17,9 @@ Promise.withResolvers ??= () => {
 };
 // Every item of a Map listens for its execution's end.
 setMaxListeners(0);
+
+/** The engine can only fix a wait, so a hurried one is scaled down and spent before it. */
+const HURRIED_MILLISECONDS_A_SECOND = 30;
 
 const json = (value, status = 200) => ({ status, body: JSON.stringify(value) });
 const nameOf = (id) =>
@@ -38,6 +42,7 @@ class Workflow {
     const handlerOf = (resource) => async (event) => {
       const { failed, payload } = await gateway.invokeForWorkflow(resource, event);
       if (failed) throw Object.assign(new Error(JSON.stringify(payload)), { name: payload.errorType });
+      if (hurried && payload?.wait > 0) await setTimeout(HURRIED_MILLISECONDS_A_SECOND * payload.wait);
       return payload;
     };
     this.overrides = {
@@ -46,7 +51,7 @@ class Workflow {
       ),
       ...(hurried && {
         retryIntervalOverrides: Object.fromEntries(tasks.map(([name]) => [name, 1])),
-        waitTimeOverrides: { Queue: 300 },
+        waitTimeOverrides: { Queue: 1 },
       }),
     };
   }
