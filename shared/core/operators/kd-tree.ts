@@ -1,9 +1,14 @@
 // Friedman, Bentley and Finkel, An algorithm for finding best matches in logarithmic expected time (1977).
 import type { Matrix } from "../table/matrix.ts";
 
-/** `places` are positions in the list of rows that the tree was grown on, in ascending order. */
 export interface Leaf {
+  /** Positions in the list of rows that the tree was grown on, in ascending order. */
   places: Int32Array;
+  /** The columns in which its rows differ. Of indicators, few do. */
+  varying: number[];
+  /** The other columns, and their values. */
+  fixed: number[];
+  fixedValues: number[];
   /** For the tree's user: where it has stored the leaf's rows. */
   address: number;
 }
@@ -47,6 +52,18 @@ function widestColumn(
   return column < 0 ? undefined : { column, cut };
 }
 
+function createLeaf({ values, rows: height, columns }: Matrix, rows: Int32Array, places: Int32Array): Leaf {
+  const leaf: Leaf = { places, varying: [], fixed: [], fixedValues: [], address: 0 };
+  for (let column = 0; column < columns; column++) {
+    const value = values[column * height + rows[places[0]]];
+    let at = 1;
+    while (at < places.length && values[column * height + rows[places[at]]] === value) at++;
+    (at < places.length ? leaf.varying : leaf.fixed).push(column);
+    if (at === places.length) leaf.fixedValues.push(value);
+  }
+  return leaf;
+}
+
 /** Of rows that are all equal, only the first `copies` are kept. */
 export function growKdTree(
   points: Matrix,
@@ -55,7 +72,7 @@ export function growKdTree(
 ): { root: KdNode; leaves: Leaf[] } {
   const leaves: Leaf[] = [];
   const spare = new Int32Array(rows.length);
-  const leafOf = (places: Int32Array): Leaf => leaves[leaves.push({ places, address: 0 }) - 1];
+  const leafOf = (places: Int32Array): Leaf => leaves[leaves.push(createLeaf(points, rows, places)) - 1];
 
   function grow(places: Int32Array): KdNode {
     if (places.length <= LEAF_ROWS) return leafOf(places);

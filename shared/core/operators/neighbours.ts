@@ -15,7 +15,7 @@ const BLOCK = 8;
 /** Bounds and distances are rounded differently, and a tie must not be lost to that. */
 const SLACK = 1 - 1e-12;
 
-/** The scratch memory holds the query, then a leaf's distances, then every leaf's rows. */
+/** The scratch memory holds the query in one leaf's varying columns, its distances, and then every leaf's rows. */
 class NeighbourSearch {
   readonly places: Int32Array;
   readonly squaredDistances: Float64Array;
@@ -25,25 +25,28 @@ class NeighbourSearch {
   private readonly scratch: Scratch;
   /** In each column, how far the query is from the node being visited. */
   private readonly offsets: Float64Array;
+  private readonly point: Float64Array;
   private query = 0;
 
   constructor(points: Matrix, candidates: Int32Array, count: number) {
     const { columns, rows, values } = points;
     const { root, leaves } = growKdTree(points, candidates, count + 1);
-    const heights = leaves.map(({ places }) => roundUp(places.length, BLOCK));
+    const sizes = leaves.map(({ places, varying }) => roundUp(places.length, BLOCK) * varying.length);
     let address = columns + roundUp(candidates.length, BLOCK);
-    this.scratch = borrowScratch(address + sum(heights) * columns);
+    this.scratch = borrowScratch(address + sum(sizes));
     const { numbers } = this.scratch;
     for (const [index, leaf] of leaves.entries()) {
+      const { places, varying } = leaf;
       leaf.address = address;
-      for (let at = 0; at < leaf.places.length; at++) {
-        const row = candidates[leaf.places[at]];
-        const first = address + (at - (at % BLOCK)) * columns + (at % BLOCK);
-        for (let column = 0; column < columns; column++)
-          numbers[first + column * BLOCK] = values[column * rows + row];
+      for (let at = 0; at < places.length; at++) {
+        const row = candidates[places[at]];
+        const first = address + (at - (at % BLOCK)) * varying.length + (at % BLOCK);
+        for (let column = 0; column < varying.length; column++)
+          numbers[first + column * BLOCK] = values[varying[column] * rows + row];
       }
-      address += heights[index] * columns;
+      address += sizes[index];
     }
+    this.point = new Float64Array(columns);
     this.points = points;
     this.candidates = candidates;
     this.root = root;
@@ -54,8 +57,7 @@ class NeighbourSearch {
 
   find(query: number): void {
     const { columns, rows, values } = this.points;
-    const { numbers } = this.scratch;
-    for (let column = 0; column < columns; column++) numbers[column] = values[column * rows + query];
+    for (let column = 0; column < columns; column++) this.point[column] = values[column * rows + query];
     for (let at = 0; at < this.places.length; at++) this.squaredDistances[at] = Infinity;
     this.query = query;
     this.visit(this.root, 0);
@@ -68,7 +70,7 @@ class NeighbourSearch {
       return;
     }
     const { offsets, squaredDistances } = this;
-    const value = this.scratch.numbers[node.column];
+    const value = this.point[node.column];
     const isLow = value - node.lowEnd <= node.highStart - value;
     this.visit(isLow ? node.low : node.high, bound);
     const before = offsets[node.column];
@@ -80,20 +82,22 @@ class NeighbourSearch {
     offsets[node.column] = before;
   }
 
-  private scan({ places: listed, address }: Leaf): void {
-    const { places, squaredDistances } = this;
+  private scan({ places: listed, address, varying, fixed, fixedValues }: Leaf): void {
+    const { places, squaredDistances, point } = this;
     const { numbers, start, kernels } = this.scratch;
     const { columns } = this.points;
     const last = places.length - 1;
-    kernels.squaredGaps(
-      start + 8 * columns,
-      start + 8 * address,
-      (listed.length + BLOCK - 1) >> 3,
-      start,
-      columns,
-    );
+    let shared = 0;
+    for (let at = 0; at < fixed.length; at++) {
+      const gap = point[fixed[at]] - fixedValues[at];
+      shared += gap * gap;
+    }
+    if (shared > squaredDistances[last]) return;
+    for (let at = 0; at < varying.length; at++) numbers[at] = point[varying[at]];
+    const blocks = (listed.length + BLOCK - 1) >> 3;
+    kernels.squaredGaps(start + 8 * columns, start + 8 * address, blocks, start, varying.length);
     for (let at = 0; at < listed.length; at++) {
-      const distance = numbers[columns + at];
+      const distance = shared + numbers[columns + at];
       if (distance > squaredDistances[last] || this.candidates[listed[at]] === this.query) continue;
       let rank = last + 1;
       for (; rank > 0; rank--) {
