@@ -13,9 +13,10 @@ const CLASSICS: Record<string, string> = {
 
 const CLASS_MARGINS = `
 def margins_of(X, y):
-    """Each row's class, and a margin below 0 if a forest and its neighbours get it wrong."""
+    """Each row's class, and a margin below 0 if three other models get it wrong."""
     _, codes, sizes = unique(y, return_inverse=True, return_counts=True)
     judges = RandomForestClassifier(30, random_state=0), KNeighborsClassifier(min(10, len(y) // 2), weights="distance")
+    judges += (LogisticRegression(),)
     folds = StratifiedKFold(min(5, sizes.min()), shuffle=True, random_state=0)
     odds = sum(cross_val_predict(judge, X, codes, cv=folds, method="predict_proba") for judge in judges)
     tilted = (odds / sizes ** (tilt / 10) for tilt in range(11))
@@ -78,7 +79,7 @@ const IMPORTS = {
     ...prefixed("numpy", "arange unique"),
     ...prefixed(
       "sklearn",
-      "ensemble.RandomForestClassifier metrics.f1_score model_selection.StratifiedKFold neighbors.KNeighborsClassifier",
+      "ensemble.RandomForestClassifier linear_model.LogisticRegression metrics.f1_score model_selection.StratifiedKFold neighbors.KNeighborsClassifier",
     ),
   ],
   regression: [

@@ -1,10 +1,10 @@
-// Which rows mislead a learner: those that two steadier models, which never saw them, get wrong.
-// It is edited nearest neighbours with a second opinion, and with the boundary put where the metric wants it.
+// Which rows mislead a learner: those that steadier models, which never saw them, get wrong.
+// It is edited nearest neighbours with second opinions, and with the boundary put where the metric wants it.
 import { type MethodContext, streamOf } from "../../experiment/method.ts";
 import { learners } from "../../learners/registry.ts";
 import { flipSign } from "../../metrics/metric.ts";
 import { metrics } from "../../metrics/registry.ts";
-import { argmax, gather } from "../../numeric/arrays.ts";
+import { argmax, argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
 import { defaultsOf, type ParameterValues } from "../../parameters.ts";
 import { classSizes } from "../../table/dataset.ts";
@@ -16,9 +16,12 @@ const FOLDS = 5;
 const JUDGES: { model: string; options: ParameterValues; mostRows: number }[] = [
   { model: "forest", options: { trees: 30 }, mostRows: 8000 },
   { model: "knn", options: { k: 10, votes: "distance" }, mostRows: 3000 },
+  { model: "logistic", options: {}, mostRows: 8000 },
 ];
 /** Powers of a class's rarity by which its probability may be raised. */
 const TILTS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
+/** The single best is too noisy. */
+const TILTS_AVERAGED = 3;
 /** For a numeric target, the rows with the largest errors count as wrong. */
 const WRONG_SHARE = 0.1;
 
@@ -30,9 +33,10 @@ function opinionsOn(context: MethodContext): Float64Array[] {
   // Every row needs an opinion, which forward splits in time would not give.
   const dataset = { features, target, labelled, groups };
   const random = streamOf(context, "doubt");
+  const judges = JUDGES.filter(({ model }) => learners[model].problems.includes(target.problem));
   for (const { train, validation } of mostFolds(dataset) < 2 ? [] : crossValidation(dataset, FOLDS, random)) {
     for (const row of validation) opinions[row] = new Float64Array(width);
-    for (const { model, options, mostRows } of JUDGES) {
+    for (const { model, options, mostRows } of judges) {
       const modelOptions = { ...defaultsOf(learners[model].parameters), ...options };
       const settings = { model, modelOptions, seed: context.seed, probabilities: width > 1 };
       const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
@@ -43,7 +47,7 @@ function opinionsOn(context: MethodContext): Float64Array[] {
       )({});
       for (const [at, value] of (width > 1 ? probabilities : values).entries()) {
         opinions[validation[at % validation.length]][Math.floor(at / validation.length)] +=
-          value / JUDGES.length;
+          value / judges.length;
       }
     }
   }
@@ -65,14 +69,12 @@ function classMargins(
   const scores = TILTS.map((tilt) =>
     score({ values: Float64Array.from(tilted(tilt), argmax), probabilities: new Float64Array() }),
   );
-  return Float64Array.from(
-    tilted(TILTS[argmax(scores.map((value) => -flipSign(metrics[metric], value)))]),
-    (opinion, row) => {
-      const own = opinion[answers[row]];
-      const rival = Math.max(...opinion.filter((_, label) => label !== answers[row]));
-      return opinion.length > 0 ? (own - rival) / (own + rival) : 1;
-    },
-  );
+  const best = argsort(scores.map((value) => flipSign(metrics[metric], value))).slice(0, TILTS_AVERAGED);
+  return Float64Array.from(tilted(mean(gather(TILTS, best))), (opinion, row) => {
+    const own = opinion[answers[row]];
+    const rival = Math.max(...opinion.filter((_, label) => label !== answers[row]));
+    return opinion.length > 0 ? (own - rival) / (own + rival) : 1;
+  });
 }
 
 /** For each row, in the order of `labelled`: below 0 if the judges get it wrong, and lower the surer they are. */

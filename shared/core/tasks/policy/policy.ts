@@ -15,7 +15,7 @@ export type Policy = {
   fill: number;
 };
 
-export const GREATEST: Policy = { balance: 1, cleanCommon: 2, cleanRare: 0.8, fill: 2 };
+export const GREATEST: Policy = { balance: 1, cleanCommon: 3, cleanRare: 0.6, fill: 2 };
 export const POLICY_GENES = Object.keys(GREATEST) as (keyof Policy)[];
 
 /** A class always keeps this share of its rows. */

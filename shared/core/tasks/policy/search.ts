@@ -11,9 +11,9 @@ import {
 } from "../../experiment/method.ts";
 import { flipSign } from "../../metrics/metric.ts";
 import { metrics } from "../../metrics/registry.ts";
-import { argmax, mean, sum } from "../../numeric/arrays.ts";
+import { mean, sum, variance } from "../../numeric/arrays.ts";
 import { unitCube } from "../../optimizers/unit-cube.ts";
-import { evaluateBatch } from "../../search/evaluation.ts";
+import { evaluateBatch, type Objective } from "../../search/evaluation.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
 import { crossValidation } from "../../table/splits.ts";
@@ -25,6 +25,8 @@ import { POLICY_GENES, type Policy, policyOf } from "./policy.ts";
 const FINAL_REPEATS = 2;
 /** Preparing a unit's folds costs about as much as this many candidates. */
 const FINALIST_COST = 10;
+/** In standard errors. */
+const MARGIN = 0.5;
 const NOTHING = new Float32Array(POLICY_GENES.length);
 /** The middle of every gene's range, which does well on most tables. */
 const MIDDLE = NOTHING.map(() => 0.5);
@@ -48,40 +50,42 @@ function finalistsOf(searches: Outcome[]): Float32Array[] {
   return [NOTHING, NOTHING.map((_, gene) => mean(genomes.map((genome) => genome[gene])))];
 }
 
-/** Of equal finalists the first wins, so "change nothing" loses only to a better score. */
-function chooseFinalist([searches, repeats]: Outcome[][]): { genome: Float32Array; loss: number } {
-  const finalists = finalistsOf(searches);
-  const losses = finalists.map((_, at) =>
-    mean((repeats as Computed<Float64Array>[]).map(({ value }) => value[at])),
-  );
-  const best = argmax(losses.map((loss) => -loss));
-  return { genome: finalists[best], loss: losses[best] };
+/**
+ * "Change nothing" wins a tie, or a lead beyond the noise. A rule helps far more often than not, and with a
+ * rare class the folds are noisy enough to hide that.
+ */
+function chooseFinalist(
+  [searches, repeats]: Outcome[][],
+  folds: number,
+): { genome: Float32Array; loss: number } {
+  const [, rule] = finalistsOf(searches);
+  const losses = (repeats as Computed<Float64Array[]>[]).flatMap(({ value }) => value);
+  const [untouched, changed] = [0, 1].map((finalist) => mean(losses.map((fold) => fold[finalist])));
+  const error = Math.sqrt(variance(losses.map((fold) => fold[0] - fold[1])) / folds) || 0;
+  return untouched + MARGIN * error <= changed
+    ? { genome: NOTHING, loss: untouched }
+    : { genome: rule, loss: changed };
 }
 
 export function policyMethod<Options extends Settings, Answer>(
   scheme: PolicyScheme<Options, Answer>,
 ): Method<Options, Answer> {
-  function prepareObjective(
+  function prepareFolds(
     context: MethodContext<Options>,
     ...path: (string | number)[]
-  ): (genome: Float32Array) => number {
+  ): Objective<Float32Array>[] {
     const random = streamOf(context, ...path);
     const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
-    const folds = crossValidation(sampled, context.settings.folds, random).map(
-      ({ train, validation }, fold) => {
-        const seed = [context.seed, ...path, fold].join(" ");
-        const { dataset, choiceOf } = scheme.prepare({
-          ...context,
-          seed,
-          dataset: { ...sampled, labelled: train },
-        });
-        return {
-          choiceOf,
-          lossOf: prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation }),
-        };
-      },
-    );
-    return (genome) => mean(folds.map(({ choiceOf, lossOf }) => lossOf(choiceOf(policyOf(genome)))));
+    return crossValidation(sampled, context.settings.folds, random).map(({ train, validation }, fold) => {
+      const seed = [context.seed, ...path, fold].join(" ");
+      const { dataset, choiceOf } = scheme.prepare({
+        ...context,
+        seed,
+        dataset: { ...sampled, labelled: train },
+      });
+      const lossOf = prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation });
+      return (genome) => lossOf(choiceOf(policyOf(genome)));
+    });
   }
 
   return {
@@ -97,16 +101,21 @@ export function policyMethod<Options extends Settings, Answer>(
           return searchUnit(
             plan,
             () => streamOf(context, "search", index),
-            () => prepareObjective(context, "folds", index),
+            () => {
+              const folds = prepareFolds(context, "folds", index);
+              return (genome) => mean(folds.map((lossOf) => lossOf(genome)));
+            },
           );
         }
         if (stage === 1) {
           const finalists = finalistsOf(earlier[0]);
-          const race = (): Float64Array =>
-            evaluateBatch(prepareObjective(withOwnModel(context), "finalists", index), finalists).losses;
+          const race = (): Float64Array[] =>
+            prepareFolds(withOwnModel(context), "finalists", index).map(
+              (fold) => evaluateBatch(fold, finalists).losses,
+            );
           return { compute: () => ({ evaluations: finalists.length, value: race() }) };
         }
-        const { genome } = chooseFinalist(earlier);
+        const { genome } = chooseFinalist(earlier, context.settings.folds);
         const answer = (): Answer =>
           genome === NOTHING
             ? scheme.unchanged(context.dataset)
@@ -115,7 +124,10 @@ export function policyMethod<Options extends Settings, Answer>(
       },
       conclude: (outcomes) => ({
         answer: (outcomes[2][0] as Computed<Answer>).value,
-        score: flipSign(metrics[context.settings.metric], chooseFinalist(outcomes).loss),
+        score: flipSign(
+          metrics[context.settings.metric],
+          chooseFinalist(outcomes, context.settings.folds).loss,
+        ),
       }),
     }),
   };
