@@ -1,3 +1,4 @@
+import { compareResults, comparisonPage } from "../report/comparison.ts";
 import { type CellReport, type RankedCell, rankingCsv } from "./ranking.ts";
 
 export interface FinishedSweep {
@@ -6,7 +7,22 @@ export interface FinishedSweep {
   ranking: RankedCell[];
 }
 
+/** What a cell varies, apart from its table and its seed, over which ranks are averaged. */
+function approachOf({ varied }: CellReport): string | undefined {
+  const own = Object.entries(varied).filter(([name]) => !["data", "target", "test", "seed"].includes(name));
+  return (
+    own
+      .map(([name, value]) => `${name} ${typeof value === "object" ? JSON.stringify(value) : value}`)
+      .join(", ") || undefined
+  );
+}
+
 /** The files at the top of a sweep's folder, by name, beside its result.json. */
-export async function sweepFiles({ ranking }: FinishedSweep): Promise<Record<string, string>> {
-  return { "ranking.csv": rankingCsv(ranking) };
+export async function sweepFiles({ cells, ranking }: FinishedSweep): Promise<Record<string, string>> {
+  const entries = cells.flatMap((each) =>
+    each.result
+      ? { name: `cell ${each.cell}`, table: each.data, approach: approachOf(each), result: each.result }
+      : [],
+  );
+  return { "ranking.csv": rankingCsv(ranking), "report.html": comparisonPage(compareResults(entries)) };
 }

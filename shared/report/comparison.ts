@@ -1,5 +1,5 @@
 import { metrics } from "../core/metrics/registry.ts";
-import { mean } from "../core/numeric/arrays.ts";
+import { groupBy, mean } from "../core/numeric/arrays.ts";
 import type { Result } from "../job/result.ts";
 import type { SelectChanges } from "../job/tasks/select.ts";
 import { pageOf } from "./page.ts";
@@ -12,6 +12,8 @@ export interface Entry {
   name: string;
   /** Equal for results on the same table. */
   table: string;
+  /** By default, its methods, optimizers and model. */
+  approach?: string;
   result: Result;
 }
 
@@ -35,12 +37,6 @@ export interface Comparison {
   overlaps: { table: string; names: string[]; jaccard: number[][] }[];
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 function approachOf({ steps, options }: Result): string {
   const methods = steps.map(({ options: { task, method, optimizer }, score }) =>
     [task, method, ...(score === null ? [] : [optimizer])].join(" "),
@@ -57,7 +53,8 @@ function keptBy({ steps }: Result): string[] | undefined {
 
 /** A held-out score is never ranked against a search's own. */
 function rank(rivals: Entry[]): Standing[] {
-  const scoreOf = ({ result }: Entry): number | null => result.verdict?.score ?? result.score;
+  const scoreOf = ({ result }: Entry): number | null =>
+    result.verdict?.score ?? (result.options.objective ? null : result.score);
   const { metric } = rivals[0].result.options;
   const sign = metrics[metric]?.higherIsBetter === false ? -1 : 1;
   const merits = rivals.map((entry) => sign * (scoreOf(entry) ?? -sign * Infinity));
@@ -69,7 +66,7 @@ function rank(rivals: Entry[]): Standing[] {
   const standings = rivals.map((entry, at) => ({
     name: entry.name,
     table: entry.table,
-    approach: approachOf(entry.result),
+    approach: entry.approach ?? approachOf(entry.result),
     metric,
     score: scoreOf(entry),
     heldOut: entry.result.verdict !== undefined,

@@ -1,5 +1,5 @@
 import { InputError, quote } from "../errors.ts";
-import { argmax, argsort, ascending, gather, range } from "../numeric/arrays.ts";
+import { argmax, argsort, ascending, gather, groupBy, range } from "../numeric/arrays.ts";
 import { type Random, randomStream, shuffle } from "../numeric/random.ts";
 import { classSizes, type Dataset } from "./dataset.ts";
 import { atMostRows } from "./subsets.ts";
@@ -58,9 +58,9 @@ function stratifiedFolds(dataset: Dataset, folds: number, random: Random): Split
 }
 
 function rowsByKey(keys: Float64Array, rows: Int32Array): Int32Array[] {
-  const groups = new Map<number, number[]>();
-  for (const row of rows) groups.get(keys[row])?.push(row) ?? groups.set(keys[row], [row]);
-  return [...groups].sort(([a], [b]) => ascending(a, b)).map(([, members]) => Int32Array.from(members));
+  return [...groupBy(rows, (row) => keys[row])]
+    .sort(([a], [b]) => ascending(a, b))
+    .map(([, members]) => Int32Array.from(members));
 }
 
 /** Largest first, each group joins the fold that has the least of the classes that it brings. */

@@ -1,7 +1,7 @@
 import { type MethodContext, streamOf } from "../experiment/method.ts";
 import type { Predictions } from "../learners/learner.ts";
 import { metrics } from "../metrics/registry.ts";
-import { argmax, gather, mean, range, sum, tally } from "../numeric/arrays.ts";
+import { argmax, gather, groupBy, mean, range, sum, tally } from "../numeric/arrays.ts";
 import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
 import type { Target } from "../table/dataset.ts";
 import { prepareScorer } from "../tasks/model.ts";
@@ -63,15 +63,11 @@ function guessesFor(
 }
 
 /** Each row is replaced by a random one of its own class, so that no resample lacks a class. */
-function resample({ problem }: Target, answers: Float64Array, random: Random): Int32Array {
+function resampler({ problem }: Target, answers: Float64Array): (random: Random) => Int32Array {
   const all = range(answers.length);
-  const peers = new Map<number, Int32Array>();
-  return all.map((row) => {
-    const key = problem === "classification" ? answers[row] : 0;
-    const rows = peers.get(key) ?? all.filter((other) => problem === "regression" || answers[other] === key);
-    peers.set(key, rows);
-    return rows[randomIndex(random, rows.length)];
-  });
+  const classes = [...groupBy(all, (row) => problem === "classification" && answers[row]).values()];
+  return (random) =>
+    Int32Array.from(classes.flatMap((rows) => rows.map(() => rows[randomIndex(random, rows.length)])));
 }
 
 function judge({ low, high }: Estimate): Judgement {
@@ -101,8 +97,9 @@ export function verdictOf(context: MethodContext, allChecks: Check[]): Verdict |
   function resampledGains([rival]: Predictions[]): number[] {
     const [{ answers, predictions }] = checks;
     const random = streamOf(context, "resamples");
+    const resample = resampler(target, answers);
     return Array.from({ length: RESAMPLES }, () => {
-      const picked = resample(target, answers, random);
+      const picked = resample(random);
       const [ours, theirs] = [predictions[RESULT], rival].map((each) =>
         scoreOf(gather(answers, picked), pickRows(each, picked)),
       );

@@ -97,7 +97,10 @@ export function policyMethod<Options extends Settings, Answer>(
     start: (context) => ({
       unit(stage, index, earlier) {
         if (stage === 0) {
-          const plan = { ...planOf(context.settings, unitCube(POLICY_GENES.length)), sizeOf: (genome: Float32Array) => sum(genome) };
+          const plan = {
+            ...planOf(context.settings, unitCube(POLICY_GENES.length)),
+            sizeOf: (genome: Float32Array) => sum(genome),
+          };
           return searchUnit(
             plan,
             () => streamOf(context, "search", index),
