@@ -73,12 +73,12 @@ async function* outputTable(
 }
 
 function historyCsv(histories: SearchHistory[]): string {
-  const rows = histories.flatMap(({ task, stage, search, points }) =>
+  const rows = histories.flatMap(({ task, stage, metric, search, points }) =>
     points.map(({ generation, best, mean, worst }) =>
-      [task, stage, search, generation, best, mean, worst].map(String),
+      [task, stage, search, metric, generation, best, mean, worst].map(String),
     ),
   );
-  return formatCsv([["task", "stage", "search", "generation", "best", "mean", "worst"], ...rows]);
+  return formatCsv([["task", "stage", "search", "metric", "generation", "best", "mean", "worst"], ...rows]);
 }
 
 export function toJson(value: unknown): string {

@@ -38,8 +38,12 @@ function flagWords(name: string, value: unknown): string[] {
 
 /** For a POSIX shell. What flags cannot say is left to the job file. */
 export function commandOf({ task, data, ...options }: Record<string, unknown>): string {
-  if (task === undefined || options.budgets) return `evoprep run ${JOB_FILE}`;
   const file = String(data).startsWith("-") ? `./${data}` : String(data);
+  if (task === undefined || options.budgets) {
+    return ["evoprep", "run", `RESULTS/${JOB_FILE}`, "--data", file, ...flagWords("test", options.test)]
+      .map(shellWord)
+      .join(" ");
+  }
   const words = Object.entries(options).flatMap(([name, value]) => flagWords(name, value));
   return ["evoprep", String(task), file, ...words].map(shellWord).join(" ");
 }

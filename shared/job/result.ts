@@ -50,6 +50,7 @@ export interface Result {
 export interface SearchHistory {
   task: string;
   stage: string;
+  metric: string;
   search: number;
   points: GenerationLosses[];
 }
@@ -90,17 +91,18 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
 
 export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
   const stages = methodOf(settings).stages(settings);
-  const scoreOf = (loss: number): number => flipSign(metrics[settings.metric], loss);
   return outcomes.flatMap((ofStage, stage) =>
     ofStage.flatMap((outcome, index) => {
       if (!("history" in outcome)) return [];
+      const { name, metric = settings.metric } = stages[stage];
+      const scoreOf = (loss: number): number => flipSign(metrics[metric], loss);
       const points = outcome.history.points.map(({ generation, best, mean, worst }) => ({
         generation: generation + 1,
         best: scoreOf(best),
         mean: scoreOf(mean),
         worst: scoreOf(worst),
       }));
-      return { task: settings.task, stage: stages[stage].name, search: index + 1, points };
+      return { task: settings.task, stage: name, metric, search: index + 1, points };
     }),
   );
 }

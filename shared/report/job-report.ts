@@ -8,7 +8,7 @@ import { calibrationSection, heldOutSection, leadOf } from "./verdict-words.ts";
 import { count } from "./wording.ts";
 
 /** A stage's searches are averaged at each generation that they all recorded, and stages follow one another. */
-function convergenceSection(task: string, histories: SearchHistory[], metric: string): Section {
+function convergenceSection(task: string, histories: SearchHistory[]): Section {
   let passed = 0;
   const points = [...new Set(histories.map(({ stage }) => stage))].flatMap((stage) => {
     const searches = histories
@@ -30,7 +30,7 @@ function convergenceSection(task: string, histories: SearchHistory[], metric: st
   return {
     heading: `Convergence of ${task}`,
     text: `Each generation's candidates, averaged over ${count(histories.length, "search", "searches")}. Each round, if there are several, starts afresh. These are the searches' own scores, not expected performance.`,
-    chart: { kind: "lines", x: "generation", y: metric, points },
+    chart: { kind: "lines", x: "generation", y: histories[0].metric, points },
   };
 }
 
@@ -61,13 +61,12 @@ export function jobReport(
         convergenceSection(
           task,
           histories.filter((each) => each.task === task),
-          options.metric,
         ),
       ),
       ...(verdict ? calibrationSection(verdict) : []),
       {
         heading: "Repeat this job",
-        text: "Run this where the table is.",
+        text: `Run this where the table is${command.includes(" RESULTS/") ? ", with this report's folder for RESULTS" : ""}.`,
         code: command,
         table: { header: [], rows: facts },
       },

@@ -10,7 +10,7 @@ const MOST_LINES_LISTED = 30;
 export function planText(steps: Settings[]): string {
   const [{ target, problem, model, metric, check }] = steps;
   const verdict = check > 0 ? ` The verdict repeats the whole search in ${check} outer folds.` : "";
-  return `Target ${plain(target)} (${problem}), scored by ${metric} with ${model}.${verdict}`;
+  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${steps.at(-1)?.task === "gp" ? "the formula's rival" : "the model"} is ${model}.${verdict}`;
 }
 
 function heatTable({ labels, values }: HeatMap): Section["table"] {

@@ -14,6 +14,8 @@ export interface Stage {
   units: number;
   /** About how many candidates a unit scores. It weighs the unit for progress, time and cost. */
   evaluations: number;
+  /** What its searches score by, where that is not the user's metric. */
+  metric?: string;
 }
 
 /** Candidates to score, as plain data. */

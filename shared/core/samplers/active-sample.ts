@@ -46,7 +46,7 @@ export function countsMisses(levels: Level[]): boolean {
   return levels.some(({ sampler }) => sampler === "dss");
 }
 
-function rowsOf(pool: Pool): Int32Array {
+export function rowsOf(pool: Pool): Int32Array {
   const rows = new Int32Array(sum(pool.map((own) => own.length)));
   let filled = 0;
   for (const own of pool) {

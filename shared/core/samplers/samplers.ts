@@ -18,7 +18,7 @@ export type Sampler = (pool: Pool, size: number, context: DrawContext) => Pool;
 const LEAST_ROWS_A_CLASS = 4;
 
 /** Floyd's algorithm, whose cost does not grow with the number of rows. */
-function drawRows(rows: Int32Array, count: number, random: Random): Int32Array {
+export function drawRows(rows: Int32Array, count: number, random: Random): Int32Array {
   if (count >= rows.length) return rows;
   const drawn = new Set<number>();
   for (let last = rows.length - count; last < rows.length; last++) {

@@ -1,7 +1,7 @@
 import { argsort, gather } from "../numeric/arrays.ts";
 import { randomStream, shuffle } from "../numeric/random.ts";
+import { atMostRows } from "../samplers/subsets.ts";
 import type { Dataset } from "./dataset.ts";
-import { atMostRows } from "./subsets.ts";
 import type { Column } from "./table.ts";
 
 /** A quick look at few rows clears most columns, and a longer one confirms the rest. */

@@ -107,7 +107,7 @@ export const termsMethod: Method<GpSettings, GpAnswer> = {
   stages: ({ terms, runs, evaluations }) => [
     { name: "intercept", units: 1, evaluations: 1 },
     ...Array.from(range(terms)).flatMap((round) => [
-      { name: `term ${round + 1}`, units: runs, evaluations },
+      { name: `term ${round + 1}`, units: runs, evaluations, metric: "r2" },
       { name: `weights ${round + 1}`, units: 1, evaluations: runs * REFINING_EVALUATIONS },
     ]),
     { name: "threshold", units: 1, evaluations: REFINING_EVALUATIONS },

@@ -7,9 +7,9 @@ import { metrics } from "../../metrics/registry.ts";
 import { argmax, argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
 import { defaultsOf, type ParameterValues } from "../../parameters.ts";
+import { atMostRows } from "../../samplers/subsets.ts";
 import { classSizes } from "../../table/dataset.ts";
 import { crossValidation, mostFolds } from "../../table/splits.ts";
-import { atMostRows } from "../../table/subsets.ts";
 import { prepareModel, prepareScorer } from "../model.ts";
 
 const FOLDS = 5;

@@ -1,7 +1,7 @@
 import { mean } from "../../numeric/arrays.ts";
+import { poolOf } from "../../samplers/active-sample.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
-import { rowsByClass } from "../../table/subsets.ts";
 import { type Policy, policyClasses } from "../policy/policy.ts";
 import type { PolicyScheme } from "../policy/search.ts";
 import type { Weighting } from "./weighting.ts";
@@ -13,7 +13,7 @@ export function equalWeights({ target }: Dataset): Weighting {
 /** Every class gets the same total weight. */
 export function balancedWeights(dataset: Dataset): Weighting {
   const { weights } = equalWeights(dataset);
-  const classes = rowsByClass(dataset);
+  const classes = poolOf(dataset);
   for (const rows of classes)
     for (const row of rows) weights[row] = dataset.labelled.length / (classes.length * rows.length);
   return { weights };
