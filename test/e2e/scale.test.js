@@ -1,4 +1,4 @@
-// Faults and limits. `npm run test:fleet` runs these at full size.
+// Faults and limits. These are dear, so only `npm run test:fleet` runs them.
 import { setTimeout } from "node:timers/promises";
 import pMap from "p-map";
 import { expect, test, vi } from "vitest";
@@ -11,9 +11,8 @@ import { HISTORY_LIMIT } from "../support/fleet/history.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
 const fleet = useFleet();
-const FULL = Boolean(process.env.EVOPREP_TEST_FULL);
 
-test("seeded jobs keep their digests when a fifth of invocations go wrong and S3 is busy", {
+test("50 seeded jobs keep their digests when a fifth of invocations go wrong and S3 is busy", {
   timeout: 900_000,
 }, async () => {
   const random = randomStream("chaos");
@@ -48,13 +47,13 @@ test("seeded jobs keep their digests when a fifth of invocations go wrong and S3
     };
     expect(await fleet.digestOf(options)).toBe(await localDigest(options));
   };
-  await pMap(range(FULL ? 50 : 6), compare, { concurrency: 4 });
+  await pMap(range(50), compare, { concurrency: 4 });
   await Promise.all(late);
   expect([...struck.keys()].sort()).toEqual(Object.keys(faults).sort());
 });
 
 test("a burst of uploads queues, and each becomes one job", { timeout: 900_000 }, async () => {
-  const uploads = FULL ? 200 : 10;
+  const uploads = 200;
   const jobs = new Set();
   let mostJobs = 0;
   fleet.gateway.deliver = async (invoke, { step, event }) => {
@@ -75,29 +74,21 @@ test("a burst of uploads queues, and each becomes one job", { timeout: 900_000 }
   expect(fleet.gateway.calls.some(({ reply }) => reply?.payload?.wait > 0)).toBe(true);
 });
 
-test.runIf(FULL)(
-  "1,000 sharded generations outlive an execution's history",
-  { timeout: 900_000 },
-  async () => {
-    const options = { runs: 1, population: 4, evaluations: 4000, shards: 2 };
-    const job = fleet.newJob(options);
-    const ticket = await fleet.client.submit(...job);
-    expect((await fleet.client.run(...job)).result.digest).toBe(await localDigest(options));
-    const { longestHistory, rounds } = await fleet.countsOf(`${ticket}-1`);
-    expect(longestHistory).toBeLessThan(HISTORY_LIMIT);
-    expect(longestHistory * rounds).toBeGreaterThan(HISTORY_LIMIT);
-    expect(fleet.gateway.callsTo("evaluate")).toBe(2 * 1000 * 2);
-  },
-);
+test("1,000 sharded generations outlive an execution's history", { timeout: 900_000 }, async () => {
+  const options = { runs: 1, population: 4, evaluations: 4000, shards: 2 };
+  const job = fleet.newJob(options);
+  const ticket = await fleet.client.submit(...job);
+  expect((await fleet.client.run(...job)).result.digest).toBe(await localDigest(options));
+  const { longestHistory, rounds } = await fleet.countsOf(`${ticket}-1`);
+  expect(longestHistory).toBeLessThan(HISTORY_LIMIT);
+  expect(longestHistory * rounds).toBeGreaterThan(HISTORY_LIMIT);
+  expect(fleet.gateway.callsTo("evaluate")).toBe(2 * 1000 * 2);
+});
 
-test.runIf(FULL)(
-  "200 candidates of 50,000 genes travel in the store, in 100 shards",
-  { timeout: 900_000 },
-  async () => {
-    const table = toCsv(plantedRecords({ rows: 100_000, noise: 0 }));
-    const options = { task: "weight", model: "gnb", runs: 1, population: 200, evaluations: 400, shards: 100 };
-    const { result } = await fleet.run(options, table);
-    expect(result.digest).toBe((await runLocally({ ...options, shards: 1 }, {}, table)).result.digest);
-    expect(fleet.gateway.largestPayload).toBeLessThan(PAYLOAD_LIMIT / 10);
-  },
-);
+test("200 candidates of 50,000 genes travel in the store, in 100 shards", { timeout: 900_000 }, async () => {
+  const table = toCsv(plantedRecords({ rows: 100_000, noise: 0 }));
+  const options = { task: "weight", model: "gnb", runs: 1, population: 200, evaluations: 400, shards: 100 };
+  const { result } = await fleet.run(options, table);
+  expect(result.digest).toBe((await runLocally({ ...options, shards: 1 }, {}, table)).result.digest);
+  expect(fleet.gateway.largestPayload).toBeLessThan(PAYLOAD_LIMIT / 10);
+});
