@@ -25,7 +25,7 @@ export function bucketStatements(step: Step, { data, prefix, work }: Buckets): i
     patterns.map((pattern) => data.arnForObjects(prefix + pattern));
   const writeWork = (...patterns: string[]): iam.PolicyStatement =>
     allow(
-      ["s3:PutObject"],
+      ["s3:PutObject", "s3:AbortMultipartUpload"],
       patterns.map((pattern) => work.arnForObjects(`*/${pattern}`)),
     );
   // Without the right to list, S3 answers "forbidden" for a key that is only absent.

@@ -2,10 +2,10 @@ import {
   DeleteObjectCommand,
   GetObjectCommand,
   NoSuchKey,
-  PutObjectCommand,
   paginateListObjectsV2,
   type S3Client,
 } from "@aws-sdk/client-s3";
+import { Upload } from "@aws-sdk/lib-storage";
 import type { Store } from "../job/store.ts";
 
 /** The objects under `prefix`, which ends in a slash. */
@@ -21,7 +21,7 @@ export function s3Store(client: S3Client, bucket: string, prefix: string): Store
       }
     },
     async put(key, bytes) {
-      await client.send(new PutObjectCommand({ ...place(key), Body: bytes }));
+      await new Upload({ client, params: { ...place(key), Body: bytes } }).done();
     },
     async list(folder) {
       const start = `${prefix}${folder}/`;

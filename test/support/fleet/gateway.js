@@ -150,7 +150,8 @@ export class Gateway {
     if (headers.authorization)
       headers.authorization = headers.authorization.replace(/(?<=Credential=)[^/]+/, ACCOUNT);
     const options = { method: request.method, path: request.url, headers };
-    const [passed] = await once(httpRequest(this.backEnd.url, options).end(body), "response");
+    const passing = httpRequest(this.backEnd.url, options).on("error", (error) => response.destroy(error));
+    const [passed] = await once(passing.end(body), "response");
     passed.pipe(response.writeHead(passed.statusCode, passed.headers));
     if (passed.statusCode === 200) this.backEnd.after?.(permission);
   }
