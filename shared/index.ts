@@ -2,6 +2,7 @@ export { checkLearner } from "./core/conformance/learner.ts";
 export { checkOptimizer } from "./core/conformance/optimizer.ts";
 export { InputError } from "./core/errors.ts";
 export type { Learner } from "./core/learners/learner.ts";
+export { fromMlJs, type MlEstimator } from "./core/learners/ml-js.ts";
 export type { Metric } from "./core/metrics/metric.ts";
 export type { Optimizer } from "./core/optimizers/optimizer.ts";
 export type { NamedObjective } from "./core/tasks/objectives.ts";

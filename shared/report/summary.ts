@@ -69,7 +69,7 @@ export function remarksOn({ table, failures, evaluations, steps }: Result): stri
   const { searchRows, searchModel } = steps[0].options;
   return [
     searchRows !== undefined &&
-      `The table is large, so each search drew its own sample of about ${grouped(searchRows)} rows.`,
+      `The table is large, so candidates were scored on samples of about ${grouped(searchRows)} rows.`,
     searchModel !== undefined && `The searches used ${searchModel.model} in place of the model.`,
     table.rowsWithoutTarget > 0 &&
       `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,

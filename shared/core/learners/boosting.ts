@@ -184,6 +184,7 @@ class Booster {
 
 export const gradientBoosting: Learner<BoostingSettings> = {
   problems: ["classification", "regression"],
+  toleratesNoise: true,
   parameters: {
     rounds: { help: "Trees for each output", default: 100, min: 1, max: 100_000, integer: true },
     learningRate: { help: "Share of each tree's step that is taken", default: 0.3, min: 1e-9, max: 1 },

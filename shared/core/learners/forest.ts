@@ -149,6 +149,7 @@ class Forest {
 
 export const randomForest: Learner<ForestSettings> = {
   problems: ["classification", "regression"],
+  toleratesNoise: true,
   parameters: {
     trees: { help: "Trees that vote", default: 100, min: 1, max: 100_000, integer: true },
     maxDepth: MAX_DEPTH,

@@ -1,12 +1,19 @@
 // Gaussian naive Bayes. A row's log-likelihood is a sum of one quadratic a column, so a fit only has to
 // find those coefficients. Without weights, it finds them from moments that were taken once, and
 // the columns that smoothing does not touch are not even evaluated: their terms are stored, and summed.
-import { listKept, mean, range, roundUp, sum, tally } from "../numeric/arrays.ts";
+import { listKept, range, roundUp, sum, tally } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
 import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromScores } from "./class-scores.ts";
-import { createPredictions, type Fold, type Learner, type Predictions, type Training } from "./learner.ts";
+import {
+  createPredictions,
+  type Fold,
+  type Learner,
+  type LearnerContext,
+  type Predictions,
+  type Training,
+} from "./learner.ts";
 
 /** Stands in for the smoothing where every column is constant, so that the priors decide. */
 const LEAST_VARIANCE = 1e-100;
@@ -21,6 +28,8 @@ const MOST_STORED_TERMS = 1 << 26;
 // The kernels take this many at a time.
 const BLOCK = 4;
 const STORED_BLOCK = 8;
+
+type GnbParameters = { smoothing: number };
 
 class NaiveBayes {
   private readonly fold: Fold;
@@ -42,7 +51,7 @@ class NaiveBayes {
   private storedUpTo: Float64Array | undefined;
   private weighted = false;
 
-  constructor(fold: Fold, smoothing: number, probabilities: boolean) {
+  constructor(fold: Fold, { parameters: { smoothing }, probabilities, once }: LearnerContext<GnbParameters>) {
     const { train, validation, targets, classCount } = fold;
     const sizes = tally(targets, classCount);
     for (const [label, size] of sizes.entries())
@@ -51,22 +60,26 @@ class NaiveBayes {
     this.fold = fold;
     this.smoothing = smoothing;
     this.predictions = createPredictions(fold, probabilities);
-    this.placeOf = Int32Array.from(targets, (label) => nextPlaces[label]++);
+    this.placeOf = new Int32Array(train.rows);
+    for (let row = 0; row < train.rows; row++) this.placeOf[row] = nextPlaces[targets[row] | 0]++;
     this.trainHeight = this.classStarts[classCount];
     this.validationHeight = roundUp(validation.rows, BLOCK);
     // A last column of zeros pads the list of stored ones.
     const terms = (classCount - 1) * (train.columns + 1) * this.validationHeight;
-    this.space = createWorkspace({
-      train: [Float64Array, this.trainHeight * train.columns],
-      validation: [Float64Array, this.validationHeight * train.columns],
-      weights: [Float64Array, this.trainHeight],
-      columns: [Int32Array, train.columns + BLOCK],
-      pairs: [Float64Array, 2 * (train.columns + BLOCK)],
-      basePairs: [Float64Array, 2 * train.columns],
-      scores: [Float64Array, this.validationHeight * classCount],
-      storedColumns: [Int32Array, train.columns + STORED_BLOCK],
-      terms: [Float32Array, terms <= MOST_STORED_TERMS ? terms : 0],
-    });
+    this.space = createWorkspace(
+      {
+        train: [Float64Array, this.trainHeight * train.columns],
+        validation: [Float64Array, this.validationHeight * train.columns],
+        weights: [Float64Array, this.trainHeight],
+        columns: [Int32Array, train.columns + BLOCK],
+        pairs: [Float64Array, 2 * (train.columns + BLOCK)],
+        basePairs: [Float64Array, 2 * train.columns],
+        scores: [Float64Array, this.validationHeight * classCount],
+        storedColumns: [Int32Array, train.columns + STORED_BLOCK],
+        terms: [Float32Array, terms <= MOST_STORED_TERMS && !once ? terms : 0],
+      },
+      { borrowed: once },
+    );
     this.centres = new Float64Array(classCount * train.columns);
     this.means = this.centres.slice();
     this.variances = this.centres.slice();
@@ -79,7 +92,7 @@ class NaiveBayes {
   fit({ mask, weights, repeated }: Training): Predictions {
     const { columns, scores } = this.space;
     if (this.weighted && !weights) this.takePlainMoments();
-    if (!weights) this.storedUpTo ??= this.storeTerms();
+    if (!weights && this.space.terms.length > 0) this.storedUpTo ??= this.storeTerms();
     const count = listKept(mask, columns);
     if (weights) this.takeMoments(weights, count);
     this.weighted = weights !== undefined;
@@ -99,21 +112,22 @@ class NaiveBayes {
   private storeColumn(column: number, sizes: Int32Array): void {
     const { train, validation, targets } = this.fold;
     const values = columnOf(train, column);
-    const centre = values.every((value) => value === values[0]) ? values[0] : mean(values);
+    const { placeOf, space } = this;
+    // Measured from the first value, a constant column is exactly 0.
+    const origin = values[0];
     const centreOf = new Float64Array(sizes.length);
-    for (let row = 0; row < train.rows; row++) centreOf[targets[row] | 0] += values[row] - centre;
+    for (let row = 0; row < values.length; row++) centreOf[targets[row] | 0] += values[row] - origin;
+    const centre = sum(centreOf) / values.length;
     for (let label = 0; label < sizes.length; label++) {
       centreOf[label] /= Math.max(1, sizes[label]);
-      this.centres[label * train.columns + column] = centreOf[label];
+      this.centres[label * train.columns + column] = centreOf[label] - centre;
     }
-    for (let row = 0; row < train.rows; row++) {
-      this.space.train[column * this.trainHeight + this.placeOf[row]] =
-        values[row] - centre - centreOf[targets[row] | 0];
-    }
+    const stored = space.train.subarray(column * this.trainHeight);
+    for (let row = 0; row < values.length; row++)
+      stored[placeOf[row]] = values[row] - origin - centreOf[targets[row] | 0];
     const others = columnOf(validation, column);
-    for (let row = 0; row < validation.rows; row++) {
-      this.space.validation[column * this.validationHeight + row] = others[row] - centre;
-    }
+    const storedOthers = space.validation.subarray(column * this.validationHeight);
+    for (let row = 0; row < others.length; row++) storedOthers[row] = others[row] - origin - centre;
   }
 
   private storeTerms(): Float64Array {
@@ -124,7 +138,7 @@ class NaiveBayes {
       const leastVariance = Math.min(
         ...classWeights.map((_, label) => this.variances[label * train.columns + column]),
       );
-      if (terms.length === 0 || leastVariance < LEAST_VARIANCE) return 0;
+      if (leastVariance < LEAST_VARIANCE) return 0;
       columns[0] = column;
       this.scoreClasses(1, 0);
       for (let label = 1; label < classCount; label++) {
@@ -261,13 +275,13 @@ class NaiveBayes {
   }
 }
 
-export const gaussianNaiveBayes: Learner<{ smoothing: number }> = {
+export const gaussianNaiveBayes: Learner<GnbParameters> = {
   problems: ["classification"],
   parameters: {
     smoothing: { help: "Share of the greatest variance that is added to all", default: 1e-9, min: 1e-12 },
   },
-  prepare(fold, { parameters, probabilities }) {
-    const model = new NaiveBayes(fold, parameters.smoothing, probabilities);
+  prepare(fold, context) {
+    const model = new NaiveBayes(fold, context);
     return (training) => model.fit(training);
   },
 };

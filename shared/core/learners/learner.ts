@@ -37,6 +37,8 @@ export type Refit = (training: Training) => Predictions;
 export interface LearnerContext<Values = ParameterValues> {
   parameters: Values;
   probabilities: boolean;
+  /** It will be fitted once, straight away, so nothing is worth keeping for a refit. */
+  once?: boolean;
   /** Names the learner's random stream, which must start afresh at every fit. */
   seed: string;
 }
@@ -47,6 +49,8 @@ export interface Learner<Values = ParameterValues> {
   ignoresWeights?: boolean;
   /** Its columns are first scaled to the training rows' mean 0 and spread 1, except inside a searched pipeline. */
   wantsStandardised?: boolean;
+  /** Useless columns do it little harm, so dropping any needs strong evidence. */
+  toleratesNoise?: boolean;
   parameters: Parameters<Values>;
   /** Does, once, all the work that fits on this fold can share. */
   prepare(fold: Fold, context: LearnerContext<Values>): Refit;

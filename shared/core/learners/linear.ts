@@ -205,6 +205,7 @@ class LeastSquares {
 
 export const linearRegression: Learner = {
   problems: ["regression"],
+  toleratesNoise: true,
   parameters: {},
   prepare(fold) {
     const model = new LeastSquares(fold);

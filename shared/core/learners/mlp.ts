@@ -126,6 +126,7 @@ class Perceptron {
 
 export const multiLayerPerceptron: Learner<MlpSettings> = {
   problems: ["classification", "regression"],
+  toleratesNoise: true,
   wantsStandardised: true,
   parameters: {
     units: { help: "Rectified units in the hidden layer", default: 100, min: 1, max: 10_000, integer: true },

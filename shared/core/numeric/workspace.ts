@@ -15,6 +15,7 @@ const FIRST_FREE_BYTE = PAGE_BYTES;
 /** Addresses above 2 GiB would read as negative numbers. */
 const MOST_BYTES = 0x7fff0000;
 const CACHE_LINE = 64;
+const LENT_BYTES = 1 << 25;
 
 interface ArrayType<View> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): View;
@@ -31,27 +32,49 @@ const kernelModule = new WebAssembly.Module(
   Uint8Array.from(atob(compiledKernels), (byte) => byte.charCodeAt(0)),
 );
 
+interface Instance {
+  buffer: ArrayBuffer;
+  kernels: Kernels;
+}
+
+let lent: Instance | undefined;
+
+function instantiate(bytes: number): Instance {
+  if (bytes > MOST_BYTES) {
+    throw new InputError(
+      "One fold needs more than the 2 GiB that a learner can hold. Use fewer rows or columns.",
+    );
+  }
+  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+  return {
+    buffer: memory.buffer,
+    kernels: new WebAssembly.Instance(kernelModule, { env: { memory } }).exports as Kernels,
+  };
+}
+
+function lend(bytes: number): Instance {
+  if (bytes > LENT_BYTES) return instantiate(bytes);
+  lent ??= instantiate(LENT_BYTES);
+  new Uint8Array(lent.buffer).fill(0, FIRST_FREE_BYTE, bytes);
+  return lent;
+}
+
 /**
  * Zeroed arrays that the SIMD kernels can reach, and the kernels bound to them. A kernel takes an array
  * by its `byteOffset`. The memory never grows, so views stay valid, and is collected with its last user.
+ * A `borrowed` workspace is far cheaper to get, but is valid only until the next is borrowed.
  */
-export function createWorkspace<const Plan extends Layout>(layout: Plan): Workspace<Plan> {
+export function createWorkspace<const Plan extends Layout>(
+  layout: Plan,
+  { borrowed = false } = {},
+): Workspace<Plan> {
   let end = FIRST_FREE_BYTE;
   const placed = Object.entries(layout).map(([name, [Type, length]]) => {
     const start = end;
     end += roundUp(length * Type.BYTES_PER_ELEMENT, CACHE_LINE) + CACHE_LINE;
     return { name, Type, length, start };
   });
-  if (end > MOST_BYTES) {
-    throw new InputError(
-      "One fold needs more than the 2 GiB that a learner can hold. Use fewer rows or columns.",
-    );
-  }
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(end / PAGE_BYTES) });
-  const arrays = placed.map(({ name, Type, length, start }) => [
-    name,
-    new Type(memory.buffer, start, length),
-  ]);
-  const kernels = new WebAssembly.Instance(kernelModule, { env: { memory } }).exports;
+  const { buffer, kernels } = borrowed ? lend(end) : instantiate(end);
+  const arrays = placed.map(({ name, Type, length, start }) => [name, new Type(buffer, start, length)]);
   return Object.fromEntries([...arrays, ["kernels", kernels]]);
 }

@@ -20,6 +20,7 @@ import type { Rewrite } from "../../formats/rewrite.ts";
 import { checkNamesFree, findColumns } from "../columns.ts";
 import type { RecipeFrame } from "../recipe.ts";
 import type { ApplyOptions, Incoming } from "./definition.ts";
+import { levelOf } from "./levels.ts";
 
 export const PREDICTION_COLUMN = "prediction";
 
@@ -85,11 +86,14 @@ export function applyFormulas(
     quote(fileName),
   );
   const columnOf = new Map(step.inputs.map((input, at) => [input, columns[at]]));
+  const levels = new Set(
+    step.inputs.flatMap((input) =>
+      "fill" in input ? [] : "level" in input ? [input.level] : input.otherThan,
+    ),
+  );
   const valueIn = (cells: string[], input: Input): number => {
     const cell = cells[columnOf.get(input) as number];
-    return "fill" in input
-      ? numberValue(input, numberOf(cell))
-      : levelValue(input, cell.trim().normalize() || null);
+    return "fill" in input ? numberValue(input, numberOf(cell)) : levelValue(input, levelOf(cell, levels));
   };
   const predictRow = predictorOf(step, 1, shown.length > 0);
   return {

@@ -6,11 +6,11 @@ import { intakeNames, intakeReader } from "../../core/tasks/pipeline/intake.ts";
 import type { PipelineAnswer } from "../../core/tasks/pipeline/method.ts";
 import type { PipelineSettings } from "../../core/tasks/pipeline/pipeline.ts";
 import type { Finding } from "../../core/tasks/task.ts";
-import { isCode, parsePlainNumber } from "../../formats/numbers.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
 import { checkNamesFree, findColumns } from "../columns.ts";
 import { parameterValues } from "../validation.ts";
 import type { Incoming } from "./definition.ts";
+import { levelOf } from "./levels.ts";
 
 const [number, flag, count] = [z.number(), z.boolean(), z.int().min(1)];
 const numbers = z.array(number);
@@ -133,14 +133,6 @@ export function pipelineStep(finding: Finding<PipelineSettings, PipelineAnswer>)
     outputs: outputNames(finding),
     fitted,
   };
-}
-
-/** A cell as the reader names its level. Among codes, "2.0" is "2". */
-function levelOf(cell: string, known: Set<string | null>): string | null {
-  const text = cell.trim().normalize();
-  if (known.has(text) || isCode(text)) return text;
-  const value = parsePlainNumber(text);
-  return Number.isNaN(value) ? text || null : String(value);
 }
 
 /** The new columns come first. The target, and any other column that is no feature, follow in their order. */

@@ -20,13 +20,15 @@ import {
 const CELLS_A_SEARCH = 1e7;
 const [LEAST_BUDGET, GREATEST_BUDGET] = [40, 400];
 
+const SEARCH_ROWS = 10_000;
+
 const SHARE_RULE = "must be a number from 0 to 1";
 
 function defaults(
   { features, labelled }: Dataset,
   { optimizer = "tpe" }: Partial<PipelineSettings>,
 ): Partial<PipelineSettings> {
-  const affordable = Math.round(CELLS_A_SEARCH / (features.length * labelled.length));
+  const affordable = Math.round(CELLS_A_SEARCH / (features.length * Math.min(SEARCH_ROWS, labelled.length)));
   return {
     method: "prototypes",
     optimizer,
@@ -35,6 +37,7 @@ function defaults(
     evaluations: Math.max(LEAST_BUDGET, Math.min(GREATEST_BUDGET, affordable)),
     folds: 5,
     runs: 1,
+    searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
     rules: Object.keys(RULE_SETS),
     prototypes: [],
     ranges: "wide",
@@ -50,6 +53,7 @@ function paperPreset({ target }: Dataset): Partial<PipelineSettings> {
     optimizer: "tpe",
     evaluations: 2000,
     folds: 10,
+    searchRows: undefined,
     ranges: "paper",
     splitting: "in-order",
     tuningShare: 0.5,

@@ -17,13 +17,14 @@ import { flipSign } from "../../metrics/metric.ts";
 import { metrics } from "../../metrics/registry.ts";
 import { ascending } from "../../numeric/arrays.ts";
 import type { Output } from "../../operators/outputs.ts";
+import { atMostRows } from "../../samplers/subsets.ts";
 import { evaluateBatch } from "../../search/evaluation.ts";
 import type { SearchOutcome } from "../../search/search.ts";
 import type { ModelSettings } from "../../settings.ts";
 import type { Intake } from "./intake.ts";
 import { type Pipeline, type PipelineContext, type PipelineSettings, STEP_OF } from "./pipeline.ts";
 import { Runner } from "./runner.ts";
-import { preparePipelineLoss } from "./scoring.ts";
+import { type PipelineLoss, preparePipelineLoss } from "./scoring.ts";
 import { type PipelineSpace, prototypeSpace, slotsFor, tunedSettings, tuningSpace } from "./spaces.ts";
 
 export interface Scored {
@@ -65,7 +66,7 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   private readonly context: PipelineContext;
   private readonly stages: ReturnType<typeof stagesOf>;
   private readonly slots = lazily(() => slotsFor(this.context));
-  private readonly lossOf = lazily(() => preparePipelineLoss(this.context));
+  private latest?: { rows: string; lossOf: PipelineLoss };
 
   constructor(context: PipelineContext) {
     this.context = context;
@@ -81,7 +82,7 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
       () => streamOf(this.context, name, index),
       () => (genome) => {
         const pipeline = decode(genome);
-        return this.lossOf()(pipeline, this.modelOf(pipeline, name));
+        return this.lossIn(name)(pipeline, this.modelOf(pipeline, name));
       },
     );
     const most = Math.max(evaluations, MOST_DRAWS_A_CANDIDATE * space.candidates);
@@ -95,6 +96,20 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   conclude(outcomes: Outcome[][]): { answer: PipelineAnswer; score: number } {
     const [{ value: answer }] = this.outcomesOf("fit", outcomes) as Computed<PipelineAnswer>[];
     return { answer, score: answer.score };
+  }
+
+  /** On a large table, prototypes are compared on one sample, tuned on another, and chosen on all rows. */
+  private lossIn(stage: StageName): PipelineLoss {
+    const { context } = this;
+    const { searchRows } = context.settings;
+    const rows = searchRows === undefined ? "all" : stage.replace("baseline", "pipelines");
+    if (this.latest?.rows === rows) return this.latest.lossOf;
+    const own =
+      rows === "fit"
+        ? { settings: { ...context.settings, folds: 2 } }
+        : { dataset: atMostRows(context.dataset, searchRows ?? Infinity, streamOf(context, "rows", rows)) };
+    this.latest = { rows, lossOf: preparePipelineLoss({ ...context, ...own }) };
+    return this.latest.lossOf;
   }
 
   private outcomesOf(name: StageName, outcomes: Outcome[][]): Outcome[] {
@@ -170,10 +185,10 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     throw new InputError(`Every candidate failed: ${firstFailure}. Try another --metric or --model.`);
   }
 
-  /** A stand-in's score cannot be set against the model's own. */
+  /** A stand-in's score, or a sample's, cannot be set against another. */
   private rescored({ pipeline }: Scored): Scored {
     const { losses } = evaluateBatch(
-      () => this.lossOf()(pipeline, this.modelOf(pipeline, "fit")),
+      () => this.lossIn("fit")(pipeline, this.modelOf(pipeline, "fit")),
       [pipeline],
     );
     return { pipeline, score: this.scoreOf(losses[0]) };
@@ -182,9 +197,10 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   private fitBest(outcomes: Outcome[][]): PipelineAnswer {
     const { dataset, settings, seed } = this.context;
     const [untuned] = this.untuned(outcomes);
+    const sampled = settings.searchRows !== undefined;
     const [{ pipeline, score }] = this.ranked([
-      settings.searchModel ? this.rescored(untuned) : untuned,
-      ...this.winners("tuning", outcomes),
+      settings.searchModel || sampled ? this.rescored(untuned) : untuned,
+      ...this.winners("tuning", outcomes).map((winner) => (sampled ? this.rescored(winner) : winner)),
     ]);
     if (!Number.isFinite(score))
       throw new InputError(

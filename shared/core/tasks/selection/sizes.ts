@@ -1,4 +1,5 @@
 // How many of the best-voted columns to keep, judged on folds that no search used.
+import { learners } from "../../learners/registry.ts";
 import { argmax, mean, variance } from "../../numeric/arrays.ts";
 import { evaluateBatch } from "../../search/evaluation.ts";
 import type { Split } from "../../table/splits.ts";
@@ -10,6 +11,7 @@ export const SIZE_FOLDS = 5;
 const SIZES = [1, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64];
 /** The votes came from these same rows, which flatters every subset. So one must win by this many standard errors. */
 const MARGIN = 0.5;
+const MARGIN_IF_NOISE_IS_TOLERATED = 2.5;
 
 /** Ascending. The last is the most that the user allows, which is usually "change nothing". */
 export function sizesToTry(context: SelectionContext): number[] {
@@ -37,12 +39,14 @@ export function lossesOfSizes(
 
 /** `folds` has each split's losses by size. Returns the mean losses, and the position of the size to keep. */
 export function chooseSize(
+  { dataset, settings }: SelectionContext,
   folds: Float64Array[],
-  lastChangesNothing: boolean,
 ): { losses: number[]; chosen: number } {
   const losses = Array.from(folds[0], (_, at) => mean(folds.map((fold) => fold[at])));
   const [best, last] = [argmax(losses.map((loss) => -loss)), losses.length - 1];
   const error = Math.sqrt(variance(folds.map((fold) => fold[last] - fold[best])) / SIZE_FOLDS);
-  const doubtful = lastChangesNothing && losses[last] - losses[best] < MARGIN * error;
+  const margin = learners[settings.model].toleratesNoise ? MARGIN_IF_NOISE_IS_TOLERATED : MARGIN;
+  const lastChangesNothing = settings.maxColumns >= dataset.features.length;
+  const doubtful = lastChangesNothing && losses[last] - losses[best] < margin * error;
   return { losses, chosen: doubtful ? last : best };
 }

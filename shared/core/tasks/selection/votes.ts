@@ -98,11 +98,7 @@ class Voting implements Procedure<Selection> {
   }
 
   private choice(outcomes: Outcome[][]): ReturnType<typeof chooseSize> {
-    const { dataset, settings } = this.context;
-    return chooseSize(
-      outcomes[SIZES_STAGE].flatMap(computed<Float64Array[]>),
-      settings.maxColumns >= dataset.features.length,
-    );
+    return chooseSize(this.context, outcomes[SIZES_STAGE].flatMap(computed<Float64Array[]>));
   }
 
   /** The size that won on samples, and the next: more rows can make use of more columns. */
