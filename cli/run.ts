@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { Command } from "commander";
 import { cellOf, parseJobJson, partJobFile } from "../shared/job/job-file.ts";
 import { hostSchema } from "../shared/job/options.ts";
@@ -12,7 +12,13 @@ export function runCommand(): Command {
     .description("Run a job file: a task, a chain of tasks, or a sweep")
     .argument("<job>", "A JSON file, whose paths start from its own folder")
     .option("--cell <n>", "Run one cell of a sweep as a job of its own, with all its files", Number)
+    .option("--data <file>", "A table in place of the job's")
+    .option("--test <file>", "Test rows in place of the job's")
+    .option("--target <column>", "A target in place of the job's")
     .action(async (jobFile: string, { cell, ...flags }) => {
+      // Unlike the job's own paths, these start from the current folder.
+      for (const name of ["data", "test"])
+        if (flags[name] && !flags[name].startsWith("s3://")) flags[name] = resolve(flags[name]);
       await checkIsFile(jobFile);
       const given = parseJobJson(new TextDecoder().decode(await readFile(jobFile)), basename(jobFile));
       const { spec, host, costCap } = partJobFile(given);

@@ -34,6 +34,7 @@ test.each(PAGES.filter((page) => examplesIn(page).length > 0))("the examples in 
   cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/evoprep"));
+  symlinkSync(join(ROOT, "node_modules/ml-cart"), join(cwd, "node_modules/ml-cart"));
   for (const { language, code } of examplesIn(page)) {
     const [program, ...words] =
       language === "sh"

@@ -28,7 +28,8 @@ export async function reduce(job: OpenJob, cell: number): Promise<Reduction> {
       job.outcomes(range(end - start).map((index) => start + index)),
     ),
   );
-  const { findings, checks } = (await job.experiment(cell)).conclude(byStage);
+  const experiment = await job.experiment(cell);
+  const { findings, checks } = job.compute(() => experiment.conclude(byStage));
   const digest = digestOf(
     findings.map(({ answer, score, outcomes }) => [answer, score, outcomes.flat().map(courseOf)]),
   );

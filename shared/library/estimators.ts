@@ -22,6 +22,7 @@ import { childrenByRow, mixedCells } from "../job/tasks/sample.ts";
 import { finalWeights } from "../job/tasks/weight.ts";
 import { parseOptions } from "../job/validation.ts";
 import type { Watching } from "../local/drive.ts";
+import { usePlugins } from "../local/plugins.ts";
 import { runTable } from "../local/run-table.ts";
 import { type Cell, type Cells, type Data, type Frame, frameOf } from "./frame.ts";
 import { toTable } from "./to-table.ts";
@@ -31,7 +32,11 @@ export interface DataOptions extends Pick<ProblemOptions, "problem"> {
   categorical?: string[];
 }
 
-export type EstimatorOptions = DataOptions & ProblemOptions & StepOptions & HostOptions & Watching;
+export type EstimatorOptions = DataOptions &
+  ProblemOptions &
+  StepOptions &
+  HostOptions &
+  Watching & { plugins?: string[] };
 
 export function notFitted(): InputError {
   return new InputError("Nothing has been fitted yet. Fit first, and await it.");
@@ -51,7 +56,8 @@ export abstract class Estimator<Options extends Settings, Answer> {
   private readonly task: string;
   private state?: { result: Result; recipe: Recipe; width: number };
 
-  constructor(task: string, { onProgress, signal, ...options }: EstimatorOptions = {}) {
+  constructor(task: string, { onProgress, signal, plugins, ...options }: EstimatorOptions = {}) {
+    usePlugins(plugins);
     const own = { ...problemSchema.shape, ...hostSchema.shape, categorical: readSchema.shape.categorical };
     this.task = task;
     this.options = { ...parseOptions(stepSchemaOf(task).extend(own), options), onProgress, signal };

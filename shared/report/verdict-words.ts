@@ -1,3 +1,5 @@
+import { flipSign } from "../core/metrics/metric.ts";
+import { metrics } from "../core/metrics/registry.ts";
 import type { Comparison, Judgement, Verdict } from "../core/verdict/verdict.ts";
 import type { Result } from "../job/result.ts";
 import type { Lead } from "./page.ts";
@@ -40,7 +42,7 @@ function unchecked({ score, options }: Result): Lead {
     score === null
       ? []
       : [
-          `The search's own ${options.metric} was ${figure(score)}. It chose by that score, so expect worse on new rows.`,
+          `The search's own ${options.objective ? `objective, ${options.objective},` : options.metric} was ${figure(options.objective ? flipSign(metrics[options.metric], score) : score)}. It chose by that score, so expect worse on new rows.`,
         ];
   const remedy = "For a verdict, run it with --check 5 or with --test FILE.";
   return { headline: "Not checked on unseen rows", tone: "neutral", sentences: [...own, remedy] };
