@@ -11,6 +11,8 @@ const common = {
   target: "node20",
   format: "esm",
   logLevel: "warning",
+  minifySyntax: true,
+  minifyWhitespace: true,
   mainFields: ["module", "main"],
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
@@ -42,8 +44,6 @@ const buildFunctions = () =>
     })),
     outdir: "dist/functions",
     outExtension: { ".js": ".mjs" },
-    minifySyntax: true,
-    minifyWhitespace: true,
   });
 
 rmSync("dist", { recursive: true, force: true });

@@ -78,7 +78,7 @@ describe("an interrupted job", () => {
 describe("the results folder", () => {
   test("is reused by the same job, and refused to another", async () => {
     const { folder, run } = setUp();
-    const { result } = await run();
+    const result = JSON.parse(JSON.stringify((await run()).result));
     expect(await run({ workers: 2 })).toMatchObject({ reused: true, result });
     await expect(run({ seed: 1 })).rejects.toThrow("never overwritten");
     expect(JSON.parse(readText(folder, "out/result.json"))).toEqual(result);
