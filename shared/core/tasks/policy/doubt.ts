@@ -8,14 +8,11 @@ import { argmax, argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
 import { defaultsOf, type ParameterValues } from "../../parameters.ts";
 import { atMostRows } from "../../samplers/subsets.ts";
-import type { Settings } from "../../settings.ts";
 import { classSizes } from "../../table/dataset.ts";
 import { crossValidation, mostFolds } from "../../table/splits.ts";
 import { prepareModel, prepareScorer } from "../model.ts";
 
-/** The rule's one final use can afford judges that saw nearly all the rows. */
-const FOLDS = { searching: 5, final: 20 };
-const MOST_ROWS_FOR_FINAL_FOLDS = 5000;
+const FOLDS = 5;
 const JUDGES: { model: string; options: ParameterValues; mostRows: number }[] = [
   { model: "forest", options: { trees: 30 }, mostRows: 8000 },
   { model: "knn", options: { k: 10, votes: "distance" }, mostRows: 3000 },
@@ -28,10 +25,8 @@ const TILTS_AVERAGED = 3;
 /** For a numeric target, the rows with the largest errors count as wrong. */
 const WRONG_SHARE = 0.1;
 
-export type PolicyContext<Options extends Settings = Settings> = MethodContext<Options> & { final?: boolean };
-
 /** The judges' mean for each row, in the order of `labelled`: a value, or a probability for each class. */
-function opinionsOn(context: MethodContext, folds: number): Float64Array[] {
+function opinionsOn(context: MethodContext): Float64Array[] {
   const { features, target, labelled, groups } = context.dataset;
   const width = Math.max(1, target.classes.length);
   const opinions = Array.from(target.values, () => new Float64Array(0));
@@ -39,7 +34,7 @@ function opinionsOn(context: MethodContext, folds: number): Float64Array[] {
   const dataset = { features, target, labelled, groups };
   const random = streamOf(context, "doubt");
   const judges = JUDGES.filter(({ model }) => learners[model].problems.includes(target.problem));
-  for (const { train, validation } of mostFolds(dataset) < 2 ? [] : crossValidation(dataset, folds, random)) {
+  for (const { train, validation } of mostFolds(dataset) < 2 ? [] : crossValidation(dataset, FOLDS, random)) {
     for (const row of validation) opinions[row] = new Float64Array(width);
     for (const { model, options, mostRows } of judges) {
       const modelOptions = { ...defaultsOf(learners[model].parameters), ...options };
@@ -83,12 +78,9 @@ function classMargins(
 }
 
 /** For each row, in the order of `labelled`: below 0 if the judges get it wrong, and lower the surer they are. */
-export function marginsOf(context: PolicyContext): Float64Array {
+export function marginsOf(context: MethodContext): Float64Array {
   const { target, labelled } = context.dataset;
-  const opinions = opinionsOn(
-    context,
-    context.final && labelled.length <= MOST_ROWS_FOR_FINAL_FOLDS ? FOLDS.final : FOLDS.searching,
-  );
+  const opinions = opinionsOn(context);
   if (target.problem === "classification") return classMargins(context, opinions);
   const errors = Float64Array.from(
     opinions,

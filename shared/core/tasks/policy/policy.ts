@@ -1,7 +1,8 @@
+import type { MethodContext } from "../../experiment/method.ts";
 import { argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
 import { positionsByClass } from "../sampling/points.ts";
-import { marginsOf, type PolicyContext } from "./doubt.ts";
+import { marginsOf } from "./doubt.ts";
 
 /** A rule for sampling or weighting any table. All zeros changes nothing. */
 export type Policy = {
@@ -34,7 +35,7 @@ export function policyOf(genome: ArrayLike<number>): Policy {
   ) as Policy;
 }
 
-export function policyClasses(context: PolicyContext): PolicyClass[] {
+export function policyClasses(context: MethodContext): PolicyClass[] {
   const margins = marginsOf(context);
   const classes = positionsByClass(context.dataset);
   const sizes = classes.map(({ length }) => length);

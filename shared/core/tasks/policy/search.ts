@@ -20,7 +20,6 @@ import type { Dataset } from "../../table/dataset.ts";
 import { crossValidation } from "../../table/splits.ts";
 import { winnersOf } from "../fold-winners.ts";
 import { type Choice, prepareLoss, withOwnModel } from "../model.ts";
-import type { PolicyContext } from "./doubt.ts";
 import { POLICY_GENES, type Policy, policyOf } from "./policy.ts";
 
 const FINAL_REPEATS = 2;
@@ -41,7 +40,7 @@ export interface PolicyRows<Answer> {
 }
 
 export interface PolicyScheme<Options extends Settings, Answer> {
-  prepare(context: PolicyContext<Options>): PolicyRows<Answer>;
+  prepare(context: MethodContext<Options>): PolicyRows<Answer>;
   unchanged(dataset: Dataset): Answer;
 }
 
@@ -123,7 +122,7 @@ export function policyMethod<Options extends Settings, Answer>(
         const answer = (): Answer =>
           genome === NOTHING
             ? scheme.unchanged(context.dataset)
-            : scheme.prepare({ ...context, final: true }).answerOf(policyOf(genome));
+            : scheme.prepare(context).answerOf(policyOf(genome));
         return { compute: () => ({ evaluations: 0, value: answer() }) };
       },
       conclude: (outcomes) => ({

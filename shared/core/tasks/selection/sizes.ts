@@ -11,7 +11,7 @@ export const SIZE_FOLDS = 5;
 const SIZES = [1, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64];
 /** The votes came from these same rows, which flatters every subset. So one must win by this many standard errors. */
 const MARGIN = 0.5;
-const MARGIN_IF_NOISE_IS_TOLERATED = 2.5;
+const MARGIN_IF_NOISE_IS_TOLERATED = 3.5;
 
 /** Ascending. The last is the most that the user allows, which is usually "change nothing". */
 export function sizesToTry(context: SelectionContext): number[] {
