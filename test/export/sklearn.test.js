@@ -72,3 +72,22 @@ test("the command exports a job's recipe, and overwrites nothing", async () => {
   expect(readText(folder, "model.py")).toMatch(/def build_pipeline\(\):[\s\S]*GaussianNB/);
   expect((await evoprep(folder, words)).stderr).toMatch(/model.py exists already/);
 });
+
+test("a sampling policy becomes a sampler with its genes, and the paper's row counts are refused", () => {
+  const withSampling = (step) => {
+    const recipe = selection();
+    return exportToSklearn({
+      ...recipe,
+      steps: [...recipe.steps, { task: "sample", underSampleOnly: false, ...step }],
+    });
+  };
+  const source = withSampling({
+    method: "policy",
+    policy: { balance: 0.25, cleanCommon: 1, cleanRare: 0, fill: 2 },
+  });
+  expect(source).toContain("from imblearn.pipeline import Pipeline");
+  expect(source).toMatch(/FunctionSampler\([\s\S]*balance=0.25,\s+clean_common=1,\s+clean_rare=0,\s+fill=2/);
+  expect(withSampling({ method: "policy" })).not.toContain("imblearn");
+  expect(withSampling({ method: "smote-enn" })).toContain("SMOTEENN(random_state=0)");
+  expect(() => withSampling({ method: "paper" })).toThrow("no rule can repeat");
+});
