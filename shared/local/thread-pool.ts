@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setEnvironmentData } from "node:worker_threads";
-import { Piscina } from "piscina";
+import type { Piscina } from "piscina";
 import { InputError, messageOf } from "../core/errors.ts";
 import { tableKey } from "../job/keys.ts";
 import type { OpenJob } from "../job/open-job.ts";
@@ -48,7 +48,9 @@ export class ThreadPool {
     if (size === 1) return;
     const filename = createRequire(import.meta.url).resolve("#worker");
     setEnvironmentData("evoprep plug-ins", registeredPlugins());
-    this.threads = new Piscina({
+    // Loaded here, as a run with no threads would spend a tenth of its start-up on it.
+    const Pool: typeof Piscina = createRequire(import.meta.url)("piscina");
+    this.threads = new Pool({
       filename,
       minThreads: size,
       maxThreads: size,

@@ -9,6 +9,40 @@ interface Counts {
   right: Int32Array;
 }
 
+/** Labels of 0 and 1 can be summed, which leaves no branch to mispredict. */
+function countTwoClasses(
+  answers: Float64Array,
+  values: Float64Array,
+  { actual, predicted, right }: Counts,
+): void {
+  let ones = 0;
+  let bothOne = 0;
+  for (let row = 0; row < answers.length; row++) {
+    ones += values[row];
+    bothOne += values[row] * answers[row];
+  }
+  if (Number.isNaN(ones)) throw new Error("it predicted no class for some row");
+  predicted[0] = answers.length - ones;
+  predicted[1] = ones;
+  right[0] = actual[0] - (ones - bothOne);
+  right[1] = bothOne;
+}
+
+/** Most rows are right, so it is quicker to start from a perfect score and count the misses. */
+function countMisses(
+  answers: Float64Array,
+  values: Float64Array,
+  { actual, predicted, right }: Counts,
+): void {
+  for (let label = 0; label < actual.length; label++) predicted[label] = right[label] = actual[label];
+  for (let row = 0; row < answers.length; row++) {
+    if (values[row] === answers[row]) continue;
+    right[answers[row] | 0]--;
+    predicted[answers[row] | 0]--;
+    predicted[values[row] | 0]++;
+  }
+}
+
 function labelMetric(score: (counts: Counts, truth: Truth) => number): Metric {
   return {
     problem: "classification",
@@ -18,16 +52,9 @@ function labelMetric(score: (counts: Counts, truth: Truth) => number): Metric {
       const answers = truth.values;
       const actual = tally(answers, truth.classCount);
       const counts = { actual, predicted: actual.slice(), right: actual.slice() };
-      const { predicted, right } = counts;
+      const count = truth.classCount === 2 ? countTwoClasses : countMisses;
       return ({ values }) => {
-        // Most rows are right, so it is quicker to start from a perfect score and count the misses.
-        for (let label = 0; label < actual.length; label++) predicted[label] = right[label] = actual[label];
-        for (let row = 0; row < answers.length; row++) {
-          if (values[row] === answers[row]) continue;
-          right[answers[row] | 0]--;
-          predicted[answers[row] | 0]--;
-          predicted[values[row] | 0]++;
-        }
+        count(answers, values, counts);
         return score(counts, truth);
       };
     },
