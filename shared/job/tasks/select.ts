@@ -17,6 +17,8 @@ import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
 const MOST_BARS = 40;
 const MOST_SEQUENTIAL_STEPS = 30;
 const SEARCH_ROWS = 3000;
+/** Past this, searches hardly share a row, so fewer of them give as steady a vote. */
+const LONG_TABLE_ROWS = 40_000;
 /** Thousands of fits of these would take hours, and a cheaper relative votes much as they would. */
 const STAND_INS: Record<string, Record<Problem, string>> = {
   forest: { classification: "cart", regression: "cart" },
@@ -70,7 +72,10 @@ function votingBudget({ features, labelled, target }: Dataset, model = ""): Part
   const standIn = STAND_INS[model]?.[target.problem];
   return {
     folds: 3,
-    runs: Math.min(32, 4 * Math.ceil(Math.sqrt(features.length) / 1.5)),
+    runs: Math.min(
+      labelled.length > LONG_TABLE_ROWS ? 10 : 32,
+      4 * Math.ceil(Math.sqrt(features.length) / 1.5),
+    ),
     evaluations: features.length > 10 ? 100 : 40,
     optimizerOptions: { mutationRate: 0.1 },
     searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
