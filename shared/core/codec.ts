@@ -4,8 +4,20 @@ import { InputError } from "./errors.ts";
 const FORMAT = "evoprep";
 const VERSION = 1;
 
-// An array's position here is its stored type code: append only.
-const ARRAY_TYPES = [Float64Array, Float32Array, Int32Array, Uint32Array, Uint16Array] as const;
+// An array's position here is its stored type code: append only. Uint8Array is MessagePack's own, and
+// any kind of array missing here would come back as one.
+const ARRAY_TYPES = [
+  Float64Array,
+  Float32Array,
+  Int32Array,
+  Uint32Array,
+  Uint16Array,
+  Int16Array,
+  Int8Array,
+  Uint8ClampedArray,
+  BigInt64Array,
+  BigUint64Array,
+] as const;
 
 const extensionCodec = new ExtensionCodec();
 for (const [type, ArrayType] of ARRAY_TYPES.entries()) {

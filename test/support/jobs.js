@@ -19,13 +19,13 @@ export function resolveOn(records, options, tested) {
 }
 
 /** Runs a job on records in this thread. `test` may hold test records. */
-export async function runOn(records, { test, shards, ...options }) {
+export async function runOn(records, { test, shards, sliceSeconds, ...options }) {
   const { steps } = resolveOn(records, options, Boolean(test));
   const job = await storeJob(
     memoryStore(),
     draftJob(steps, tableOfRecords(records), test && tableOfRecords(test)),
   );
-  await drive(job, stepsInThisThread(job), { workers: 1, shards });
+  await drive(job, stepsInThisThread(job), { workers: 1, shards, sliceSeconds });
   const reduction = await reduce(job, 0);
   return { ...reduction, answer: reduction.findings.at(-1).answer, result: resultOf(reduction) };
 }

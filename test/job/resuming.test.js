@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { definitions } from "../../shared/job/tasks/registry.ts";
+import { runOn } from "../support/jobs.js";
+import { plantedRecords } from "../support/tables.js";
+
+const BUDGETS = { pipeline: { evaluations: 120, folds: 2 }, gp: { evaluations: 200, population: 20 } };
+
+test.each(Object.keys(definitions))(
+  "the default %s ends alike when resumed after every generation",
+  async (task) => {
+    const options = { task, check: 0, runs: 1, evaluations: 24, ...BUDGETS[task] };
+    const digestWith = async (sliceSeconds) =>
+      (await runOn(plantedRecords(), { ...options, sliceSeconds })).digest;
+    expect(await digestWith(0)).toBe(await digestWith(1000));
+  },
+);
