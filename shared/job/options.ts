@@ -30,7 +30,9 @@ export const problemSchema = z
     model: oneOf("model", learners, "The model to improve"),
     modelOptions: parameterValues.describe("The model's settings"),
     metric: oneOf("metric", metrics, "The score to improve"),
-    check: wholeNumber(0, 100).describe("Outer folds for the held-out verdict; 0 skips it (default: 5)"),
+    check: wholeNumber(0, 100).describe(
+      "Outer folds for the held-out verdict; 0 skips it (default: 5 or 10)",
+    ),
     time: z
       .number("must be seconds")
       .positive("must be above 0")
