@@ -86,12 +86,16 @@ test.each(["evolve", "evaluate"])(
 );
 
 test("the command line and the library load no AWS code until the fleet is asked for", () => {
-  const loaded = new Set([CLI, join(ROOT, "dist/index.js"), join(ROOT, "dist/worker.js")]);
-  for (const file of loaded) {
-    const code = readFileSync(file, "utf8");
-    expect(code.match(/^\/\/ .*(@aws-sdk|shared\/aws).*$/m)?.[0]).toBeUndefined();
-    for (const [, chunk] of code.matchAll(/(?:from|^import) "(\.\/[^"]+)"/gm))
-      loaded.add(join(dirname(file), chunk));
-  }
-  expect(loaded.size).toBeGreaterThan(3);
+  const loadsAws = (entry) => {
+    const loaded = new Set([entry]);
+    for (const file of loaded) {
+      const code = readFileSync(file, "utf8");
+      if (/@aws-sdk|@smithy|AWS_REGION/.test(code)) return true;
+      for (const [, chunk] of code.matchAll(/(?:from|import) ?"(\.\/[^"]+)"/g))
+        loaded.add(join(dirname(file), chunk));
+    }
+    return false;
+  };
+  const entries = [CLI, ...["index", "worker", "aws"].map((name) => join(ROOT, `dist/${name}.js`))];
+  expect(entries.map(loadsAws)).toEqual([false, false, false, true]);
 });
