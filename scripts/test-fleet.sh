@@ -1,16 +1,11 @@
 #!/usr/bin/env bash
-# The fleet's dearer tests, under Node 24: the end-to-end suite on moto, and the full-size fault and limit tests.
-# Name parts (moto, full) to run only those. It needs micromamba, and installs the rest into .cache/.
-# The part `lint` runs only when named, with a cfn-lint of your own: conda-forge's builds fail to start.
+# The fleet's dearer tests: cfn-lint, and under Node 24 the end-to-end suite on moto and the full-size fault and
+# limit tests. Name parts (lint, moto, full) to run only those. It needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/conda.sh
 
-tools="$PWD/.cache/moto"
-if [ ! -x "$tools/bin/moto_server" ]; then
-  micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
-    python=3.12 moto=5.1.22 antlr-python-runtime jsonpath-ng nodejs=24
-fi
-export PATH="$tools/bin:$PATH"
+conda_tools moto python=3.12 moto=5.1.22 antlr-python-runtime jsonpath-ng nodejs=24
 unset "${!AWS_@}"
 export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_DEFAULT_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
 export AWS_ENDPOINT_URL=http://127.0.0.1:9
@@ -23,10 +18,14 @@ free_port() {
   python -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
 }
 
-lint() {
+# conda-forge's later builds of cfn-lint fail to start. This one is told of three things that Lambda has gained since.
+# W3005 is off: it objects to the explicit dependency on a role, which CDK always writes.
+lint() (
   CDK_OUTDIR="$scratch/cdk.out" node dist/cdk-app.js
-  cfn-lint --template "$scratch/cdk.out/Evoprep.template.json"
-}
+  conda_tools cfn-lint python=3.12 cfn-lint=0.71.1
+  cfn-lint --template "$scratch/cdk.out/Evoprep.template.json" \
+    --override-spec test/support/fleet/cfn-lint-additions.json --ignore-checks W3005
+)
 
 moto() {
   local port lambda_port
@@ -43,4 +42,4 @@ full() {
   EVOPREP_TEST_FULL=1 node_modules/.bin/vitest run test/e2e/scale.test.js
 }
 
-for part in ${@:-moto full}; do "$part"; done
+for part in ${@:-lint moto full}; do "$part"; done

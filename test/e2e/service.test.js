@@ -2,6 +2,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { readTable } from "../../shared/formats/read-table.ts";
+import { fileSource } from "../../shared/local/files.ts";
 import { evoprep, ROOT, readJson, readText, scratch } from "../support/files.js";
 import {
   ENDPOINT,
@@ -12,6 +14,8 @@ import {
   TABLE,
   useFleet,
 } from "../support/fleet/harness.js";
+import { SAVED_AS } from "../support/formats.js";
+import { plantedRecords } from "../support/tables.js";
 
 const PLUGINS = ["random-search.js", "size-aware.js"].map((name) => join(ROOT, "examples/plugins", name));
 const DEFAULTS = { ...OPTIONS, seed: 7 };
@@ -54,6 +58,29 @@ describe("on demand", () => {
       expect(readJson(folder, "there/result.json").used.dollars).toBeGreaterThan(0);
     },
   );
+
+  test.each(["pipeline", "gp"])("so does %s, with its verdict", async (task) => {
+    const folder = scratch({ "in.csv": TABLE });
+    const flags = `--target outcome --evaluations 12 --check 2${task === "gp" ? " --terms 1 --population 6" : ""}`;
+    await succeed(folder, `${task} in.csv ${flags} --out here --workers 1`);
+    await succeed(folder, `${task} in.csv ${flags} --out there --fleet`);
+    expect(contentsOf(join(folder, "there"))).toEqual(contentsOf(join(folder, "here")));
+  });
+
+  test.each(Object.keys(SAVED_AS))("%s is read and written as it is locally", async (name) => {
+    const folder = scratch({ [name]: await SAVED_AS[name](plantedRecords()) });
+    const flags = FLAGS.replace("outcome", name.endsWith("libsvm") ? "target" : "outcome");
+    await succeed(folder, `weight ${name} ${flags} --out here --workers 1`);
+    await succeed(folder, `weight ${name} ${flags} --out there --fleet`);
+    const [here, there] = await Promise.all(
+      ["here", "there"].map(async (out) => {
+        const { digest, files } = readJson(folder, out, "result.json");
+        return { digest, files, ...(await readTable(await fileSource(join(folder, out, files[0])))) };
+      }),
+    );
+    expect(there).toEqual(here);
+    expect([there.table.rows, there.table.columns.at(-1).name]).toEqual([120, "sample_weight"]);
+  });
 
   test("shards give the local digest", async () => {
     const options = { runs: 1, evaluations: 20 };

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import validateStateMachine from "asl-validator";
-import { App, Stack } from "aws-cdk-lib";
+import { App, CfnResource, Stack } from "aws-cdk-lib";
 import { Bucket } from "aws-cdk-lib/aws-s3";
 import { AwsSolutionsChecks } from "cdk-nag";
 import { build } from "esbuild";
@@ -13,7 +13,11 @@ import { resolveStack, resourcesOf } from "../support/fleet/synthesise.js";
 /** A user's own app. */
 function synthesiseApp(propsOf) {
   const folder = scratch();
-  const context = { "aws:cdk:enable-asset-metadata": true };
+  const context = {
+    "aws:cdk:enable-asset-metadata": true,
+    // Synthesis then fails unless the template passes AWS's own validator.
+    "@aws-cdk/core:validateAgainstDefaultRules": true,
+  };
   const app = new App({ outdir: folder, context });
   const stack = new Stack(app, "Mine");
   new EvoprepFleet(stack, "Fleet", propsOf(stack));
@@ -42,6 +46,14 @@ test("the default stack passes cdk-nag and asl-validator, keeps its buckets, and
   }
   expect(Object.values(template.Resources).filter(({ Type }) => !Type.startsWith("AWS::"))).toEqual([]);
   expect(resourcesOf(template, "CloudWatch::Alarm")).toHaveLength(2);
+});
+
+test("a template that breaks CloudFormation's schemas would not have been synthesised", () => {
+  const withTypo = (stack) => {
+    new CfnResource(stack, "Typo", { type: "AWS::SQS::Queue", properties: { Visibility: 1 } });
+    return {};
+  };
+  expect(() => synthesiseApp(withTypo)).toThrow(/Visibility/);
 });
 
 test("an existing bucket is used under its prefix alone", () => {
