@@ -1,7 +1,7 @@
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import * as z from "zod";
 import { DEFAULT_LIMITS, type Limits, MOST_STRETCHES } from "../shared/aws/settings.ts";
-import { parseOptions, texts, wholeNumber } from "../shared/job/validation.ts";
+import { dollars, parseOptions, texts, wholeNumber } from "../shared/job/validation.ts";
 
 export interface EvoprepFleetProps extends Partial<Limits> {
   /** An existing bucket for the inbox, inputs and results. By default, a new one. */
@@ -16,7 +16,6 @@ export interface EvoprepFleetProps extends Partial<Limits> {
   defaults?: Record<string, unknown>;
 }
 
-const dollars = "must be dollars, above 0";
 const schema = z.strictObject({
   bucket: z.custom<IBucket>((bucket) => typeof bucket === "object", "must be a CDK bucket").optional(),
   prefix: z
@@ -26,7 +25,7 @@ const schema = z.strictObject({
   memory: wholeNumber(256, 10_240).default(DEFAULT_LIMITS.memory),
   concurrency: wholeNumber(1, MOST_STRETCHES).default(DEFAULT_LIMITS.concurrency),
   jobsAtOnce: wholeNumber(1, 100).default(DEFAULT_LIMITS.jobsAtOnce),
-  costCap: z.number(dollars).positive(dollars).default(DEFAULT_LIMITS.costCap),
+  costCap: dollars.default(DEFAULT_LIMITS.costCap),
   retention: wholeNumber(1, 3650).default(14),
   plugins: texts.default([]),
   defaults: z.record(z.string(), z.unknown(), "must be an object of options").optional(),

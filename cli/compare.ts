@@ -1,8 +1,7 @@
-import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Command } from "commander";
-import { parseResult, RESULT_FILE } from "../shared/job/publish.ts";
-import { checkIsFile } from "../shared/local/files.ts";
+import { parseResult, RESULT_FILE } from "../shared/job/result-file.ts";
+import { readTextFile, writeNew } from "../shared/local/files.ts";
 import {
   compareResults,
   comparisonPage,
@@ -15,8 +14,7 @@ const HASH_SHOWN = 6;
 
 async function readEntry(folder: string): Promise<Entry> {
   const path = join(folder, RESULT_FILE);
-  await checkIsFile(path);
-  const result = parseResult(await readFile(path, "utf8"), path);
+  const result = parseResult(await readTextFile(path), path);
   return { name: folder, table: `${result.input.name} ${result.input.sha256.slice(0, HASH_SHOWN)}`, result };
 }
 
@@ -28,7 +26,7 @@ export function compareCommand(): Command {
     .option("--json", "Print JSON")
     .action(async (folders: string[], { out, json }) => {
       const comparison = compareResults(await Promise.all(folders.map(readEntry)));
-      if (out) await writeFile(out, comparisonPage(comparison), { flag: "wx" });
+      if (out) await writeNew(out, comparisonPage(comparison));
       console.log(
         json ? JSON.stringify(comparison) : comparisonSections(comparison).map(sectionText).join("\n\n"),
       );

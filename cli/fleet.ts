@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { hostSchema } from "../shared/job/options.ts";
 import { addFlags } from "./flags.ts";
-import { costCapFlag, detachFlag, fleetFlag, jsonFlag, outFlag } from "./launch.ts";
+import { costCapFlag, detachFlag, fleetFlag, jsonFlag, outFlag } from "./launch-flags.ts";
 
 function ticketCommand(name: "status" | "download" | "cancel" | "resume", description: string): Command {
   return (

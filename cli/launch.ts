@@ -1,21 +1,12 @@
-// What the task commands and `run` share: their flags, and the ways to run a job.
-import { join, relative, resolve } from "node:path";
-import { type Command, Option } from "commander";
+// The ways to run a job: here, on the fleet, or as a dry run.
+
+import { resolve } from "node:path";
 import { InputError } from "../shared/core/errors.ts";
-import { rankingText } from "../shared/job/ranking.ts";
-import { type FinishedJob, type Locating, type RunOptions, runJob } from "../shared/local/run-job.ts";
-import { planText, summaryText } from "../shared/report/summary.ts";
-import { count } from "../shared/report/wording.ts";
-import { toNumber } from "./flags.ts";
-import { ProgressLine } from "./progress.ts";
-
-const INTERRUPTED = 130;
-
-export interface Printing {
-  json?: boolean;
-  /** The job file's path, for advice on how to go on. */
-  jobFile?: string;
-}
+import type { Locating } from "../shared/local/locations.ts";
+import { runJob } from "../shared/local/run-job.ts";
+import type { Printing } from "./printing.ts";
+import { announce, printFinished } from "./printing.ts";
+import { onInterrupt, ProgressLine } from "./progress.ts";
 
 export interface Launch extends Locating, Printing {
   plugins?: string[];
@@ -23,57 +14,6 @@ export interface Launch extends Locating, Printing {
   fleet?: string | true;
   detach?: boolean;
 }
-
-export const fleetFlag = (description: string): Option => new Option("--fleet [stack]", description);
-export const outFlag = (): Option =>
-  new Option("--out <folder>", "Where the results go (default: a new folder under evoprep-results)");
-export const jsonFlag = (): Option => new Option("--json", "Print the result as JSON");
-export const detachFlag = (): Option =>
-  new Option("--detach", "On the fleet: print the job's ticket and return");
-export const costCapFlag = (): Option =>
-  new Option("--cost-cap <dollars>", "On the fleet: stop at this cost (default: the fleet's cap)").argParser(
-    toNumber,
-  );
-
-export function addLaunchFlags(command: Command): Command {
-  return command
-    .addOption(outFlag())
-    .option(
-      "--plugin <file>",
-      "A module with your own optimizer, learner or objective",
-      (file, earlier: string[] = []) => [...earlier, file],
-    )
-    .addOption(fleetFlag("Run on AWS, where the data may be an s3:// address (default stack: Evoprep)"))
-    .addOption(detachFlag())
-    .addOption(costCapFlag())
-    .option("--dry-run", "Estimate time and cost from a short probe, and run nothing")
-    .addOption(jsonFlag());
-}
-
-export function onInterrupt(progress: ProgressLine, advice: string): void {
-  process.once("SIGINT", () => {
-    progress.clear();
-    console.error(advice);
-    process.exit(INTERRUPTED);
-  });
-}
-
-export function printFinished({ folder, result }: FinishedJob, { json, jobFile }: Printing): void {
-  if (json) return void console.log(JSON.stringify({ folder, ...result }));
-  const near = relative(".", folder);
-  const names = "ranking" in result ? [...result.files, "cells/"] : result.files;
-  const files = names.map((name) => `  ${join(near.startsWith("..") ? folder : near, name)}`);
-  const text = "ranking" in result ? rankingText(result.ranking, jobFile) : summaryText(result);
-  console.log(["", text, "", "Files:", ...files].join("\n"));
-}
-
-const announce: RunOptions["onStart"] = ({ manifest, steps, resumed }) => {
-  const lines =
-    "entries" in manifest
-      ? [`A sweep of ${count(manifest.entries.length, "cell")}.`]
-      : [...manifest.input.notes, planText(steps)];
-  console.error([...lines, ...(resumed ? ["Going on from the last checkpoints."] : [])].join("\n"));
-};
 
 async function runHere(job: Record<string, unknown>, { base, plugins, ...printing }: Launch): Promise<void> {
   const progress = new ProgressLine();

@@ -2,10 +2,11 @@ import type { RunChoices } from "../shared/aws/events.ts";
 import { Fleet } from "../shared/aws/fleet.ts";
 import { type Bill, dollarsText } from "../shared/aws/usage.ts";
 import { partJobFile } from "../shared/job/job-file.ts";
-import { locate } from "../shared/local/run-job.ts";
+import { locate } from "../shared/local/locations.ts";
 import { count, grouped } from "../shared/report/wording.ts";
-import { type Launch, onInterrupt, printFinished } from "./launch.ts";
-import { duration, ProgressLine } from "./progress.ts";
+import type { Launch } from "./launch.ts";
+import { printFinished } from "./printing.ts";
+import { duration, onInterrupt, ProgressLine } from "./progress.ts";
 
 type Flags = Launch & { out?: string };
 

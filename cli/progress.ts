@@ -1,6 +1,7 @@
 import type { JobProgress } from "../shared/job/survey.ts";
 import { grouped } from "../shared/report/wording.ts";
 
+const INTERRUPTED = 130;
 const BAR_WIDTH = 20;
 const SECONDS_BETWEEN_LOG_LINES = 10;
 const CLEAR_LINE = "\r\u001b[K";
@@ -34,4 +35,12 @@ export class ProgressLine {
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
   }
+}
+
+export function onInterrupt(progress: ProgressLine, advice: string): void {
+  process.once("SIGINT", () => {
+    progress.clear();
+    console.error(advice);
+    process.exit(INTERRUPTED);
+  });
 }

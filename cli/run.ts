@@ -1,11 +1,11 @@
-import { readFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { Command } from "commander";
 import { cellOf, parseJobJson, partJobFile } from "../shared/job/job-file.ts";
 import { hostSchema } from "../shared/job/options.ts";
-import { checkIsFile } from "../shared/local/files.ts";
+import { readTextFile } from "../shared/local/files.ts";
 import { addFlags } from "./flags.ts";
-import { addLaunchFlags, launch } from "./launch.ts";
+import { launch } from "./launch.ts";
+import { addLaunchFlags } from "./launch-flags.ts";
 
 export function runCommand(): Command {
   return addLaunchFlags(addFlags(new Command("run"), hostSchema))
@@ -19,8 +19,7 @@ export function runCommand(): Command {
       // Unlike the job's own paths, these start from the current folder.
       for (const name of ["data", "test"])
         if (flags[name] && !flags[name].startsWith("s3://")) flags[name] = resolve(flags[name]);
-      await checkIsFile(jobFile);
-      const given = parseJobJson(new TextDecoder().decode(await readFile(jobFile)), basename(jobFile));
+      const given = parseJobJson(await readTextFile(jobFile), basename(jobFile));
       const { spec, host, costCap } = partJobFile(given);
       const job = cell === undefined ? given : { ...cellOf(spec, cell), ...host, costCap };
       await launch(job, { ...flags, jobFile, base: dirname(jobFile) });

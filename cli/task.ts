@@ -2,7 +2,8 @@ import { Command } from "commander";
 import { taskSchemaOf } from "../shared/job/options.ts";
 import { definitions } from "../shared/job/tasks/registry.ts";
 import { addFlags } from "./flags.ts";
-import { addLaunchFlags, launch } from "./launch.ts";
+import { launch } from "./launch.ts";
+import { addLaunchFlags } from "./launch-flags.ts";
 
 export function taskCommands(): Command[] {
   return Object.entries(definitions).map(([task, { description }]) =>

@@ -6,9 +6,11 @@ import { ERROR_FILE } from "../shared/aws/prefixes.ts";
 import { s3Store } from "../shared/aws/s3-store.ts";
 import { billOf } from "../shared/aws/usage.ts";
 import type { Manifest } from "../shared/job/manifest.ts";
-import { RESULT_FILE, type Sink, toJson } from "../shared/job/publish.ts";
+import type { Sink } from "../shared/job/publish.ts";
 import { publishPart } from "../shared/job/publish-job.ts";
+import { RESULT_FILE } from "../shared/job/result-file.ts";
 import { load } from "../shared/job/store.ts";
+import { toJson } from "../shared/job/stored-json.ts";
 
 type Publishing = Running & { part?: number; digest?: string };
 

@@ -13,8 +13,10 @@ import { type JobProgress, progressOf, survey } from "../job/survey.ts";
 import { Units } from "../job/units.ts";
 import { VERSION } from "../job/version.ts";
 import type { Watching } from "../local/drive.ts";
+import type { Locating } from "../local/locations.ts";
+import { locate } from "../local/locations.ts";
 import { bundlePlugin } from "../local/plugins.ts";
-import { type FinishedJob, type Locating, locate } from "../local/run-job.ts";
+import type { FinishedJob } from "../local/run-job.ts";
 import { PATIENT } from "./clients.ts";
 import {
   type Order,

@@ -1,15 +1,16 @@
-// A client's files on their way to the fleet's bucket and back.
-import { createHash } from "node:crypto";
 import { CopyObjectCommand, HeadObjectCommand, type S3Client } from "@aws-sdk/client-s3";
 import pMap from "p-map";
 import { InputError, quote } from "../core/errors.ts";
 import type { Source } from "../formats/source.ts";
+import { sha256Of } from "../job/fingerprint.ts";
 import { digestOf } from "../job/job.ts";
-import { RESULT_FILE } from "../job/publish.ts";
 import type { JobResult } from "../job/publish-job.ts";
+import { RESULT_FILE } from "../job/result-file.ts";
 import { REQUESTS_AT_ONCE } from "../job/store.ts";
+import type { Locating } from "../local/locations.ts";
+import { defaultFolder, fileOpener } from "../local/locations.ts";
 import { OutputFolder } from "../local/output-folder.ts";
-import { defaultFolder, type FinishedJob, fileOpener, type Locating } from "../local/run-job.ts";
+import type { FinishedJob } from "../local/run-job.ts";
 import type { PinnedObject } from "./events.ts";
 import { lastPart, s3Sink, s3Source, statusOf } from "./objects.ts";
 import { INPUTS } from "./prefixes.ts";
@@ -107,10 +108,4 @@ export class Transfers {
     if (!found) throw new InputError(`There is no object ${JSON.stringify(name)}. Check the address.`);
     return { ...found, bucket };
   }
-}
-
-async function sha256Of(source: Source): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const bytes of source.open()) hash.update(bytes);
-  return hash.digest("hex");
 }

@@ -1,8 +1,8 @@
 import { InputError, quote } from "../core/errors.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { checkSize } from "./limits.ts";
+import { LineError, parseLines, visitLines } from "./lines.ts";
 import type { ReadOptions, Source } from "./source.ts";
-import { atLine, LineError, parseLines, readLines } from "./text.ts";
 
 const QUOTED = String.raw`'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"`;
 const ATTRIBUTE = new RegExp(String.raw`^@attribute\s+(${QUOTED}|[^\s{]+(?=[\s{]))\s*(\S.*)$`, "is");
@@ -99,20 +99,14 @@ async function readHeader(
   encoding: string | undefined,
 ): Promise<{ attributes: Attribute[]; end: number }> {
   const attributes: Attribute[] = [];
-  for await (const lines of readLines(source, encoding)) {
-    for (const { text, line } of lines) {
-      if (/^@data\b/i.test(text) && attributes.length > 0) return { attributes, end: line };
-      if (/^(%|@relation\b)/i.test(text)) continue;
-      attributes.push(
-        atLine(
-          source.name,
-          () => line,
-          () => parseAttribute(text),
-        ),
-      );
-      checkSize(source.name, 0, attributes.length);
-    }
-  }
+  let end = 0;
+  await visitLines(source, encoding, (text, line) => {
+    if (/^@data\b/i.test(text) && attributes.length > 0) end = line;
+    else if (!/^(%|@relation\b)/i.test(text))
+      checkSize(source.name, 0, attributes.push(parseAttribute(text)));
+    return end > 0;
+  });
+  if (end > 0) return { attributes, end };
   throw new InputError(
     `${quote(source.name)} has no @data line. ARFF needs @attribute lines, @data and then rows.`,
   );

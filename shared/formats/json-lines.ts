@@ -1,8 +1,8 @@
 import { InputError, quote } from "../core/errors.ts";
 import { booleanText, type Cell, type ColumnType, type Grid } from "./grid.ts";
 import { checkSize } from "./limits.ts";
+import { LineError, parseLines, visitLines } from "./lines.ts";
 import type { ReadOptions, Source } from "./source.ts";
-import { atLine, LineError, parseLines, readLines } from "./text.ts";
 
 const MAY_LOSE_VALUES = /[:\s-]\d{16}|NaN|Infinity/;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
@@ -36,21 +36,15 @@ export async function openJsonLines(source: Source, { encoding }: ReadOptions): 
   const positions = new Map<string, number>();
   const types: ColumnType[] = [];
   let rows = 0;
-  for await (const lines of readLines(source, encoding)) {
-    for (const { text, line } of lines) {
-      const record = atLine(
-        source.name,
-        () => line,
-        () => parseRecord(text),
-      );
-      for (const key in record) {
-        if (!positions.has(key)) positions.set(key, types.push({ kind: "text" }) - 1);
-        const value = record[key];
-        if (value !== null && typeof value !== "string") types[positions.get(key) as number].kind = undefined;
-      }
-      checkSize(source.name, ++rows, types.length);
+  await visitLines(source, encoding, (text) => {
+    const record = parseRecord(text);
+    for (const key in record) {
+      if (!positions.has(key)) positions.set(key, types.push({ kind: "text" }) - 1);
+      const value = record[key];
+      if (value !== null && typeof value !== "string") types[positions.get(key) as number].kind = undefined;
     }
-  }
+    checkSize(source.name, ++rows, types.length);
+  });
   const width = types.length;
   if (width === 0) throw new InputError(`${quote(source.name)} is empty. It needs one record a line.`);
   const batches: Grid["batches"] = () =>

@@ -1,9 +1,9 @@
 import { InputError, quote } from "../core/errors.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { checkSize } from "./limits.ts";
+import { LineError, parseLines, visitLines } from "./lines.ts";
 import { parsePlainNumber } from "./numbers.ts";
 import type { ReadOptions, Source } from "./source.ts";
-import { atLine, LineError, parseLines, readLines } from "./text.ts";
 
 const PAIR = /^(\d+|qid):([^:]+)$/;
 
@@ -35,20 +35,14 @@ function parseExample(text: string): Example | undefined {
 /** No header gives the width, so the file is read once for the least and greatest index. */
 export async function openLibsvm(source: Source, { encoding }: ReadOptions): Promise<Grid> {
   let [first, last, rows, hasQueries] = [1, 0, 0, false];
-  for await (const lines of readLines(source, encoding)) {
-    for (const { text, line } of lines) {
-      const example = atLine(
-        source.name,
-        () => line,
-        () => parseExample(text),
-      );
-      if (!example) continue;
-      first = Math.min(first, example.indices[0] ?? first);
-      last = Math.max(last, example.indices.at(-1) ?? last);
-      hasQueries ||= example.query !== undefined;
-      checkSize(source.name, ++rows, last);
-    }
-  }
+  await visitLines(source, encoding, (text) => {
+    const example = parseExample(text);
+    if (!example) return;
+    first = Math.min(first, example.indices[0] ?? first);
+    last = Math.max(last, example.indices.at(-1) ?? last);
+    hasQueries ||= example.query !== undefined;
+    checkSize(source.name, ++rows, last);
+  });
   if (rows === 0) throw new InputError(`${quote(source.name)} is empty. It needs one example a line.`);
   const features = Array.from({ length: last - first + 1 }, (_, index) => `feature${first + index}`);
   const names = [...features, ...(hasQueries ? ["qid"] : []), "target"];

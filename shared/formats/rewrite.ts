@@ -3,10 +3,10 @@ import { CellRules } from "./cell-rules.ts";
 import { formatCsv } from "./csv.ts";
 import type { OutputFormat } from "./file-names.ts";
 import { EMPTY_TEXT, type Output } from "./grid.ts";
+import { atLine, LineError } from "./lines.ts";
 import { isNumberUnderSomeMark, parsePlainNumber } from "./numbers.ts";
 import { openGrid } from "./open-grid.ts";
 import type { ReadOptions, Source } from "./source.ts";
-import { atLine, LineError } from "./text.ts";
 import { tidyBatches } from "./tidy.ts";
 
 /** How a table's rows turn into the output's. Numbers come and go with a decimal point, and blanks as "". */

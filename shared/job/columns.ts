@@ -17,3 +17,9 @@ export function checkNamesFree(names: string[], added: string[], tableName: stri
   if (taken !== undefined)
     throw new InputError(`${tableName} already has a column ${quote(taken)}. Rename or remove it.`);
 }
+
+export const PREDICTION_COLUMN = "prediction";
+
+export function predictionColumns(classes: string[]): string[] {
+  return [PREDICTION_COLUMN, ...classes.map((label) => `probability_${label}`)];
+}

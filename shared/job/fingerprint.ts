@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import type { Source } from "../formats/source.ts";
 
 /** The source, and the SHA-256 of its bytes once they have been read to the end. */
@@ -16,4 +18,10 @@ export function fingerprinted(source: Source): Source & { sha256(): string } {
       sha256 = hash.digest("hex");
     },
   };
+}
+
+export async function sha256Of(file: Source): Promise<string> {
+  const source = fingerprinted(file);
+  await finished(Readable.from(source.open()).resume());
+  return source.sha256();
 }

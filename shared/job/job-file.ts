@@ -1,11 +1,12 @@
 // A job file: a task's or a chain's options, where its data is, and for a sweep the values to cross.
+
 import * as z from "zod";
 import { InputError, messageOf, quote } from "../core/errors.ts";
 import { range } from "../core/numeric/arrays.ts";
 import { type HostOptions, hostSchema, pickOptions } from "./options.ts";
-import { parseOptions } from "./validation.ts";
+import { dollars, parseOptions } from "./validation.ts";
 
-export const MOST_CELLS = 50_000;
+const MOST_CELLS = 50_000;
 
 /** One task or chain on one table. `data` and `test` are names that only a host can open. */
 export interface CellSpec {
@@ -33,13 +34,12 @@ export interface SweepCell {
 }
 
 const path = z.string("must be a path").min(1, "must be a path");
-const dollars = "must be dollars, above 0";
 const frameSchema = z
   .strictObject({
     data: path,
     test: path,
     out: path,
-    costCap: z.number(dollars).positive(dollars),
+    costCap: dollars,
     sweep: z.record(z.string(), z.unknown(), "must map options to lists of values"),
   })
   .partial();

@@ -2,7 +2,7 @@ import { sum } from "../core/numeric/arrays.ts";
 import type { Work } from "./messages.ts";
 import type { OpenJob } from "./open-job.ts";
 import type { PaceOf } from "./probe.ts";
-import { type Survey, survey } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 import type { Span } from "./units.ts";
 
 /** What is left of a timed job's seconds after reading the table and writing the results. */
@@ -38,7 +38,7 @@ export function shardsThatPay(
 }
 
 /** A timed cell's seconds go to its stages by their planned candidates, and then to each wave of units. */
-export function secondsFor({ job, units }: OpenJob, span: Span, workers: number): number | undefined {
+function secondsFor({ job, units }: OpenJob, span: Span, workers: number): number | undefined {
   const { time } = job.cells[span.cell].steps[0];
   if (time === undefined) return undefined;
   const weightOf = ({ start, end, evaluations }: Span): number => (end - start) * evaluations;
@@ -95,8 +95,4 @@ export function planFrom(job: OpenJob, state: Survey, spreading: Spreading): Wor
     latestSlot = slot;
   }
   return round;
-}
-
-export async function plan(job: OpenJob, spreading: Spreading): Promise<Work[]> {
-  return planFrom(job, await survey(job.store, job.units), spreading);
 }

@@ -1,4 +1,5 @@
 // `apply --predict`. Learners keep no fitted form, and a recipe holds no rows, so the model is trained afresh.
+
 import { InputError, quote } from "../core/errors.ts";
 import type { Predictions } from "../core/learners/learner.ts";
 import { range } from "../core/numeric/arrays.ts";
@@ -10,10 +11,9 @@ import { readTable } from "../formats/read-table.ts";
 import type { Rewrite } from "../formats/rewrite.ts";
 import type { ReadOptions, Source } from "../formats/source.ts";
 import { keptColumns } from "./apply.ts";
-import { checkNamesFree, findColumns } from "./columns.ts";
+import { checkNamesFree, findColumns, PREDICTION_COLUMN, predictionColumns } from "./columns.ts";
 import type { Recipe } from "./recipe.ts";
 import { resolveModel } from "./suitability.ts";
-import { PREDICTION_COLUMN } from "./tasks/gp-step.ts";
 import type { PipelineStep } from "./tasks/pipeline-step.ts";
 import { definitions } from "./tasks/registry.ts";
 
@@ -25,7 +25,7 @@ function adding(
   { classes }: Target,
   fileName: string,
 ): AddPredictions {
-  const added = [PREDICTION_COLUMN, ...classes.map((label) => `probability_${label}`)];
+  const added = predictionColumns(classes);
   const cellsOf = (row: number): string[] => [
     classes[values[row]] ?? String(values[row]),
     ...classes.map((_, label) => String(probabilities[label * values.length + row])),

@@ -1,9 +1,10 @@
 import type { Opener } from "./ingest.ts";
 import type { Manifest } from "./manifest.ts";
 import type { OpenJob } from "./open-job.ts";
-import { type FileResult, publish, type Sink } from "./publish.ts";
+import { publish, type Sink } from "./publish.ts";
 import { pagesOf, publishPage, publishRanking, type SweepResult } from "./publish-sweep.ts";
 import { reduce } from "./reduce.ts";
+import type { FileResult } from "./result-file.ts";
 
 export type JobResult = FileResult | SweepResult;
 

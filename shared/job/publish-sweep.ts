@@ -1,4 +1,5 @@
 // A sweep is concluded a page of cells at a time, so that no size of sweep outlasts a function.
+
 import pMap from "p-map";
 import { messageOf } from "../core/errors.ts";
 import { range, sum } from "../core/numeric/arrays.ts";
@@ -7,12 +8,14 @@ import { digestOf } from "./job.ts";
 import { FAILURES, pageKey } from "./keys.ts";
 import { everyCellFailed, type SweepEntry, type SweepManifest } from "./manifest.ts";
 import type { OpenJob } from "./open-job.ts";
-import { RESULT_FILE, type Sink, toJson } from "./publish.ts";
+import type { Sink } from "./publish.ts";
 import { type CellReport, type RankedCell, rankCells } from "./ranking.ts";
 import { recipeOf } from "./recipe.ts";
 import { reduce } from "./reduce.ts";
 import { resultOf } from "./result.ts";
+import { RESULT_FILE } from "./result-file.ts";
 import { load, REQUESTS_AT_ONCE, StoreError, save } from "./store.ts";
+import { toJson } from "./stored-json.ts";
 import { sweepFiles } from "./sweep-files.ts";
 import { VERSION } from "./version.ts";
 
@@ -91,7 +94,7 @@ export async function publishRanking(
   const cells = pages.flat();
   if (cells.every(({ result }) => !result)) throw everyCellFailed(cells[0].error ?? "");
   const ranking = rankCells(cells);
-  const files = await sweepFiles({ cells, ranking });
+  const files = sweepFiles({ cells, ranking });
   for (const [name, text] of Object.entries(files)) await sink(name, [text]);
   const result: SweepResult = {
     format: "evoprep-sweep",

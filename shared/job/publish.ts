@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { InputError, quote } from "../core/errors.ts";
 import type { Finding } from "../core/tasks/task.ts";
 import { formatCsv } from "../formats/csv.ts";
@@ -12,38 +11,15 @@ import type { Input } from "./ingest.ts";
 import { type Recipe, recipeOf } from "./recipe.ts";
 import type { Reduction } from "./reduce.ts";
 import { commandOf, JOB_FILE, jobFileOf } from "./repeat.ts";
-import { historiesOf, type Result, resultOf, type SearchHistory } from "./result.ts";
-import { parseStored } from "./stored-json.ts";
+import { historiesOf, resultOf, type SearchHistory } from "./result.ts";
+import type { FileResult } from "./result-file.ts";
+import { RESULT_FILE } from "./result-file.ts";
+import { toJson } from "./stored-json.ts";
 import type { Incoming } from "./tasks/definition.ts";
 import { definitions } from "./tasks/registry.ts";
 
-export const RESULT_FILE = "result.json";
-
 /** Writes one file of a job's results. */
 export type Sink = (name: string, content: AsyncIterable<string | Uint8Array> | string[]) => Promise<void>;
-
-export interface FileResult extends Result {
-  /** Equal for jobs with the same file, options and release. */
-  job: string;
-  input: Input;
-  files: string[];
-}
-
-/** The parts of a result that other commands rely on. */
-const resultSchema = z.looseObject({
-  score: z.number().nullable(),
-  options: z.looseObject({ target: z.string(), metric: z.string(), model: z.string() }),
-  steps: z.array(z.looseObject({ options: z.looseObject({ task: z.string(), method: z.string() }) })),
-  input: z.looseObject({ name: z.string(), sha256: z.string() }),
-});
-
-export function parseResult(text: string, fileName: string): FileResult {
-  return parseStored(
-    text,
-    { name: fileName, kind: "result", version: 1 },
-    resultSchema,
-  ) as unknown as FileResult;
-}
 
 function outputRewrite(findings: Finding[], recipe: Recipe, incoming: Incoming): Rewrite {
   return chainRewrites(
@@ -79,10 +55,6 @@ function historyCsv(histories: SearchHistory[]): string {
     ),
   );
   return formatCsv([["task", "stage", "search", "metric", "generation", "best", "mean", "worst"], ...rows]);
-}
-
-export function toJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 /** Writes a job's files. The result goes last, so whoever sees it can rely on the rest. */

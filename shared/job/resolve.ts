@@ -1,6 +1,6 @@
 import { InputError, quoteList } from "../core/errors.ts";
 import { methodOf } from "../core/experiment/layout.ts";
-import { DIRECT } from "../core/experiment/method.ts";
+import { DIRECT } from "../core/experiment/units.ts";
 import { randomStream } from "../core/numeric/random.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
 import type { Settings } from "../core/settings.ts";

@@ -1,6 +1,6 @@
 import { methodOf } from "../core/experiment/layout.ts";
 import type { Conclusion } from "../core/experiment/method.ts";
-import { flipSign } from "../core/metrics/metric.ts";
+import { flipScore } from "../core/experiment/units.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import type { GenerationLosses } from "../core/search/history.ts";
@@ -15,7 +15,10 @@ export type ResolvedOptions = Omit<Settings, "asked">;
 
 export interface StepResult {
   options: ResolvedOptions;
-  /** The search chose by this score, so it is optimistic. It is null where a method scores nothing. */
+  /**
+   * The search chose by this score, so it is optimistic. It is null where a method scores nothing, and under
+   * an objective it is that objective's value.
+   */
   score: number | null;
   /** Each task has its own form. */
   changes: unknown;
@@ -30,10 +33,14 @@ export interface Result {
   digest: string;
   /** The last step's. */
   score: number | null;
+  /** Of the metric. */
+  higherIsBetter: boolean;
   options: ResolvedOptions;
   /** All candidates that were scored, those of the outer folds included. */
   evaluations: number;
   failures: number;
+  /** Why the first of them failed. */
+  firstFailure?: string;
   table: {
     rows: number;
     rowsWithoutTarget: number;
@@ -67,6 +74,7 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
     front: finding.front,
     changes: definitions[finding.settings.task].changes(finding),
   }));
+  const searches = outcomes.filter((outcome) => "failures" in outcome);
   const { score, options } = steps[steps.length - 1];
   return {
     format: "evoprep-result",
@@ -74,9 +82,11 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
     release: VERSION,
     digest,
     score,
+    higherIsBetter: metrics[options.metric].higherIsBetter,
     options,
     evaluations: sum(outcomes.map(({ evaluations }) => evaluations)),
-    failures: sum(outcomes.map((outcome) => ("failures" in outcome ? outcome.failures : 0))),
+    failures: sum(searches.map(({ failures }) => failures)),
+    firstFailure: searches.find(({ failures }) => failures > 0)?.firstFailure,
     table: {
       rows: target.values.length,
       rowsWithoutTarget: target.values.length - labelled.length,
@@ -95,14 +105,20 @@ export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
     ofStage.flatMap((outcome, index) => {
       if (!("history" in outcome)) return [];
       const { name, metric = settings.metric } = stages[stage];
-      const scoreOf = (loss: number): number => flipSign(metrics[metric], loss);
+      const scoreOf = (loss: number): number => flipScore({ ...settings, metric }, loss);
       const points = outcome.history.points.map(({ generation, best, mean, worst }) => ({
         generation: generation + 1,
         best: scoreOf(best),
         mean: scoreOf(mean),
         worst: scoreOf(worst),
       }));
-      return { task: settings.task, stage: name, metric, search: index + 1, points };
+      return {
+        task: settings.task,
+        stage: name,
+        metric: settings.objective ?? metric,
+        search: index + 1,
+        points,
+      };
     }),
   );
 }

@@ -31,3 +31,7 @@ export function parseStored<Value>(
     );
   return data;
 }
+
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,5 +1,6 @@
 import { compareResults, comparisonPage } from "../report/comparison.ts";
-import { type CellReport, type RankedCell, rankingCsv } from "./ranking.ts";
+import { rankingCsv, valueText } from "../report/ranking-table.ts";
+import type { CellReport, RankedCell } from "./ranking.ts";
 
 export interface FinishedSweep {
   /** In the sweep's order, each with its whole result. */
@@ -10,15 +11,11 @@ export interface FinishedSweep {
 /** What a cell varies, apart from its table and its seed, over which ranks are averaged. */
 function approachOf({ varied }: CellReport): string | undefined {
   const own = Object.entries(varied).filter(([name]) => !["data", "target", "test", "seed"].includes(name));
-  return (
-    own
-      .map(([name, value]) => `${name} ${typeof value === "object" ? JSON.stringify(value) : value}`)
-      .join(", ") || undefined
-  );
+  return own.map(([name, value]) => `${name} ${valueText(value)}`).join(", ") || undefined;
 }
 
 /** The files at the top of a sweep's folder, by name, beside its result.json. */
-export async function sweepFiles({ cells, ranking }: FinishedSweep): Promise<Record<string, string>> {
+export function sweepFiles({ cells, ranking }: FinishedSweep): Record<string, string> {
   const entries = cells.flatMap((each) =>
     each.result
       ? { name: `cell ${each.cell}`, table: each.data, approach: approachOf(each), result: each.result }

@@ -3,6 +3,7 @@ import { InputError, quote, unknownName } from "../core/errors.ts";
 import { defaultsOf, type Parameter, type Parameters, type ParameterValues } from "../core/parameters.ts";
 
 export const texts = z.array(z.string(), "must be a list of texts");
+export const dollars = z.number("must be dollars, above 0").positive("must be dollars, above 0");
 export const parameterValues = z.record(
   z.string(),
   z.union([z.number(), z.string(), z.boolean()]),

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { outputFormatOf } from "../formats/file-names.ts";
 import { type Rewrite, rewriteTable } from "../formats/rewrite.ts";
@@ -11,11 +9,10 @@ import { readSchema } from "../job/read-options.ts";
 import { parseRecipe, type Recipe } from "../job/recipe.ts";
 import type { ApplyOptions } from "../job/tasks/definition.ts";
 import { parseOptions } from "../job/validation.ts";
-import { checkIsFile, fileSource, writeWhole } from "./files.ts";
+import { checkIsNew, fileSource, readTextFile, writeNew } from "./files.ts";
 
 export async function readRecipe(path: string): Promise<Recipe> {
-  await checkIsFile(path);
-  return parseRecipe(new TextDecoder().decode(await readFile(path)), basename(path));
+  return parseRecipe(await readTextFile(path), basename(path));
 }
 
 /** Writes `file` to the new file `out`, as the recipe transforms it. */
@@ -30,12 +27,10 @@ export async function applyToFile(
     throw new InputError("--train is only for --predict. Add that, or leave it out.");
   const format = outputFormatOf(basename(out));
   const source = await fileSource(file);
-  if (existsSync(out))
-    throw new InputError(`${out} exists already, and is never overwritten. Choose another --out.`);
+  checkIsNew(out);
   const sources = { data: source, train: train === undefined ? undefined : await fileSource(train) };
   const finish = predict ? await predictRecipe(recipe, sources, options) : (rewrite: Rewrite) => rewrite;
-  await mkdir(dirname(out), { recursive: true });
-  await writeWhole(
+  await writeNew(
     out,
     rewriteTable(
       source,

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { rename, rm, stat, writeFile } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { InputError, quote } from "../core/errors.ts";
 import type { Source } from "../formats/source.ts";
+
+type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 
 /** Turns "no such file" into `undefined`, and lets every other fault through. */
 export function ifMissing(error: NodeJS.ErrnoException): undefined {
@@ -24,10 +26,7 @@ export async function fileSource(path: string): Promise<Source> {
 }
 
 /** The file appears whole or not at all. Until then it has a name that starts with a dot. */
-export async function writeWhole(
-  path: string,
-  content: Uint8Array | AsyncIterable<string | Uint8Array>,
-): Promise<void> {
+export async function writeWhole(path: string, content: Content): Promise<void> {
   const draft = join(dirname(path), `.${randomUUID()}`);
   try {
     await writeFile(draft, content, { flag: "wx" });
@@ -36,4 +35,20 @@ export async function writeWhole(
     await rm(draft, { force: true });
     throw error;
   }
+}
+
+export function checkIsNew(path: string): void {
+  if (existsSync(path))
+    throw new InputError(`${path} exists already, and is never overwritten. Choose another --out.`);
+}
+
+export async function writeNew(path: string, content: Content): Promise<void> {
+  checkIsNew(path);
+  await mkdir(dirname(path), { recursive: true });
+  await writeWhole(path, content);
+}
+
+export async function readTextFile(path: string): Promise<string> {
+  await checkIsFile(path);
+  return new TextDecoder().decode(await readFile(path));
 }

@@ -1,21 +1,15 @@
-import { isAbsolute, join, parse } from "node:path";
-import { InputError } from "../core/errors.ts";
 import type { Settings } from "../core/settings.ts";
-import { type Opener, storeJob } from "../job/ingest.ts";
+import { storeJob } from "../job/ingest.ts";
 import { type JobSpec, partJobFile } from "../job/job-file.ts";
 import { type CheckedJob, ingest, type Manifest } from "../job/manifest.ts";
 import { type JobResult, publishPart } from "../job/publish-job.ts";
 import { drive, type Watching } from "./drive.ts";
-import { fileSource } from "./files.ts";
 import { folderStore } from "./folder-store.ts";
+import type { Locating } from "./locations.ts";
+import { defaultFolder, fileOpener, locate } from "./locations.ts";
 import { OutputFolder } from "./output-folder.ts";
 import { usePlugins } from "./plugins.ts";
 import { ThreadPool } from "./thread-pool.ts";
-
-export interface Locating {
-  /** The folder that the job's paths start from. By default, the current one. */
-  base?: string;
-}
 
 export interface RunOptions extends Watching, Locating {
   /** Plug-in modules to load first. */
@@ -29,27 +23,6 @@ export interface FinishedJob<Result = JobResult> {
   result: Result;
   /** The folder held this job's results already, so nothing was run. */
   reused: boolean;
-}
-
-export function locate(path: string, { base = "" }: Locating): string {
-  return isAbsolute(path) ? path : join(base, path);
-}
-
-export function fileOpener(locating: Locating): Opener {
-  return async (name) => {
-    if (name.startsWith("s3://"))
-      throw new InputError("An s3:// address needs --fleet. Add it, or download the table.");
-    return fileSource(locate(name, locating));
-  };
-}
-
-/** Where results go when no folder is named. */
-export function defaultFolder(
-  about: { data: string; steps: { task: string }[] } | undefined,
-  id: string,
-): string {
-  const words = about ? [parse(about.data).name, ...about.steps.map(({ task }) => task)] : ["sweep"];
-  return join("evoprep-results", [...words, id.slice(0, 8)].join("-"));
 }
 
 function folderFor({ sweep, data = "" }: JobSpec, { job, manifest }: CheckedJob): string {

@@ -1,6 +1,6 @@
 import { join, parse } from "node:path";
 import type { TaskOptions } from "../job/options.ts";
-import { toJson } from "../job/publish.ts";
+import { toJson } from "../job/stored-json.ts";
 import { type StudyCase, type StudyReport, studies } from "../job/studies.ts";
 import { checkIsFile, writeWhole } from "./files.ts";
 import { runTask } from "./run-task.ts";
@@ -40,6 +40,6 @@ export async function runStudy(name: string, files: string[], given: StudyOption
     findings: report.findings,
   };
   for (const [file, text] of Object.entries({ ...report.files, "study.json": toJson(summary) }))
-    await writeWhole(join(out, file), Buffer.from(text));
+    await writeWhole(join(out, file), text);
   return report;
 }

@@ -1,7 +1,8 @@
-import { metrics } from "../core/metrics/registry.ts";
 import { groupBy, mean } from "../core/numeric/arrays.ts";
+import type { Placing } from "../job/ranking.ts";
+import { rankResults } from "../job/ranking.ts";
 import type { Result } from "../job/result.ts";
-import type { SelectChanges } from "../job/tasks/select.ts";
+import type { SelectChanges } from "../job/tasks/select-report.ts";
 import { pageOf } from "./page.ts";
 import type { Section } from "./section.ts";
 import { count, figure } from "./wording.ts";
@@ -17,16 +18,12 @@ export interface Entry {
   result: Result;
 }
 
-export interface Standing {
+export interface Standing extends Placing {
   name: string;
   table: string;
   /** What sets this result apart from the others on its table. */
   approach: string;
   metric: string;
-  score: number | null;
-  heldOut: boolean;
-  /** Among results on the same table, target and metric. Ties share the mean of their ranks. */
-  rank: number;
   columns?: string[];
 }
 
@@ -51,42 +48,22 @@ function keptBy({ steps }: Result): string[] | undefined {
   return changes?.columns.filter(({ kept }) => kept).map(({ name }) => name);
 }
 
-/** A held-out score is never ranked against a search's own. */
-function rank(rivals: Entry[]): Standing[] {
-  const scoreOf = ({ result }: Entry): number | null =>
-    result.verdict?.score ?? (result.options.objective ? null : result.score);
-  const { metric } = rivals[0].result.options;
-  const sign = metrics[metric]?.higherIsBetter === false ? -1 : 1;
-  const merits = rivals.map((entry) => sign * (scoreOf(entry) ?? -sign * Infinity));
-  const sorted = merits.toSorted((a, b) => Number(a < b) - Number(a > b));
-  const [first, last] = [
-    new Map(sorted.map((merit, at) => [merit, at] as const).reverse()),
-    new Map(sorted.map((merit, at) => [merit, at])),
-  ];
-  const standings = rivals.map((entry, at) => ({
-    name: entry.name,
-    table: entry.table,
-    approach: entry.approach ?? approachOf(entry.result),
-    metric,
-    score: scoreOf(entry),
-    heldOut: entry.result.verdict !== undefined,
-    rank: 1 + ((first.get(merits[at]) ?? 0) + (last.get(merits[at]) ?? 0)) / 2,
-    columns: keptBy(entry.result),
-  }));
-  return standings.sort((a, b) => a.rank - b.rank);
-}
-
 function jaccard(first: string[], second: string[]): number {
   const union = new Set([...first, ...second]).size;
   return (first.length + second.length - union) / union;
 }
 
 export function compareResults(entries: Entry[]): Comparison {
-  const contestOf = ({ table, result }: Entry): string =>
-    JSON.stringify([table, result.options.target, result.options.metric, !result.verdict]);
-  const standings = [...groupBy(entries, contestOf).values()].flatMap(rank);
+  const standings = rankResults(entries).map(({ result, approach = approachOf(result), ...placed }) => ({
+    ...placed,
+    approach,
+    metric: result.options.metric,
+    columns: keptBy(result),
+  }));
+  // So that ties leave the ranks' total as it is, each counts as the middle of the places that it fills.
+  const middleOf = ({ rank, shared }: Standing): number => rank + (shared - 1) / 2;
   const averageRanks = [...groupBy(standings, ({ approach }) => approach)]
-    .map(([approach, own]) => ({ approach, rank: mean(own.map((each) => each.rank)), results: own.length }))
+    .map(([approach, own]) => ({ approach, rank: mean(own.map(middleOf)), results: own.length }))
     .sort((a, b) => a.rank - b.rank);
   const overlaps = [
     ...groupBy(
@@ -106,20 +83,20 @@ export function compareResults(entries: Entry[]): Comparison {
 }
 
 export function comparisonSections({ standings, averageRanks, overlaps }: Comparison): Section[] {
-  const scores = standings.map(({ name, table, approach, metric, score, heldOut, rank }) => [
+  const scores = standings.map(({ name, table, approach, metric, score, basis, rank }) => [
     table,
     String(rank),
     name,
     approach,
-    score === null ? "none" : `${metric} ${figure(score)}`,
-    heldOut ? "held out" : "the search's own",
+    score === undefined ? "none" : `${metric} ${figure(score)}`,
+    basis ?? "",
   ]);
   const ranks = averageRanks.map(({ approach, rank, results }) => [approach, figure(rank), String(results)]);
   return [
     { heading: "Average ranks", table: { header: ["approach", "average rank", "results"], rows: ranks } },
     {
       heading: "Scores",
-      table: { header: ["table", "rank", "result", "approach", "score", "kind of score"], rows: scores },
+      table: { header: ["table", "rank", "result", "approach", "score", "basis"], rows: scores },
     },
     ...overlaps.map(
       ({ table, names, jaccard: values }): Section => ({
@@ -134,11 +111,11 @@ export function comparisonPage(comparison: Comparison): string {
   const { standings, averageRanks } = comparison;
   const tables = new Set(standings.map(({ table }) => table)).size;
   const sentences = [
-    "Results are ranked against those with the same table, target, metric and kind of score.",
-    ...(standings.every(({ heldOut }) => heldOut)
+    "Results are ranked against those with the same table, target and metric.",
+    ...(standings.every(({ basis }) => basis === "held-out")
       ? []
       : [
-          "A search's own score is optimistic, and favours whatever overfits most. Run with --check to rank by held-out scores.",
+          "A search's own score is optimistic and favours whatever overfits most, so it ranks below any held-out one. Run with --check to rank by held-out scores.",
         ]),
   ];
   const lead = {

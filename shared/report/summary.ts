@@ -3,7 +3,7 @@ import type { Result, StepResult } from "../job/result.ts";
 import { definitions } from "../job/tasks/registry.ts";
 import type { HeatMap, Section } from "./section.ts";
 import { leadOf } from "./verdict-words.ts";
-import { alignColumns, count, figure, grouped, plain } from "./wording.ts";
+import { alignColumns, count, figure, grouped, oneLine, plain } from "./wording.ts";
 
 const MOST_LINES_LISTED = 30;
 
@@ -33,9 +33,7 @@ export function sectionText({ heading, text, code, chart, ...section }: Section)
     ...listed,
     ...(rest > 0 ? [`… and ${grouped(rest)} more`] : []),
   ];
-  return [heading, ...body.map((line) => `  ${line}`)]
-    .map((line) => line.replace(/\p{Cc}/gu, " "))
-    .join("\n");
+  return [heading, ...body.map((line) => `  ${line}`)].map(oneLine).join("\n");
 }
 
 function frontSection(front: Required<StepResult>["front"], metric: string): Section {
@@ -61,7 +59,7 @@ function frontSection(front: Required<StepResult>["front"], metric: string): Sec
 export function stepSections({ steps }: Result): Section[] {
   return steps.flatMap(({ options, changes, front }) => [
     ...definitions[options.task].sections(changes, options as Settings),
-    ...(front ? [frontSection(front, options.metric)] : []),
+    ...(front ? [frontSection(front, options.objective ?? options.metric)] : []),
   ]);
 }
 

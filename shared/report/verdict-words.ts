@@ -1,5 +1,3 @@
-import { flipSign } from "../core/metrics/metric.ts";
-import { metrics } from "../core/metrics/registry.ts";
 import type { Comparison, Judgement, Verdict } from "../core/verdict/verdict.ts";
 import type { Result } from "../job/result.ts";
 import type { Lead } from "./page.ts";
@@ -32,7 +30,7 @@ function signed(gain: number, score: number): string {
 const intervalText = ({ low, high, score }: Comparison): string =>
   `${signed(low, score)} to ${signed(high, score)}`;
 
-export function metricName({ options, table }: Result): string {
+function metricName({ options, table }: Result): string {
   const aboutOneClass = ["f1", "pr-auc"].includes(options.metric) && table.positiveClass !== undefined;
   return aboutOneClass ? `${options.metric} for "${table.positiveClass}"` : options.metric;
 }
@@ -42,7 +40,7 @@ function unchecked({ score, options }: Result): Lead {
     score === null
       ? []
       : [
-          `The search's own ${options.objective ? `objective, ${options.objective},` : options.metric} was ${figure(options.objective ? flipSign(metrics[options.metric], score) : score)}. It chose by that score, so expect worse on new rows.`,
+          `The search's own ${options.objective ? `objective, ${options.objective},` : options.metric} was ${figure(score)}. It chose by that score, so expect worse on new rows.`,
         ];
   const remedy = "For a verdict, run it with --check 5 or with --test FILE.";
   return { headline: "Not checked on unseen rows", tone: "neutral", sentences: [...own, remedy] };

@@ -1,9 +1,13 @@
 const LONGEST_NAME = 48;
 
-/** A user's text for a terminal: short, on one line, and with no control characters. */
+/** With no control character left to reach a terminal. */
+export function oneLine(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+/** A user's text for a terminal: short, and on one line. */
 export function plain(text: string): string {
-  const short = text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}…` : text;
-  return short.replace(/\p{Cc}/gu, " ");
+  return oneLine(text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}…` : text);
 }
 
 /** `toLocaleString` would load locale data, which takes longer than a small search. */

@@ -1,4 +1,4 @@
-// node test/bench/fleet.js [sweep] [shards] [wide]
+// npm run bench -- fleet [sweep] [shards] [wide]
 //   sweep:  counts what a sweep uses on the emulator, and projects 10,000 one-minute searches on AWS.
 //   shards: times one dear search serially and in shards, and projects 150 shards. It needs a quiet machine.
 //   wide:   runs a sweep of 100,000 tiny searches on the emulator, and shows how near the limits it came.

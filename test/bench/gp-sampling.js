@@ -1,6 +1,5 @@
 // What two-level sampling saves GP on a generated table, and what it costs in accuracy on new rows.
-// npx esbuild test/bench/gp-sampling.js --bundle --platform=node --format=esm --packages=external |
-//   node --input-type=module - [rows] [seeds] [terms|paper]
+// npm run bench -- gp-sampling [rows] [seeds] [terms|paper]
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomNormal, randomStream } from "../../shared/core/numeric/random.ts";
 import { heldOutTable } from "../../shared/core/table/held-out.ts";

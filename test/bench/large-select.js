@@ -1,5 +1,5 @@
 // Default selection on a long table with ten planted columns, beside the time that reading it takes.
-// node test/bench/large-select.js [ROWS]
+// npm run bench -- large-select [ROWS]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";

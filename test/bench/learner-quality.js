@@ -1,6 +1,5 @@
 // Held-out accuracy, or R², of the forest, the perceptron and boosting beside their peers, on the same folds.
-// npx esbuild test/bench/learner-quality.js --bundle --platform=node --format=esm --packages=external |
-//   node --input-type=module - DATA_FOLDER PYTHON [SET...]
+// npm run bench -- learner-quality DATA_FOLDER PYTHON [SET...]
 // Each set is DATA_FOLDER/SET.csv, with a column named target. PYTHON needs scikit-learn, XGBoost and pandas.
 import { execFileSync } from "node:child_process";
 import { mean, variance } from "../../shared/core/numeric/arrays.ts";

@@ -1,4 +1,4 @@
-// How often the default verdict claims a gain on tables of pure noise: node test/bench/noise.js [TABLES]
+// How often the default verdict claims a gain on tables of pure noise: npm run bench -- noise [TABLES]
 import { EvoFeatureSelection, EvoSampling, EvoWeighting } from "evoprep";
 import seedrandom from "seedrandom";
 

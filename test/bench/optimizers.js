@@ -1,17 +1,13 @@
 // How far each optimizer gets beside random search, and how much of a run's time is its own work.
-// npx esbuild test/bench/optimizers.js --bundle --platform=node --format=esm --packages=external |
-//   node --input-type=module - [quality] [overhead]
+// npm run bench -- optimizers [quality] [overhead]
 import { median } from "simple-statistics";
 import { learners } from "../../shared/core/learners/registry.ts";
-import { flipSign } from "../../shared/core/metrics/metric.ts";
-import { metrics } from "../../shared/core/metrics/registry.ts";
-import { gather, sum } from "../../shared/core/numeric/arrays.ts";
 import { randomNormal, randomStream } from "../../shared/core/numeric/random.ts";
 import { defaultsOf } from "../../shared/core/parameters.ts";
 import { toDataset } from "../../shared/core/table/dataset.ts";
-import { stratifiedFolds } from "../../shared/core/table/splits.ts";
-import { prepareModel } from "../../shared/core/tasks/model.ts";
-import { sampling } from "../../shared/core/tasks/sampling.ts";
+import { crossValidation } from "../../shared/core/table/splits.ts";
+import { prepareLoss } from "../../shared/core/tasks/model.ts";
+import { paperSampling } from "../../shared/core/tasks/sampling/paper.ts";
 import { CONTENDERS, lossesBySeed, PROBLEMS, runSearch } from "../core/optimizers/problems.js";
 import { tableOf, toCsv } from "../support/tables.js";
 
@@ -49,21 +45,12 @@ async function samplingProblem() {
     return { ...Object.fromEntries(cells), label };
   });
   const dataset = toDataset(await tableOf(toCsv(records)), { target: "label" });
-  const [split] = stratifiedFolds(dataset, 2, random);
-  const { space, decode } = sampling.encode(dataset, split);
-  const model = { model: "gnb", modelOptions: defaultsOf(learners.gnb.parameters), seed: 0 };
-  const fit = prepareModel(dataset, split, model, false);
-  const { values, classes, positive } = dataset.target;
-  const score = metrics.f1.prepare({
-    values: gather(values, split.validation),
-    classCount: classes.length,
-    positive,
-  });
-  return {
-    space,
-    objective: (genome) => flipSign(metrics.f1, score(fit(decode(genome)))),
-    sizeOf: (genome) => sum(decode(genome).weights),
-  };
+  const [split] = crossValidation(dataset, 2, random);
+  const settings = { model: "gnb", modelOptions: defaultsOf(learners.gnb.parameters), metric: "f1" };
+  const context = { dataset, settings, seed: "0" };
+  const { space, decode, sizeOf } = paperSampling.encode(context, split);
+  const lossOf = prepareLoss(context, split);
+  return { space, objective: (genome) => lossOf(decode(genome)), sizeOf: (genome) => sizeOf(decode(genome)) };
 }
 
 function cpuMicroseconds(work) {

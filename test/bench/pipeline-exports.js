@@ -1,6 +1,5 @@
 // Runs a selection's export with every learner, on a table with blanks, booleans and awkward names.
-// npx esbuild test/bench/pipeline-exports.js --bundle --platform=node --format=esm --packages=external |
-//   PYTHON=… node --input-type=module
+// PYTHON=… npm run bench -- pipeline-exports
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,13 +1,13 @@
 // Scores the same pipelines here and, exported, in scikit-learn, each on one core. Prints CPU time and drift.
-// npx esbuild test/bench/pipeline.js --bundle --platform=node --format=esm --packages=external |
-//   PYTHON=… node --input-type=module - [--models gnb,knn] [--evaluations 400] [--compared 20] TABLE.csv…
+// PYTHON=… npm run bench -- pipeline [--models gnb,knn] [--evaluations 400] [--compared 20] TABLE.csv…
 // Our time is that of a whole search, its proposals included, over the different candidates that it scored.
 // scikit-learn gets an even sample of those candidates. Condensed nearest neighbour, which takes
 // imbalanced-learn many seconds, is left out unless --skip is emptied. --list shows each compared pipeline.
+
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { median, quantile } from "simple-statistics";
-import { planOf } from "../../shared/core/experiment/method.ts";
+import { planOf } from "../../shared/core/experiment/units.ts";
 import { mean, sum } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
 import { evaluateBatch } from "../../shared/core/search/evaluation.ts";

@@ -1,5 +1,5 @@
 // Time and peak memory of `evoprep inspect`, start-up included, on generated files.
-//   node test/bench/reading.js [MEGABYTES…]     10 and 100 by default
+//   npm run bench -- reading [MEGABYTES…]     10 and 100 by default
 // With PYTHON naming an interpreter that has pandas, `read_csv` alone is timed beside it.
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";

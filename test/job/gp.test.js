@@ -7,7 +7,6 @@ import { prepareScorer } from "../../shared/core/tasks/model.ts";
 import { evolve } from "../../shared/job/evolve.ts";
 import { draftJob, storeJob } from "../../shared/job/ingest.ts";
 import { OpenJob } from "../../shared/job/open-job.ts";
-import { plan } from "../../shared/job/plan.ts";
 import { reduce } from "../../shared/job/reduce.ts";
 import { taskRequest } from "../../shared/job/request.ts";
 import { resolveRequest } from "../../shared/job/resolve.ts";
@@ -16,6 +15,7 @@ import { gpTask } from "../../shared/job/tasks/gp.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
 import { evoprep, readJson, readRecords, readText, scratch } from "../support/files.js";
+import { plan } from "../support/jobs.js";
 import { plantedRecords, tableOf, toCsv } from "../support/tables.js";
 
 const SMALL = { population: 30, evaluations: 300, terms: 3 };

@@ -4,13 +4,13 @@ import { orderFor } from "../../shared/aws/inbox.ts";
 import { fleetSpreading, roundOf } from "../../shared/aws/rounds.ts";
 import { continueStretch } from "../../shared/aws/stretches.ts";
 import { draftJob, storeJob } from "../../shared/job/ingest.ts";
-import { plan } from "../../shared/job/plan.ts";
 import { taskRequest } from "../../shared/job/request.ts";
 import { resolveRequest } from "../../shared/job/resolve.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
 import { PAYLOAD_LIMIT } from "../support/fleet/gateway.js";
+import { plan } from "../support/jobs.js";
 import { plantedRecords, tableOf, toCsv } from "../support/tables.js";
 
 async function jobOf(options) {

@@ -2,13 +2,13 @@ import { describe, expect, test } from "vitest";
 import { evolve } from "../../shared/job/evolve.ts";
 import { draftJob, storeJob } from "../../shared/job/ingest.ts";
 import { OpenJob } from "../../shared/job/open-job.ts";
-import { plan } from "../../shared/job/plan.ts";
 import { reduce } from "../../shared/job/reduce.ts";
 import { taskRequest } from "../../shared/job/request.ts";
 import { resolveRequest } from "../../shared/job/resolve.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
+import { plan } from "../support/jobs.js";
 import { plantedRecords, tableOf, toCsv } from "../support/tables.js";
 
 async function newJob(task, { classes = 2, store = memoryStore(), ...options } = {}) {

@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { cellsOf } from "../../shared/job/job-file.ts";
-import { rankCells, rankingCsv } from "../../shared/job/ranking.ts";
+import { rankCells } from "../../shared/job/ranking.ts";
 import { runJob } from "../../shared/local/run-job.ts";
+import { rankingCsv } from "../../shared/report/ranking-table.ts";
 import { evoprep, ROOT, readJson, readRecords, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
@@ -101,7 +102,12 @@ describe("a sweep", () => {
       { score: 0.9 },
     ];
     const ranking = rankCells(
-      results.map((result, at) => ({ cell: at + 1, data: "a", varied: {}, result: { ...result, options } })),
+      results.map((result, at) => ({
+        cell: at + 1,
+        data: "a",
+        varied: {},
+        result: { ...result, higherIsBetter: true, options },
+      })),
     );
     expect(ranking.map(({ cell, rank }) => [cell, rank])).toEqual([
       [3, 1],

@@ -93,11 +93,12 @@ describe("compare", () => {
     const { standings, overlaps, averageRanks } = JSON.parse(
       (await evoprep(folder, "compare all three alike --json --out page.html")).stdout,
     );
-    expect(standings.map(({ name, rank, heldOut }) => [name, rank, heldOut])).toEqual([
-      ["three", 1.5, true],
-      ["alike", 1.5, true],
-      ["all", 3, true],
+    expect(standings.map(({ name, rank, basis }) => [name, rank, basis])).toEqual([
+      ["three", 1, "held-out"],
+      ["alike", 1, "held-out"],
+      ["all", 3, "held-out"],
     ]);
+    expect(averageRanks.map(({ rank }) => rank)).toEqual([1.5, 1.5, 3]);
     expect(averageRanks.at(-1)).toEqual({ approach: "select none, knn", rank: 3, results: 1 });
     expect(overlaps[0].jaccard[0]).toEqual([1, 1, 3 / 15]);
     expect(readText(folder, "page.html")).toContain('class="heat"');

@@ -1,9 +1,11 @@
 import { draftJob, storeJob } from "../../shared/job/ingest.ts";
+import { planFrom } from "../../shared/job/plan.ts";
 import { reduce } from "../../shared/job/reduce.ts";
 import { parseRequest } from "../../shared/job/request.ts";
 import { resolveRequest } from "../../shared/job/resolve.ts";
 import { resultOf } from "../../shared/job/result.ts";
 import { memoryStore } from "../../shared/job/store.ts";
+import { survey } from "../../shared/job/survey.ts";
 import { frameOf } from "../../shared/library/frame.ts";
 import { toColumn } from "../../shared/library/to-table.ts";
 import { drive } from "../../shared/local/drive.ts";
@@ -32,4 +34,9 @@ export async function runOn(records, { test, shards, sliceSeconds, ...options })
 
 export function keptNames({ steps }) {
   return steps[0].changes.columns.filter(({ kept }) => kept).map(({ name }) => name);
+}
+
+/** The next round's work. */
+export async function plan(job, spreading) {
+  return planFrom(job, await survey(job.store, job.units), spreading);
 }

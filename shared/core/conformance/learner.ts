@@ -1,10 +1,12 @@
 // What a search relies on in a learner, checked on small made-up folds.
+
 import { messageOf } from "../errors.ts";
 import type { Fold, Learner, Predictions, Refit, Training } from "../learners/learner.ts";
 import { mean, range, variance } from "../numeric/arrays.ts";
 import { randomStream } from "../numeric/random.ts";
 import { defaultsOf, type ParameterValues } from "../parameters.ts";
 import { columnOf, createMatrix, type Matrix } from "../table/matrix.ts";
+import { demand } from "./demand.ts";
 
 const TRAIN_ROWS = 61;
 const VALIDATION_ROWS = 37;
@@ -18,10 +20,6 @@ interface Trial {
   classCount: number;
   /** Its predictions are copies, and have been checked for shape. */
   prepare(fold: Fold, probabilities?: boolean): Refit;
-}
-
-function demand(holds: boolean, fault: string): void {
-  if (!holds) throw new Error(fault);
 }
 
 function alike(first: ArrayLike<number>, second: ArrayLike<number>, tolerance = 0): boolean {

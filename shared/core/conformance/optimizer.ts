@@ -1,4 +1,5 @@
 // The rules that let a search be saved, sharded and repeated. It needs no test framework: it only throws.
+
 import { decode, encode } from "../codec.ts";
 import { messageOf } from "../errors.ts";
 import { randomStream } from "../numeric/random.ts";
@@ -8,6 +9,7 @@ import { unitCube } from "../optimizers/unit-cube.ts";
 import { defaultsOf, type ParameterValues } from "../parameters.ts";
 import { evaluateBatch } from "../search/evaluation.ts";
 import { Search, type SearchPlan } from "../search/search.ts";
+import { demand } from "./demand.ts";
 
 type Genome = Float32Array | Uint8Array;
 
@@ -28,10 +30,6 @@ const FAILURES = new Map([
   [1, "only"],
 ]);
 const GENERATIONS = 12;
-
-function demand(holds: boolean, fault: string): void {
-  if (!holds) throw new Error(fault);
-}
 
 function lossOf(genome: Genome): number {
   let loss = -1;

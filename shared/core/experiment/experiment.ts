@@ -1,3 +1,4 @@
+import { lazily } from "../lazily.ts";
 import { range } from "../numeric/arrays.ts";
 import { type Dataset, toDataset } from "../table/dataset.ts";
 import { type HeldOut, heldOutFold, heldOutTable } from "../table/held-out.ts";
@@ -7,14 +8,8 @@ import { tasks } from "../tasks/registry.ts";
 import type { Finding } from "../tasks/task.ts";
 import { type Check, runCheck } from "../verdict/check.ts";
 import { type Design, type DesignStage, methodOf, outerFoldsOf, stagesOf } from "./layout.ts";
-import {
-  type Computed,
-  lazily,
-  type MethodContext,
-  type Outcome,
-  type Procedure,
-  type Unit,
-} from "./method.ts";
+import type { MethodContext, Outcome, Procedure, Unit } from "./method.ts";
+import { computedBy } from "./units.ts";
 
 export interface UnitPlace {
   stage: number;
@@ -78,8 +73,10 @@ export class Experiment {
   /** `outcomes` has every unit's, a stage after a stage. */
   conclude(outcomes: Outcome[][]): { findings: Finding[]; checks: Check[] } {
     const own = outcomes.map((ofStage, stage) => ofStage.slice(0, this.stages[stage].unitsAReplica));
-    const checks = this.outcomesOfStep(undefined, outcomes).flat() as Computed<Check>[];
-    return { findings: this.findings(ANSWER_REPLICA, own), checks: checks.map(({ value }) => value) };
+    const checks = this.outcomesOfStep(undefined, outcomes)
+      .flat()
+      .map(computedBy<Check>);
+    return { findings: this.findings(ANSWER_REPLICA, own), checks };
   }
 
   private replicaOf({ stage, index }: UnitPlace): number {

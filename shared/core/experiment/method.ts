@@ -1,10 +1,6 @@
-import { flipSign } from "../metrics/metric.ts";
-import { metrics } from "../metrics/registry.ts";
 import { type Random, randomStream } from "../numeric/random.ts";
-import type { SearchSpace } from "../optimizers/optimizer.ts";
-import { optimizers } from "../optimizers/registry.ts";
-import { type Evaluation, evaluateBatch, type Objective } from "../search/evaluation.ts";
-import { type Checkpoint, Search, type SearchOutcome, type SearchPlan } from "../search/search.ts";
+import type { Evaluation } from "../search/evaluation.ts";
+import type { SearchOutcome } from "../search/search.ts";
 import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
 
@@ -66,7 +62,7 @@ export interface MethodContext<Options extends Settings = Settings> {
 export interface Conclusion<Answer> {
   /** Plain data. */
   answer: Answer;
-  /** The search's own score, in the metric's units; absent where nothing was scored. */
+  /** The search's own score, in the units of the metric or the objective; absent where nothing was scored. */
   score?: number;
   /** Candidates that no other beat on both score and size, where the optimizer kept them. */
   front?: { score: number; size: number; columns?: string[] }[];
@@ -88,60 +84,4 @@ export interface Method<Options extends Settings = Settings, Answer = unknown> {
 
 export function streamOf({ seed }: MethodContext, ...path: (string | number)[]): Random {
   return randomStream(seed, ...path);
-}
-
-/** Makes its value at the first call, and keeps it. */
-export function lazily<Value>(make: () => Value): () => Value {
-  let made: { value: Value } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
-}
-
-/** The plan of a search with the user's optimizer, budget and stop rules. */
-export function planOf<Genome>(settings: Settings, space: SearchSpace<Genome>): SearchPlan<Genome> {
-  const { optimizer, optimizerOptions: parameters, population, evaluations, patience, stopAt } = settings;
-  const stopAtLoss = stopAt === undefined ? undefined : flipSign(metrics[settings.metric], stopAt);
-  return {
-    optimizer: optimizers[optimizer] as SearchPlan<Genome>["optimizer"],
-    parameters,
-    space,
-    population,
-    evaluations,
-    patience,
-    stopAtLoss,
-  };
-}
-
-/** `prepare` is called only once a candidate must be scored, which a worker that hands out shards never does. */
-export function searchUnit<Genome>(
-  plan: SearchPlan<Genome>,
-  random: () => Random,
-  prepare: () => Objective<Genome>,
-): SearchUnit {
-  const objective = lazily(prepare);
-  return {
-    open: ({ checkpoint, budget = plan.evaluations }) =>
-      new Search(
-        { ...plan, evaluations: budget },
-        (checkpoint as Checkpoint<Genome> | undefined) ?? random(),
-      ),
-    evaluate: ({ genomes }) => evaluateBatch(objective(), genomes as Genome[]),
-  };
-}
-
-export const DIRECT = "direct";
-
-/** A method that needs no search. */
-export function directMethod<Options extends Settings, Answer>(
-  answerOf: (context: MethodContext<Options>) => Answer,
-): Method<Options, Answer> {
-  return {
-    stages: () => [{ name: DIRECT, units: 1, evaluations: 1 }],
-    start: (context) => ({
-      unit: () => ({ compute: () => ({ evaluations: 0, value: answerOf(context) }) }),
-      conclude: ([[outcome]]) => ({ answer: (outcome as Computed<Answer>).value }),
-    }),
-  };
 }

@@ -5,6 +5,7 @@ import { rankFold } from "./trees/ranks.ts";
 import { TreeGrower } from "./trees/tree.ts";
 
 const MOST_SMALL_CELLS = 1 << 16;
+const FITS_BEFORE_REMEMBERING = 200;
 
 export const MAX_DEPTH: Parameter<number> = {
   help: "Most splits from the root to a leaf; 0 is no limit",
@@ -22,15 +23,15 @@ export const cart: Learner<{ maxDepth: number }> = {
   prepare(fold, { parameters, probabilities }) {
     const ranked = rankFold(fold);
     const settings = { maxDepth: parameters.maxDepth || Infinity, probabilities };
-    if (fold.train.values.length > MOST_SMALL_CELLS) {
+    if (!fold.once && fold.train.values.length > MOST_SMALL_CELLS) {
       const grower = new TreeGrower(ranked, { ...settings, remembers: true });
       return grower.grow.bind(grower);
     }
-    // Room to remember costs more than a small tree, so it waits for a second fit that could use it.
+    // Room to remember costs more than a small tree, so it waits for a search that is long enough.
     let grower = new TreeGrower(ranked, { ...settings, remembers: false });
     let plainFits = 0;
     return (training) => {
-      if (!training.weights && ++plainFits === 200)
+      if (!training.weights && ++plainFits === FITS_BEFORE_REMEMBERING)
         grower = new TreeGrower(ranked, { ...settings, remembers: true });
       return grower.grow(training);
     };

@@ -1,9 +1,9 @@
 // Gaussian naive Bayes. A row's log-likelihood is a sum of one quadratic a column, so a fit only has to
 // find those coefficients. Without weights, it finds them from moments that were taken once, and
 // the columns that smoothing does not touch are not even evaluated: their terms are stored, and summed.
+
 import { listKept, range, roundUp, sum, tally } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
-import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromScores } from "./class-scores.ts";
 import {
@@ -13,6 +13,7 @@ import {
   type LearnerContext,
   type Predictions,
   type Training,
+  workspaceFor,
 } from "./learner.ts";
 
 /** Stands in for the smoothing where every column is constant, so that the priors decide. */
@@ -51,7 +52,7 @@ class NaiveBayes {
   private storedUpTo: Float64Array | undefined;
   private weighted = false;
 
-  constructor(fold: Fold, { parameters: { smoothing }, probabilities, once }: LearnerContext<GnbParameters>) {
+  constructor(fold: Fold, { parameters: { smoothing }, probabilities }: LearnerContext<GnbParameters>) {
     const { train, validation, targets, classCount } = fold;
     const sizes = tally(targets, classCount);
     for (const [label, size] of sizes.entries())
@@ -66,20 +67,17 @@ class NaiveBayes {
     this.validationHeight = roundUp(validation.rows, BLOCK);
     // A last column of zeros pads the list of stored ones.
     const terms = (classCount - 1) * (train.columns + 1) * this.validationHeight;
-    this.space = createWorkspace(
-      {
-        train: [Float64Array, this.trainHeight * train.columns],
-        validation: [Float64Array, this.validationHeight * train.columns],
-        weights: [Float64Array, this.trainHeight],
-        columns: [Int32Array, train.columns + BLOCK],
-        pairs: [Float64Array, 2 * (train.columns + BLOCK)],
-        basePairs: [Float64Array, 2 * train.columns],
-        scores: [Float64Array, this.validationHeight * classCount],
-        storedColumns: [Int32Array, train.columns + STORED_BLOCK],
-        terms: [Float32Array, terms <= MOST_STORED_TERMS && !once ? terms : 0],
-      },
-      { borrowed: once },
-    );
+    this.space = workspaceFor(fold)({
+      train: [Float64Array, this.trainHeight * train.columns],
+      validation: [Float64Array, this.validationHeight * train.columns],
+      weights: [Float64Array, this.trainHeight],
+      columns: [Int32Array, train.columns + BLOCK],
+      pairs: [Float64Array, 2 * (train.columns + BLOCK)],
+      basePairs: [Float64Array, 2 * train.columns],
+      scores: [Float64Array, this.validationHeight * classCount],
+      storedColumns: [Int32Array, train.columns + STORED_BLOCK],
+      terms: [Float32Array, terms <= MOST_STORED_TERMS && !fold.once ? terms : 0],
+    });
     this.centres = new Float64Array(classCount * train.columns);
     this.means = this.centres.slice();
     this.variances = this.centres.slice();

@@ -1,7 +1,7 @@
 // k nearest neighbours by brute force: Cover and Hart, Nearest neighbor pattern classification (1967).
+
 import { listKept, mean, range, roundUp } from "../numeric/arrays.ts";
 import type { Kernels } from "../numeric/compiled-kernels.ts";
-import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromVotes } from "./class-scores.ts";
 import { withinFloats } from "./float-range.ts";
@@ -12,6 +12,7 @@ import {
   listCarrying,
   type Predictions,
   type Training,
+  workspaceFor,
 } from "./learner.ts";
 
 // As in kernels/distances.ts.
@@ -57,7 +58,7 @@ class Neighbours {
     this.settings = settings;
     this.predictions = createPredictions(fold, probabilities);
     this.votes = classCount ? new Float64Array(classCount * validation.rows) : this.predictions.values;
-    this.space = createWorkspace({
+    this.space = workspaceFor(fold)({
       train: [Float32Array, train.values.length],
       validation: [Float32Array, validation.values.length],
       columns: [Int32Array, train.columns],

@@ -1,4 +1,5 @@
 import { sum } from "../numeric/arrays.ts";
+import { borrowWorkspace, createWorkspace } from "../numeric/workspace.ts";
 import type { Parameters, ParameterValues } from "../parameters.ts";
 import type { Problem } from "../table/dataset.ts";
 import type { Matrix } from "../table/matrix.ts";
@@ -11,6 +12,8 @@ export interface Fold {
   /** 0 for regression. A class may have no training rows. */
   classCount: number;
   validation: Matrix;
+  /** It will be fitted once, straight away, so nothing is worth keeping for a refit. */
+  once?: boolean;
 }
 
 /** The part of a fold to train on. It is valid only during the call that receives it. */
@@ -37,8 +40,6 @@ export type Refit = (training: Training) => Predictions;
 export interface LearnerContext<Values = ParameterValues> {
   parameters: Values;
   probabilities: boolean;
-  /** It will be fitted once, straight away, so nothing is worth keeping for a refit. */
-  once?: boolean;
   /** Names the learner's random stream, which must start afresh at every fit. */
   seed: string;
 }
@@ -54,6 +55,10 @@ export interface Learner<Values = ParameterValues> {
   parameters: Parameters<Values>;
   /** Does, once, all the work that fits on this fold can share. */
   prepare(fold: Fold, context: LearnerContext<Values>): Refit;
+}
+
+export function workspaceFor({ once }: Fold): typeof createWorkspace {
+  return once ? borrowWorkspace : createWorkspace;
 }
 
 export function createPredictions({ validation, classCount }: Fold, probabilities: boolean): Predictions {

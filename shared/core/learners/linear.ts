@@ -1,10 +1,17 @@
 // Ordinary least squares with an intercept, through the normal equations. Without weights, every mask
 // reads its products from one Gram matrix.
+
 import { listKept, mean, range, roundUp } from "../numeric/arrays.ts";
 import { NormalEquations } from "../numeric/normal-equations.ts";
-import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
-import { createPredictions, type Fold, type Learner, type Predictions, type Training } from "./learner.ts";
+import {
+  createPredictions,
+  type Fold,
+  type Learner,
+  type Predictions,
+  type Training,
+  workspaceFor,
+} from "./learner.ts";
 
 const MOST_KEPT_PRODUCTS = 1 << 23;
 
@@ -34,7 +41,7 @@ class LeastSquares {
     this.predictions = createPredictions(fold, false);
     this.trainHeight = roundUp(train.rows, BLOCK);
     this.validationHeight = roundUp(validation.rows, BLOCK);
-    this.space = createWorkspace({
+    this.space = workspaceFor(fold)({
       // The target is stored as one more column.
       train: [Float64Array, this.trainHeight * width],
       validation: [Float64Array, this.validationHeight * width],

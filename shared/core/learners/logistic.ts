@@ -1,11 +1,12 @@
 // Logistic regression with an L2 penalty, multinomial for more than two classes, by L-BFGS.
 // The rows' scores are carried along, so a line search never touches the columns, and can be nearly exact.
+
 import { listKept, mean, roundUp, variance } from "../numeric/arrays.ts";
 import { LBFGS_VECTORS, Lbfgs, searchLine } from "../numeric/lbfgs.ts";
-import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
 import { withinFloats } from "./float-range.ts";
 import type { Fold, Learner, Predictions, Training } from "./learner.ts";
+import { workspaceFor } from "./learner.ts";
 import { Outputs } from "./outputs.ts";
 
 // As in kernels/floats.ts.
@@ -35,7 +36,7 @@ class LogisticRegression {
     this.validationHeight = roundUp(validation.rows, ROW_BLOCK);
     const coefficients = this.outputs.most * (train.columns + BLOCK);
     const scores = this.outputs.most * this.height;
-    this.space = createWorkspace({
+    this.space = workspaceFor(fold)({
       // A column of ones follows for the intercept, and one of zeros for padding.
       train: [Float32Array, this.height * (train.columns + 2)],
       validation: [Float32Array, this.validationHeight * (train.columns + 2)],

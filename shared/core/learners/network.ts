@@ -1,9 +1,9 @@
 import { range, roundUp } from "../numeric/arrays.ts";
 import type { Random } from "../numeric/random.ts";
-import { createWorkspace } from "../numeric/workspace.ts";
 import { columnOf } from "../table/matrix.ts";
 import { withinFloats } from "./float-range.ts";
 import type { Fold } from "./learner.ts";
+import { workspaceFor } from "./learner.ts";
 
 // As in kernels/network.ts and kernels/floats.ts.
 const STRIP = 20;
@@ -67,7 +67,7 @@ export class Network {
         for (const value of columnOf(matrix, column)) entries += +(value !== usual);
       }
     }
-    this.space = createWorkspace({
+    this.space = workspaceFor(fold)({
       entries: [Float32Array, 2 * entries],
       spans: [Int32Array, rows + 1],
       weights: [Float32Array, 4 * this.stride],

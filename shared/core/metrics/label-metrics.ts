@@ -1,4 +1,4 @@
-import { mean, sum, tally } from "../numeric/arrays.ts";
+import { dot, mean, sum, tally } from "../numeric/arrays.ts";
 import { pow } from "../numeric/portable-math.ts";
 import { type Metric, overClasses, type Truth } from "./metric.ts";
 
@@ -80,8 +80,6 @@ export const geometricMean: Metric = labelMetric((counts, { classCount }) =>
 /** Matthews' correlation, in Gorodkin's form for any number of classes. */
 export const matthews: Metric = labelMetric(({ actual, predicted, right }, truth) => {
   const rows = truth.values.length;
-  const dot = (a: Int32Array, b: Int32Array): number =>
-    a.reduce((total, count, label) => total + count * b[label], 0);
   const spread = (rows * rows - dot(predicted, predicted)) * (rows * rows - dot(actual, actual));
   return spread === 0 ? 0 : (sum(right) * rows - dot(actual, predicted)) / Math.sqrt(spread);
 });

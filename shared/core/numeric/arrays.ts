@@ -10,6 +10,12 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export function dot(first: ArrayLike<number>, second: ArrayLike<number>, length = first.length): number {
+  let total = 0;
+  for (let index = 0; index < length; index++) total += first[index] * second[index];
+  return total;
+}
+
 export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
 }
@@ -30,6 +36,13 @@ export function argmax(values: ArrayLike<number>): number {
   return best;
 }
 
+/** The first position of the least value. */
+export function argmin(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] < values[best]) best = index;
+  return best;
+}
+
 /** Orders numbers, infinities included, or text by code unit. */
 export function ascending<Value extends number | string>(a: Value, b: Value): number {
   return a < b ? -1 : Number(a > b);
@@ -38,6 +51,11 @@ export function ascending<Value extends number | string>(a: Value, b: Value): nu
 /** Positions from the least value to the greatest; ties keep their order. */
 export function argsort(values: ArrayLike<number>): number[] {
   return Array.from(range(values.length)).sort((a, b) => ascending(values[a], values[b]));
+}
+
+/** Positions from the greatest value to the least; ties keep their order. */
+export function argsortDown(values: ArrayLike<number>): number[] {
+  return Array.from(range(values.length)).sort((a, b) => ascending(values[b], values[a]));
 }
 
 export function gather(values: ArrayLike<number>, positions: ArrayLike<number>): Float64Array {
@@ -51,6 +69,17 @@ export function tally(codes: ArrayLike<number>, size: number): Int32Array {
   const counts = new Int32Array(size);
   for (let index = 0; index < codes.length; index++) if (codes[index] >= 0) counts[codes[index]]++;
   return counts;
+}
+
+/** For each of `size` codes, the items that have it, in order. By default an item is its own position. */
+export function groupByCode(codes: Float64Array, size: number, items = range(codes.length)): Int32Array[] {
+  const groups = Array.from(tally(codes, size), (count) => new Int32Array(count));
+  const filled = new Int32Array(size);
+  for (let at = 0; at < codes.length; at++) {
+    const code = codes[at] | 0;
+    groups[code][filled[code]++] = items[at];
+  }
+  return groups;
 }
 
 /** Writes the positions that a mask of zeros and ones keeps, and returns their count. */

@@ -59,22 +59,27 @@ function lend(bytes: number): Instance {
   return lent;
 }
 
-/**
- * Zeroed arrays that the SIMD kernels can reach, and the kernels bound to them. A kernel takes an array
- * by its `byteOffset`. The memory never grows, so views stay valid, and is collected with its last user.
- * A `borrowed` workspace is far cheaper to get, but is valid only until the next is borrowed.
- */
-export function createWorkspace<const Plan extends Layout>(
-  layout: Plan,
-  { borrowed = false } = {},
-): Workspace<Plan> {
+function layOut<Plan extends Layout>(layout: Plan, obtain: (bytes: number) => Instance): Workspace<Plan> {
   let end = FIRST_FREE_BYTE;
   const placed = Object.entries(layout).map(([name, [Type, length]]) => {
     const start = end;
     end += roundUp(length * Type.BYTES_PER_ELEMENT, CACHE_LINE) + CACHE_LINE;
     return { name, Type, length, start };
   });
-  const { buffer, kernels } = borrowed ? lend(end) : instantiate(end);
+  const { buffer, kernels } = obtain(end);
   const arrays = placed.map(({ name, Type, length, start }) => [name, new Type(buffer, start, length)]);
   return Object.fromEntries([...arrays, ["kernels", kernels]]);
+}
+
+/**
+ * Zeroed arrays that the SIMD kernels can reach, and the kernels bound to them. A kernel takes an array
+ * by its `byteOffset`. The memory never grows, so views stay valid, and is collected with its last user.
+ */
+export function createWorkspace<const Plan extends Layout>(layout: Plan): Workspace<Plan> {
+  return layOut(layout, instantiate);
+}
+
+/** Far cheaper than a workspace of one's own, but valid only until the next is borrowed. */
+export function borrowWorkspace<const Plan extends Layout>(layout: Plan): Workspace<Plan> {
+  return layOut(layout, lend);
 }

@@ -1,9 +1,10 @@
 // Blanks are NaN here. Iterative imputing follows scikit-learn's IterativeImputer with its Bayesian ridge.
+
 import { EigenvalueDecomposition } from "ml-matrix";
-import { argmax, gather, mean, range, sum } from "../numeric/arrays.ts";
+import { argmax, dot, gather, mean, range, sum } from "../numeric/arrays.ts";
+import { filledRows } from "../table/dataset.ts";
 import { columnOf, type Matrix } from "../table/matrix.ts";
 import { distributionOf, percentile } from "./order-statistics.ts";
-import { dot } from "./pca.ts";
 
 /** One column's blanks, as a weighted sum of all the columns. Its own weight is 0. */
 export interface Regression {
@@ -112,7 +113,7 @@ export function fitImputation(given: Matrix, strategy: string): Imputation {
   const gappy = columns
     .map((values, column) => ({
       column,
-      known: range(given.rows).filter((row) => !Number.isNaN(values[row])),
+      known: filledRows(values),
     }))
     .filter(({ known }) => known.length > 0 && known.length < given.rows)
     .sort((a, b) => b.known.length - a.known.length);

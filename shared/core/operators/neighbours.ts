@@ -1,5 +1,5 @@
 import { roundUp, sum } from "../numeric/arrays.ts";
-import { borrowScratch, type Scratch } from "../numeric/scratch.ts";
+import { borrowWorkspace } from "../numeric/workspace.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { growKdTree, type KdNode, type Leaf } from "./kd-tree.ts";
 
@@ -15,14 +15,13 @@ const BLOCK = 8;
 /** Bounds and distances are rounded differently, and a tie must not be lost to that. */
 const SLACK = 1 - 1e-12;
 
-/** The scratch memory holds the query in one leaf's varying columns, its distances, and then every leaf's rows. */
 class NeighbourSearch {
   readonly places: Int32Array;
   readonly squaredDistances: Float64Array;
   private readonly points: Matrix;
   private readonly candidates: Int32Array;
   private readonly root: KdNode;
-  private readonly scratch: Scratch;
+  private readonly space;
   /** In each column, how far the query is from the node being visited. */
   private readonly offsets: Float64Array;
   private readonly point: Float64Array;
@@ -32,9 +31,14 @@ class NeighbourSearch {
     const { columns, rows, values } = points;
     const { root, leaves } = growKdTree(points, candidates, count + 1);
     const sizes = leaves.map(({ places, varying }) => roundUp(places.length, BLOCK) * varying.length);
-    let address = columns + roundUp(candidates.length, BLOCK);
-    this.scratch = borrowScratch(address + sum(sizes));
-    const { numbers } = this.scratch;
+    this.space = borrowWorkspace({
+      /** The query in one leaf's varying columns, and its distances to that leaf's rows. */
+      query: [Float64Array, columns],
+      gaps: [Float64Array, roundUp(candidates.length, BLOCK)],
+      leafRows: [Float64Array, sum(sizes)],
+    });
+    const { leafRows } = this.space;
+    let address = 0;
     for (const [index, leaf] of leaves.entries()) {
       const { places, varying } = leaf;
       leaf.address = address;
@@ -42,7 +46,7 @@ class NeighbourSearch {
         const row = candidates[places[at]];
         const first = address + (at - (at % BLOCK)) * varying.length + (at % BLOCK);
         for (let column = 0; column < varying.length; column++)
-          numbers[first + column * BLOCK] = values[varying[column] * rows + row];
+          leafRows[first + column * BLOCK] = values[varying[column] * rows + row];
       }
       address += sizes[index];
     }
@@ -84,8 +88,7 @@ class NeighbourSearch {
 
   private scan({ places: listed, address, varying, fixed, fixedValues }: Leaf): void {
     const { places, squaredDistances, point } = this;
-    const { numbers, start, kernels } = this.scratch;
-    const { columns } = this.points;
+    const { query, gaps, leafRows, kernels } = this.space;
     const last = places.length - 1;
     let shared = 0;
     for (let at = 0; at < fixed.length; at++) {
@@ -93,11 +96,17 @@ class NeighbourSearch {
       shared += gap * gap;
     }
     if (shared > squaredDistances[last]) return;
-    for (let at = 0; at < varying.length; at++) numbers[at] = point[varying[at]];
+    for (let at = 0; at < varying.length; at++) query[at] = point[varying[at]];
     const blocks = (listed.length + BLOCK - 1) >> 3;
-    kernels.squaredGaps(start + 8 * columns, start + 8 * address, blocks, start, varying.length);
+    kernels.squaredGaps(
+      gaps.byteOffset,
+      leafRows.byteOffset + 8 * address,
+      blocks,
+      query.byteOffset,
+      varying.length,
+    );
     for (let at = 0; at < listed.length; at++) {
-      const distance = shared + numbers[columns + at];
+      const distance = shared + gaps[at];
       if (distance > squaredDistances[last] || this.candidates[listed[at]] === this.query) continue;
       let rank = last + 1;
       for (; rank > 0; rank--) {

@@ -1,5 +1,5 @@
 import { columnOf, type Matrix } from "../table/matrix.ts";
-import { perMatrix } from "./outputs.ts";
+import { perMatrix } from "./per-matrix.ts";
 
 /** A column's different values in ascending order, and how many rows have each. */
 export interface Distribution {

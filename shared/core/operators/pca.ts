@@ -1,20 +1,15 @@
 // Leading principal components by Lanczos's method, which never forms the covariance of a wide table.
+
 import { EigenvalueDecomposition, Matrix as Square } from "ml-matrix";
-import { argmax, range, roundUp } from "../numeric/arrays.ts";
+import { argmax, dot, range, roundUp } from "../numeric/arrays.ts";
 import { type Random, randomStream } from "../numeric/random.ts";
-import { borrowScratch } from "../numeric/scratch.ts";
+import { borrowWorkspace } from "../numeric/workspace.ts";
 import { columnOf, type Matrix } from "../table/matrix.ts";
 import type { Output } from "./outputs.ts";
 
 const EXTRA_STEPS = 16;
 /** What is left of a vector below this share of its length is rounding. */
 const EXHAUSTED = 1e-10;
-
-export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number {
-  let total = 0;
-  for (let at = 0; at < first.length; at++) total += first[at] * second[at];
-  return total;
-}
 
 /** The shared `mean` sees every kind of array, which makes it several times slower. */
 function meanOf(values: Float64Array): number {
@@ -30,29 +25,24 @@ function addScaled(vector: Float64Array, scale: number, other: Float64Array): vo
 /** Multiplies a vector by XᵀX, where X is the matrix less its columns' means. */
 function scatterOf(matrix: Matrix, means: number[]): (vector: Float64Array) => Float64Array {
   const [height, width] = [roundUp(matrix.rows, 4), roundUp(matrix.columns, 2)];
-  const [scores, pairs, products, list, end] = [
-    0,
-    height,
-    height + 2 * width,
-    height + 3 * width,
-    height + 4 * width,
-  ];
-  const { numbers, start, kernels } = borrowScratch(end + height * width);
-  const at = (place: number): number => start + 8 * place;
-  numbers.fill(0, 0, end).fill(0, end + height * matrix.columns, end + height * width);
-  new Int32Array(numbers.buffer, at(list), width).set(range(width));
+  const { centred, columns, pairs, scores, products, kernels } = borrowWorkspace({
+    centred: [Float64Array, height * width],
+    columns: [Int32Array, width],
+    pairs: [Float64Array, 2 * width],
+    scores: [Float64Array, height],
+    products: [Float64Array, width],
+  });
+  columns.set(range(width));
   for (const [column, centre] of means.entries()) {
     const values = columnOf(matrix, column);
-    for (let row = 0, first = end + column * height; row < values.length; row++)
-      numbers[first + row] = values[row] - centre;
-    numbers.fill(0, end + column * height + values.length, end + (column + 1) * height);
+    for (let row = 0; row < values.length; row++) centred[column * height + row] = values[row] - centre;
   }
+  const everyColumn = [centred.byteOffset, height, columns.byteOffset, width] as const;
   return (vector) => {
-    for (let column = 0; column < vector.length; column++) numbers[pairs + 2 * column + 1] = vector[column];
-    numbers.fill(0, scores, scores + height);
-    kernels.addQuadratics(at(scores), at(end), height, at(list), width, at(pairs));
-    kernels.dotColumns(at(products), at(end), height, at(list), width, at(scores));
-    return numbers.slice(products, products + vector.length);
+    for (let column = 0; column < vector.length; column++) pairs[2 * column + 1] = vector[column];
+    kernels.addQuadratics(scores.fill(0).byteOffset, ...everyColumn, pairs.byteOffset);
+    kernels.dotColumns(products.byteOffset, ...everyColumn, scores.byteOffset);
+    return products.slice(0, vector.length);
   };
 }
 

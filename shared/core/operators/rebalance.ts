@@ -1,5 +1,5 @@
 // Rebalancing with imbalanced-learn's default aims. What it would refuse is refused here too.
-import { argmax, argsort, tally } from "../numeric/arrays.ts";
+import { argmax, argsort, groupByCode } from "../numeric/arrays.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { nearestNeighbours } from "./neighbours.ts";
 import { NumpyRandom } from "./numpy-random.ts";
@@ -13,10 +13,7 @@ export interface LabelledRows {
 
 /** The rows of each class that has any, and of the rarest. Of equally rare classes, the first to appear is it. */
 function classesOf({ targets, classCount }: LabelledRows): { classes: Int32Array[]; rarest: Int32Array } {
-  const all = Array.from(tally(targets, classCount), (size) => new Int32Array(size));
-  const filled = new Int32Array(classCount);
-  for (let row = 0; row < targets.length; row++) all[targets[row] | 0][filled[targets[row] | 0]++] = row;
-  const classes = all.filter((rows) => rows.length > 0);
+  const classes = groupByCode(targets, classCount).filter((rows) => rows.length > 0);
   return { classes, rarest: classes.toSorted((a, b) => a.length - b.length || a[0] - b[0])[0] };
 }
 

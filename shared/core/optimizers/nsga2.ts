@@ -1,5 +1,4 @@
-// NSGA-II: Deb, Pratap, Agarwal and Meyarivan, A fast and elitist multiobjective genetic algorithm (2002).
-import { argsort } from "../numeric/arrays.ts";
+import { argsortDown } from "../numeric/arrays.ts";
 import { type Breeding, breed, breedingParameters, checkCrossover } from "./breeding.ts";
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
 import { crowdingDistances, sortIntoFronts, type Tradeoff } from "./pareto.ts";
@@ -9,7 +8,7 @@ type Member = Tradeoff & { genome: unknown };
 
 function loneliestFirst(front: Member[]): Member[] {
   if (front.length <= 2) return front;
-  return argsort(crowdingDistances(front).map((distance) => -distance)).map((position) => front[position]);
+  return argsortDown(crowdingDistances(front)).map((position) => front[position]);
 }
 
 /** The members are in the paper's crowded-comparison order: by front, then by crowding distance. */

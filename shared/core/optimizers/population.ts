@@ -13,10 +13,6 @@ export function emptyPopulation<Genome = Float32Array>(): Population<Genome> {
   return { genomes: [], losses: [] };
 }
 
-export function bestOf({ losses }: Population<unknown>): number {
-  return losses.reduce((best, loss, member) => (loss < losses[best] ? member : best), 0);
-}
-
 export function renewMembers<Genome>({ genomes, losses }: Population<Genome>, renew: Renewal<Genome>): void {
   for (let member = 0; member < genomes.length; member++)
     losses[member] = renew(genomes[member], losses[member]);

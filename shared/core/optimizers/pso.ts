@@ -1,7 +1,8 @@
 // Particle swarm: Kennedy and Eberhart (1995), with the inertia weight of Shi and Eberhart (1998).
+import { argmin } from "../numeric/arrays.ts";
 import { uniformNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, samplePopulation } from "./optimizer.ts";
-import { bestOf, challengeEach, emptyPopulation, type Population, renewMembers } from "./population.ts";
+import { challengeEach, emptyPopulation, type Population, renewMembers } from "./population.ts";
 import { bounceFrom, clampGene, createVector, zeroVectors } from "./unit-cube.ts";
 
 type PsoParameters = { inertia: number; cognitive: number; social: number; maxVelocity: number };
@@ -51,7 +52,7 @@ export const particleSwarm: Optimizer<Float32Array, Swarm, PsoParameters> = {
   ask(swarm, context) {
     const { positions, bests } = swarm;
     if (positions.length === 0) return samplePopulation(context);
-    const leader = bests.genomes[bestOf(bests)];
+    const leader = bests.genomes[argmin(bests.losses)];
     swarm.velocities = positions.map((_, particle) => nextVelocity(swarm, particle, leader, context));
     return positions.map((position, particle) => bounceFrom(position, swarm.velocities[particle]));
   },

@@ -1,6 +1,5 @@
-import { sum } from "../numeric/arrays.ts";
 import { type Random, type RandomState, restoreRandom } from "../numeric/random.ts";
-import { classSizes, type Dataset } from "../table/dataset.ts";
+import { rowsOf } from "./pool.ts";
 import { type Pool, samplers } from "./samplers.ts";
 import type { Level } from "./stacks.ts";
 
@@ -29,31 +28,8 @@ interface RowRecord {
 
 const MOST_DIFFICULTY = 0x7fffffff;
 
-/** The dataset's rows by class. Rows that weigh nothing are left out. */
-export function poolOf({ target, labelled, weights }: Dataset): Pool {
-  const rows = weights ? labelled.filter((row) => weights[row] > 0) : labelled;
-  if (target.classes.length === 0) return [rows];
-  const pool = Array.from(classSizes(target, rows), (size) => new Int32Array(size));
-  const filled = new Int32Array(pool.length);
-  for (let at = 0; at < rows.length; at++) {
-    const label = target.values[rows[at]] | 0;
-    pool[label][filled[label]++] = rows[at];
-  }
-  return pool;
-}
-
 export function countsMisses(levels: Level[]): boolean {
   return levels.some(({ sampler }) => sampler === "dss");
-}
-
-export function rowsOf(pool: Pool): Int32Array {
-  const rows = new Int32Array(sum(pool.map((own) => own.length)));
-  let filled = 0;
-  for (const own of pool) {
-    rows.set(own, filled);
-    filled += own.length;
-  }
-  return rows.sort();
 }
 
 /** A stack of samplers at work. */

@@ -1,4 +1,4 @@
-import { argsort } from "../numeric/arrays.ts";
+import { argmin } from "../numeric/arrays.ts";
 import type { ScoredBatch } from "../optimizers/optimizer.ts";
 import { crowdingDistances, sortIntoFronts, type Tradeoff } from "../optimizers/pareto.ts";
 
@@ -16,6 +16,6 @@ export function extendFront<Genome>(
 ): FrontPoint<Genome>[] {
   const points = genomes.map((genome, index) => ({ genome, loss: losses[index], size: sizes[index] }));
   const [extended] = sortIntoFronts([...front, ...points]);
-  while (extended.length > MOST_FRONT_POINTS) extended.splice(argsort(crowdingDistances(extended))[0], 1);
+  while (extended.length > MOST_FRONT_POINTS) extended.splice(argmin(crowdingDistances(extended)), 1);
   return extended;
 }

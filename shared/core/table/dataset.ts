@@ -1,5 +1,5 @@
 import { InputError, quote, unknownName } from "../errors.ts";
-import { ascending, gather, range, tally } from "../numeric/arrays.ts";
+import { ascending, gather, groupByCode, range, tally } from "../numeric/arrays.ts";
 import { keysOf, timesOf, weightsOf } from "./roles.ts";
 import { type Column, findName, namesOf, type Table } from "./table.ts";
 
@@ -57,23 +57,31 @@ function guessProblem(column: Column): Problem {
   return "classification";
 }
 
-export function labelsOf(column: Column): (string | number | undefined)[] {
-  return column.type === "category"
-    ? Array.from(column.codes, (code) => column.levels[code])
-    : Array.from(column.values, (value) => (Number.isNaN(value) ? undefined : value));
+/** Each row's label as a code, where -1 is a blank. */
+function codedLabels(column: Column): { codes: Int32Array; labels: (string | number)[] } {
+  if (column.type === "category") return { codes: column.codes, labels: column.levels };
+  const known = new Map<number, number>();
+  const codes = new Int32Array(column.values.length);
+  for (let row = 0; row < codes.length; row++) {
+    const value = column.values[row];
+    codes[row] = Number.isNaN(value) ? -1 : (known.get(value) ?? known.set(value, known.size).size - 1);
+  }
+  return { codes, labels: [...known.keys()] };
 }
 
 function classTarget(column: Column): Target {
-  const labels = labelsOf(column);
-  const classes = [...new Set(labels)].filter((label) => label !== undefined).sort(ascending);
+  const { codes, labels } = codedLabels(column);
+  const classes = labels.toSorted(ascending);
   if (classes.length > MOST_CLASSES) {
     throw new InputError(
       `The target ${quote(column.name)} has ${classes.length} classes, and the limit is ${MOST_CLASSES}. ` +
         "Check --target, or use --problem regression for numbers.",
     );
   }
-  const positions = new Map(classes.map((label, position) => [label, position]));
-  const values = Float64Array.from(labels, (label) => positions.get(label as string) ?? Number.NaN);
+  const positions = labels.map((label) => classes.indexOf(label));
+  const values = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++)
+    values[row] = codes[row] < 0 ? Number.NaN : positions[codes[row]];
   const sizes = tally(values, classes.length);
   const positive = sizes[0] < sizes[1] ? 0 : 1;
   return { name: column.name, problem: "classification", classes: classes.map(String), positive, values };
@@ -96,6 +104,13 @@ function choosePositive({ name, classes }: Target, label: string): number {
   return classes.indexOf(label);
 }
 
+export function filledRows(values: Float64Array): Int32Array {
+  const rows = new Int32Array(values.length);
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) rows[count++] = row;
+  return rows.slice(0, count);
+}
+
 export function toDataset(table: Table, options: DataSettings): Dataset {
   const names = namesOf(table.columns);
   const find = (name: string): Column => table.columns[findName(names, name)];
@@ -116,7 +131,7 @@ export function toDataset(table: Table, options: DataSettings): Dataset {
   }
   const problem = options.problem ?? guessProblem(column);
   const target = problem === "classification" ? classTarget(column) : numberTarget(column);
-  const labelled = range(table.rows).filter((row) => !Number.isNaN(target.values[row]));
+  const labelled = filledRows(target.values);
   if (labelled.length === 0)
     throw new InputError(`The target ${name} is blank in every row. Check --target.`);
   const first = target.values[labelled[0]];
@@ -142,4 +157,14 @@ export function toDataset(table: Table, options: DataSettings): Dataset {
 /** How many of these rows each class has. */
 export function classSizes({ classes, values }: Target, rows: Int32Array): Int32Array {
   return tally(gather(values, rows), classes.length);
+}
+
+/** These rows, a list for each class; for regression, all as one. `items` can stand in for their numbers. */
+export function rowsByClass({ classes, values }: Target, rows: Int32Array, items = rows): Int32Array[] {
+  return classes.length > 0 ? groupByCode(gather(values, rows), classes.length, items) : [items];
+}
+
+/** Each class's rows as positions in `labelled`. */
+export function positionsByClass({ target, labelled }: Dataset): Int32Array[] {
+  return rowsByClass(target, labelled, range(labelled.length));
 }

@@ -1,6 +1,6 @@
 import { argsort, gather } from "../numeric/arrays.ts";
 import { randomStream, shuffle } from "../numeric/random.ts";
-import { atMostRows } from "../samplers/subsets.ts";
+import { atMostRows } from "../samplers/pool.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Column } from "./table.ts";
 

@@ -1,6 +1,7 @@
 import { InputError, quote } from "../errors.ts";
-import { gather, range, tally } from "../numeric/arrays.ts";
-import { type Dataset, labelsOf } from "./dataset.ts";
+import { gather, tally } from "../numeric/arrays.ts";
+import type { Dataset } from "./dataset.ts";
+import { filledRows } from "./dataset.ts";
 import type { Column, Table } from "./table.ts";
 
 /** Rows to predict. Features are found by name, so any step may have dropped some. */
@@ -27,6 +28,12 @@ export function findColumn(columns: Column[], { name, type }: Pick<Column, "name
   return column;
 }
 
+function labelsOf(column: Column): (string | number | undefined)[] {
+  return column.type === "category"
+    ? Array.from(column.codes, (code) => column.levels[code])
+    : Array.from(column.values, (value) => (Number.isNaN(value) ? undefined : value));
+}
+
 /** The rows of the user's own test table that have a target. */
 export function heldOutTable({ features, target }: Dataset, test: Table): HeldOut {
   const column = test.columns.find(({ name }) => name === target.name);
@@ -44,7 +51,7 @@ export function heldOutTable({ features, target }: Dataset, test: Table): HeldOu
   const absent = tally(values, target.classes.length).indexOf(0);
   if (absent >= 0)
     throw new InputError(`The test table has no row of class ${quote(target.classes[absent])}. Add some.`);
-  const rows = range(test.rows).filter((row) => !Number.isNaN(values[row]));
+  const rows = filledRows(values);
   if (rows.length < 2) throw new InputError("The test table needs at least two rows with a target.");
   return {
     columns: features.map((feature) => findColumn(test.columns, feature)),

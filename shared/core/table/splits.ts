@@ -1,7 +1,7 @@
 import { InputError, quote } from "../errors.ts";
-import { argmax, argsort, ascending, gather, groupBy, range } from "../numeric/arrays.ts";
+import { argmin, argsort, ascending, dot, gather, groupBy, groupByCode, range } from "../numeric/arrays.ts";
 import { type Random, randomStream, shuffle } from "../numeric/random.ts";
-import { atMostRows } from "../samplers/subsets.ts";
+import { atMostRows } from "../samplers/pool.ts";
 import { classSizes, type Dataset } from "./dataset.ts";
 
 /** Rows of the table, each list in ascending order. */
@@ -33,11 +33,15 @@ export function checkFolds(dataset: Dataset, folds: number, flag = "--folds"): v
   );
 }
 
-function splitsOf({ labelled }: Dataset, folds: number, foldOf: (row: number) => number): Split[] {
-  return Array.from({ length: folds }, (_, fold) => ({
-    train: labelled.filter((row) => foldOf(row) !== fold),
-    validation: labelled.filter((row) => foldOf(row) === fold),
-  }));
+export function splitsOf({ labelled }: Dataset, folds: number, foldOf: (row: number) => number): Split[] {
+  const places = new Float64Array(labelled.length);
+  for (let at = 0; at < places.length; at++) places[at] = foldOf(labelled[at]);
+  return groupByCode(places, folds, labelled).map((validation, fold) => {
+    const train = new Int32Array(labelled.length - validation.length);
+    for (let at = 0, filled = 0; at < places.length; at++)
+      if (places[at] !== fold) train[filled++] = labelled[at];
+    return { train, validation };
+  });
 }
 
 /**
@@ -49,10 +53,18 @@ function stratifiedFolds(dataset: Dataset, folds: number, random: Random): Split
   const shuffled = shuffle(labelled.slice(), random);
   const foldOf = new Int32Array(target.values.length);
   const deal = range(folds);
-  for (const [place, position] of argsort(gather(target.values, shuffled)).entries()) {
-    // Classes are shuffled within already, and a fixed deal puts even the smallest in every fold.
-    if (place % folds === 0 && target.problem === "regression") shuffle(deal, random);
-    foldOf[shuffled[position]] = deal[place % folds];
+  const values = gather(target.values, shuffled);
+  const byTarget =
+    target.problem === "regression"
+      ? [Int32Array.from(argsort(values), (position) => shuffled[position])]
+      : groupByCode(values, target.classes.length, shuffled);
+  let place = 0;
+  for (const rows of byTarget) {
+    for (let at = 0; at < rows.length; at++, place++) {
+      // Classes are shuffled within already, and a fixed deal puts even the smallest in every fold.
+      if (place % folds === 0 && target.problem === "regression") shuffle(deal, random);
+      foldOf[rows[at]] = deal[place % folds];
+    }
   }
   return splitsOf(dataset, folds, (row) => foldOf[row]);
 }
@@ -73,9 +85,7 @@ function groupedFolds(dataset: Dataset, keys: Float64Array, folds: number, rando
   const foldOf = new Map<number, number>();
   for (const rows of shuffle(rowsByKey(keys, labelled), random).sort((a, b) => b.length - a.length)) {
     const shares = sizesOf(rows).map((size, label) => size / Math.max(1, totals[label]));
-    const fold = argmax(
-      held.map((own) => -own.reduce((overlap, share, label) => overlap + share * shares[label], 0)),
-    );
+    const fold = argmin(held.map((own) => dot(own, shares)));
     held[fold] = held[fold].map((share, label) => share + shares[label]);
     foldOf.set(keys[rows[0]], fold);
   }

@@ -1,17 +1,12 @@
-// Karakatič, EvoPreprocess (2020): every fold has its own searches, and a reducer combines their winners.
-import { InputError } from "../errors.ts";
 import {
   type Conclusion,
   type Method,
   type MethodContext,
   type Outcome,
-  planOf,
-  searchUnit,
   streamOf,
 } from "../experiment/method.ts";
-import { flipSign } from "../metrics/metric.ts";
-import { metrics } from "../metrics/registry.ts";
-import { ascending, mean } from "../numeric/arrays.ts";
+import { flipScore, planOf, searchUnit, winnersOf } from "../experiment/units.ts";
+import { mean } from "../numeric/arrays.ts";
 import type { SearchSpace } from "../optimizers/optimizer.ts";
 import { extendFront } from "../search/front.ts";
 import type { SearchOutcome } from "../search/search.ts";
@@ -42,29 +37,13 @@ export interface FoldScheme<Options extends Settings, Genome, Answer> {
   splits?(context: MethodContext<Options>): Split[];
 }
 
-export function checkSomeSucceeded(outcomes: Outcome[]): void {
-  const searches = outcomes as SearchOutcome<unknown>[];
-  if (searches.some(({ best }) => best)) return;
-  throw new InputError(
-    `Every candidate failed: ${searches[0].firstFailure}. Try another --metric or --model.`,
-  );
-}
-
-/** The searches' best candidates, best first. It fails if there is none. */
-export function winnersOf<Genome>(outcomes: Outcome[]): { genome: Genome; loss: number }[] {
-  checkSomeSucceeded(outcomes);
-  return (outcomes as SearchOutcome<Genome>[])
-    .flatMap(({ best }) => best ?? [])
-    .sort((a, b) => ascending(a.loss, b.loss));
-}
-
 export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
   scheme: FoldScheme<Options, Genome, Answer>,
 ): Method<Options, Answer> {
   return {
     stages: ({ folds, runs, evaluations }) => [{ name: "search", units: folds * runs, evaluations }],
     start(context) {
-      const { folds, runs, metric } = context.settings;
+      const { folds, runs } = context.settings;
       const splits =
         scheme.splits?.(context) ?? crossValidation(context.dataset, folds, streamOf(context, "folds"));
       // Groups or times can leave fewer usable splits than folds.
@@ -87,7 +66,7 @@ export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
             const { features } = decode(genome);
             const columns =
               features && namesOf(context.dataset.features).filter((_, feature) => features[feature]);
-            return { score: flipSign(metrics[metric], loss), size, columns };
+            return { score: flipScore(context.settings, loss), size, columns };
           },
         );
       }
@@ -122,7 +101,7 @@ export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
           const loss = mean(winners.map(([best]) => best.loss));
           return {
             answer: scheme.reduce(context, decoded),
-            score: flipSign(metrics[metric], loss),
+            score: flipScore(context.settings, loss),
             front: frontOf(outcomes),
           };
         },

@@ -25,6 +25,7 @@ export interface Choice {
 export interface ModelOptions extends ModelSettings {
   seed: string;
   probabilities: boolean;
+  once?: boolean;
 }
 
 function carriesWeight(weights: Float64Array): boolean {
@@ -52,6 +53,7 @@ export function prepareModel(
     validation,
     targets: gather(target.values, labelled),
     classCount: target.classes.length,
+    once: options.once,
   };
   const refit = learners[model].prepare(fold, { parameters, probabilities, seed });
   const own = dataset.weights && gather(dataset.weights, labelled);
@@ -81,11 +83,11 @@ export function predictWith(
   choice: Choice,
 ): Predictions {
   const probabilities = dataset.target.problem === "classification";
-  return prepareModel(dataset, rows, { ...settings, seed, probabilities })(choice);
+  return prepareModel(dataset, rows, { ...settings, seed, probabilities, once: true })(choice);
 }
 
 /** The model that a search scores its candidates with, on one split. */
-export function prepareSearchModel(
+function prepareSearchModel(
   { dataset, settings, seed }: MethodContext,
   { train, validation }: Split,
 ): (choice: Choice) => Predictions {

@@ -3,7 +3,7 @@ import type { Predictions } from "../learners/learner.ts";
 import { learners } from "../learners/registry.ts";
 import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
-import { argmax, argsort, gather, range, sum } from "../numeric/arrays.ts";
+import { argmin, argsortDown, gather, range, sum } from "../numeric/arrays.ts";
 import { anovaF } from "../operators/filters.ts";
 import type { NewRows } from "../table/held-out.ts";
 import { crossValidation } from "../table/splits.ts";
@@ -25,7 +25,7 @@ function filtered(finding: Finding, rows: NewRows): Predictions {
   const scores = filterScores(finding.dataset, anovaF);
   const features = new Uint8Array(scores.length);
   const size = sum((finding.answer as Selection).features);
-  for (const feature of argsort(scores.map((score) => -score)).slice(0, size)) features[feature] = 1;
+  for (const feature of argsortDown(scores).slice(0, size)) features[feature] = 1;
   return predictWith(finding, rows, { features });
 }
 
@@ -56,10 +56,10 @@ function movedThreshold(context: MethodContext, untouched: Predictions): Predict
       (at) => sorted[Math.floor((at * sorted.length) / THRESHOLDS_TRIED)],
     ),
   ];
-  const merits = thresholds.map(
-    (threshold) => -flipSign(metrics[settings.metric], score(decide(chances, threshold))),
+  const losses = thresholds.map((threshold) =>
+    flipSign(metrics[settings.metric], score(decide(chances, threshold))),
   );
-  return decide(secondClass(untouched), thresholds[argmax(merits)]);
+  return decide(secondClass(untouched), thresholds[argmin(losses)]);
 }
 
 function rebalanced(

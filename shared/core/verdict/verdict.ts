@@ -1,9 +1,11 @@
 import { type MethodContext, streamOf } from "../experiment/method.ts";
 import type { Predictions } from "../learners/learner.ts";
 import { metrics } from "../metrics/registry.ts";
-import { argmax, gather, groupBy, mean, range, sum, tally } from "../numeric/arrays.ts";
+import { argmax, gather, mean, range, sum, tally } from "../numeric/arrays.ts";
 import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
+import { rowsOf } from "../samplers/pool.ts";
 import type { Target } from "../table/dataset.ts";
+import { rowsByClass } from "../table/dataset.ts";
 import { prepareScorer } from "../tasks/model.ts";
 import { UNTOUCHED } from "./baselines.ts";
 import { type CalibrationBin, calibrationOf } from "./calibration.ts";
@@ -63,11 +65,9 @@ function guessesFor(
 }
 
 /** Each row is replaced by a random one of its own class, so that no resample lacks a class. */
-function resampler({ problem }: Target, answers: Float64Array): (random: Random) => Int32Array {
-  const all = range(answers.length);
-  const classes = [...groupBy(all, (row) => problem === "classification" && answers[row]).values()];
-  return (random) =>
-    Int32Array.from(classes.flatMap((rows) => rows.map(() => rows[randomIndex(random, rows.length)])));
+function resampler(target: Target, answers: Float64Array): (random: Random) => Int32Array {
+  const classes = rowsByClass({ ...target, values: answers }, range(answers.length));
+  return (random) => rowsOf(classes.map((rows) => rows.map(() => rows[randomIndex(random, rows.length)])));
 }
 
 function judge({ low, high }: Estimate): Judgement {

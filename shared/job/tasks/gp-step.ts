@@ -1,4 +1,5 @@
 // The formulas in a recipe, and the predictions that they add to a table.
+
 import * as z from "zod";
 import { quote } from "../../core/errors.ts";
 import { range } from "../../core/numeric/arrays.ts";
@@ -17,12 +18,10 @@ import {
 import type { GpSettings } from "../../core/tasks/gp/workshop.ts";
 import type { Finding } from "../../core/tasks/task.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
-import { checkNamesFree, findColumns } from "../columns.ts";
+import { checkNamesFree, findColumns, PREDICTION_COLUMN, predictionColumns } from "../columns.ts";
 import type { RecipeFrame } from "../recipe.ts";
 import type { ApplyOptions, Incoming } from "./definition.ts";
 import { levelOf } from "./levels.ts";
-
-export const PREDICTION_COLUMN = "prediction";
 
 const constant = z.number().min(-GREATEST_SIZE).max(GREATEST_SIZE);
 const level = z.string().nullable();
@@ -78,7 +77,7 @@ export function applyFormulas(
 ): Rewrite {
   const { classes } = recipe.target;
   const shown = predict ? classes : [];
-  const added = [PREDICTION_COLUMN, ...shown.map((label) => `probability_${label}`)];
+  const added = predictionColumns(shown);
   checkNamesFree(names, added, quote(fileName));
   const columns = findColumns(
     names,

@@ -1,36 +1,24 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
-import { describeStack, NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
+import { NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import type { GpAnswer } from "../../core/tasks/gp/answer.ts";
 import { MOST_NODES } from "../../core/tasks/gp/evaluator.ts";
-import { columnText, formulaLines, readableNotation } from "../../core/tasks/gp/notation.ts";
 import { QUICK_LOSSES } from "../../core/tasks/gp/paper.ts";
-import { judgesOnSample, MOST_JUDGING_ROWS } from "../../core/tasks/gp/terms.ts";
-import { emptyFormulas, type GpContext, type GpSettings } from "../../core/tasks/gp/workshop.ts";
-import type { Finding } from "../../core/tasks/task.ts";
-import type { Section } from "../../report/section.ts";
-import { grouped } from "../../report/wording.ts";
+import { emptyFormulas, type GpSettings } from "../../core/tasks/gp/workshop.ts";
+import { PREDICTION_COLUMN } from "../columns.ts";
 import { wholeNumber } from "../validation.ts";
 import type { TaskDefinition } from "./definition.ts";
-import { applyFormulas, type GpStep, gpStepSchema, PREDICTION_COLUMN, predictOwnTable } from "./gp-step.ts";
+import type { GpChanges } from "./gp-report.ts";
+import { gpChanges, gpSections } from "./gp-report.ts";
+import { applyFormulas, type GpStep, gpStepSchema, predictOwnTable } from "./gp-step.ts";
 
 const MOST_ROWS_UNSAMPLED = 20_000;
 const LARGE_TABLE_SAMPLING = "sbs:20000:15,rss:4000:3";
-const MOST_CLASSES_TABULATED = 20;
 
 const PAPER_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.2, leastMutations: 0 };
 const TERM_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.7, leastMutations: 0 };
-
-interface GpChanges {
-  /** As people read it. */
-  formula: string;
-  classes: string[];
-  /** On the training rows: for each true class, how many were predicted as each class. */
-  confusion: number[][];
-  sampling: string;
-}
 
 function defaults({ target, labelled }: Dataset, chosen: Partial<GpSettings>): Partial<GpSettings> {
   const { method = "terms", optimizer = "ga" } = chosen;
@@ -85,44 +73,6 @@ function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
   return settings;
 }
 
-function formulaText({
-  dataset: { target },
-  answer: { inputs, formulas },
-}: Finding<GpSettings, GpAnswer>): string {
-  const [name, classes] = [columnText(target.name), target.classes.map((label) => JSON.stringify(label))];
-  const sums = formulas.map((formula) => {
-    const { label = -1, threshold } = formula;
-    const subject = formulas.length > 1 ? `score(${classes[label]})` : label < 0 ? name : "score";
-    const shift =
-      formulas.length > 1 && threshold !== 0 ? [`${threshold < 0 ? "+" : "-"} ${Math.abs(threshold)}`] : [];
-    return `${subject} = ${[...formulaLines(formula, readableNotation(inputs)), ...shift].join("\n    ")}`;
-  });
-  const [{ label, threshold }] = formulas;
-  if (label === undefined) return sums[0];
-  const rule =
-    formulas.length > 1
-      ? "the class with the greatest score"
-      : `${classes[label]} if score > ${threshold}, else ${classes[1 - label]}`;
-  return [...sums, `${name} = ${rule}`].join("\n");
-}
-
-function samplingText(context: GpContext): string {
-  const { method, sampling, blockPeriod } = context.settings;
-  const judged = `${grouped(MOST_JUDGING_ROWS)} rows, and the weights were fitted to all`;
-  return describeStack(
-    parseStack(sampling, blockPeriod),
-    method === "terms" && judgesOnSample(context) ? judged : undefined,
-  );
-}
-
-function sections({ formula, classes, confusion, sampling }: GpChanges): Section[] {
-  const list: Section[] = [{ heading: "The formula", text: sampling, code: formula, brief: true }];
-  if (classes.length === 0 || classes.length > MOST_CLASSES_TABULATED) return list;
-  const rows = confusion.map((counts, label) => [classes[label], ...counts.map(grouped)]);
-  const table = { header: ["true \\ predicted", ...classes], rows };
-  return [...list, { heading: "Confusion matrix of the training rows", table, brief: true }];
-}
-
 export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
   description: "Evolve a formula that predicts the target",
   options: z.object({
@@ -153,11 +103,6 @@ export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
   apply: applyFormulas,
   output: predictOwnTable,
 
-  changes: (finding) => ({
-    formula: formulaText(finding),
-    classes: finding.dataset.target.classes,
-    confusion: finding.answer.confusion,
-    sampling: samplingText(finding),
-  }),
-  sections,
+  changes: gpChanges,
+  sections: gpSections,
 };

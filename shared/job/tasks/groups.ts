@@ -1,5 +1,6 @@
 import { gather, sum } from "../../core/numeric/arrays.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
+import { rowsByClass } from "../../core/table/dataset.ts";
 import type { Section } from "../../report/section.ts";
 import { figure } from "../../report/wording.ts";
 
@@ -16,18 +17,11 @@ export function groupChanges(
   after: ArrayLike<number>,
   before?: Float64Array,
 ): GroupChange[] {
-  const changeOf = (name: string, rows: Int32Array): GroupChange => ({
-    name,
+  return rowsByClass(target, labelled).map((rows, label) => ({
+    name: target.classes[label] ?? "all",
     before: before ? sum(gather(before, rows)) : rows.length,
     after: sum(gather(after, rows)),
-  });
-  if (target.problem === "regression") return [changeOf("all", labelled)];
-  return target.classes.map((name, label) =>
-    changeOf(
-      name,
-      labelled.filter((row) => target.values[row] === label),
-    ),
-  );
+  }));
 }
 
 export function groupSection(heading: string, axis: string, groups: GroupChange[]): Section {

@@ -6,15 +6,14 @@ import type { Dataset, Problem } from "../../core/table/dataset.ts";
 import { findName, namesOf } from "../../core/table/table.ts";
 import type { Selection, SelectionSettings } from "../../core/tasks/selection/selection.ts";
 import { keepColumns } from "../../formats/rewrite.ts";
-import type { Section } from "../../report/section.ts";
-import { count, figure } from "../../report/wording.ts";
 import { findColumns } from "../columns.ts";
 import { checkHasClasses, resolveModel } from "../suitability.ts";
 import { texts, wholeNumber } from "../validation.ts";
 import type { TaskDefinition } from "./definition.ts";
 import { firstPaper, PAPER_BUDGET } from "./paper-preset.ts";
+import type { SelectChanges } from "./select-report.ts";
+import { selectSections } from "./select-report.ts";
 
-const MOST_BARS = 40;
 const MOST_SEQUENTIAL_STEPS = 30;
 const SEARCH_ROWS = 3000;
 /** Past this, searches hardly share a row, so fewer of them give as steady a vote. */
@@ -47,12 +46,6 @@ const DISTRIBUTED_GA = {
 };
 
 const stepSchema = z.object({ task: z.literal("select"), columns: z.array(z.string()).min(1) });
-
-export interface SelectChanges {
-  columns: { name: string; kept: boolean; shareOfRuns?: number }[];
-  scoreBySize?: Selection["scoreBySize"];
-  testScore?: number;
-}
 
 function checkMethod(
   { target }: Dataset,
@@ -116,53 +109,6 @@ function checkLimits({ features }: Dataset, settings: SelectionSettings): Select
   return { ...settings, keep };
 }
 
-function sections(
-  { columns, scoreBySize, testScore }: SelectChanges,
-  { metric }: SelectionSettings,
-): Section[] {
-  const ranked = columns.toSorted((a, b) => (b.shareOfRuns ?? 0) - (a.shareOfRuns ?? 0));
-  const kept = ranked.filter((column) => column.kept);
-  const voted = columns[0].shareOfRuns !== undefined;
-  const percent = (share = 0): number => Math.round(100 * share);
-  const list: Section[] = [
-    {
-      heading: `Kept ${kept.length} of ${count(columns.length, "column")}`,
-      brief: true,
-      text:
-        testScore === undefined
-          ? undefined
-          : `On the tenth of the rows that was held back, ${metric} was ${figure(testScore)}.`,
-      table: {
-        header: ["column", ...(voted ? ["chosen in"] : [])],
-        rows: kept.map(({ name, shareOfRuns }) => [
-          name,
-          ...(voted ? [`${percent(shareOfRuns)}% of runs`] : []),
-        ]),
-      },
-    },
-  ];
-  if (voted) {
-    const bars = ranked.slice(0, MOST_BARS).map(({ name, kept, shareOfRuns }) => ({
-      label: name,
-      value: percent(shareOfRuns),
-      series: kept ? "kept" : "dropped",
-    }));
-    list.push({
-      heading: "How often each column was chosen",
-      chart: { kind: "bars", axis: "% of runs", bars },
-    });
-  }
-  if (scoreBySize) {
-    const points = scoreBySize.map(({ size, score }) => ({ x: size, y: score, series: metric }));
-    list.push({
-      heading: "Score against size",
-      text: "The search's own score for each number of columns. It saw these rows, so the curve is optimistic.",
-      chart: { kind: "lines", x: "columns", y: metric, logX: true, points, chosen: kept.length },
-    });
-  }
-  return list;
-}
-
 export const selectTask: TaskDefinition<
   SelectionSettings,
   Selection,
@@ -208,5 +154,5 @@ export const selectTask: TaskDefinition<
     scoreBySize,
     testScore,
   }),
-  sections,
+  sections: selectSections,
 };

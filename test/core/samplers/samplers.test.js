@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { asStored } from "../../../shared/core/codec.ts";
 import { range } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
-import { ActiveSample, poolOf } from "../../../shared/core/samplers/active-sample.ts";
+import { ActiveSample } from "../../../shared/core/samplers/active-sample.ts";
+import { poolOf } from "../../../shared/core/samplers/pool.ts";
 import { samplers } from "../../../shared/core/samplers/samplers.ts";
 import { parseStack } from "../../../shared/core/samplers/stacks.ts";
 

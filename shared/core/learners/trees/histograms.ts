@@ -1,5 +1,5 @@
 import { roundUp } from "../../numeric/arrays.ts";
-import { createWorkspace } from "../../numeric/workspace.ts";
+import { workspaceFor } from "../learner.ts";
 import { type BinnedColumn, binColumn, MOST_BINS } from "./bins.ts";
 import type { RankedColumn, RankedFold } from "./ranks.ts";
 import type { Rows } from "./splitter.ts";
@@ -48,15 +48,16 @@ export class Histograms {
 
   /** `held` histograms exist at once. `outputs` sizes the scores, which are kept here for the kernels' sake. */
   constructor(
-    { fold: { train, validation }, values, ranked }: RankedFold,
+    { fold, values, ranked }: RankedFold,
     regularisation: Regularisation,
     { held, outputs }: { held: number; outputs: number },
   ) {
+    const { train, validation } = fold;
     this.ranked = ranked;
     this.regularisation = regularisation;
     this.height = train.rows + validation.rows;
     this.room = ranked.reduce((places, { levels }) => places + Math.min(levels.length, MOST_BINS) + 1, BLOCK);
-    this.space = createWorkspace({
+    this.space = workspaceFor(fold)({
       values: [Float32Array, values.length],
       entries: [Int32Array, train.rows * roundUp(train.columns, BLOCK)],
       spans: [Int32Array, train.rows + 1],

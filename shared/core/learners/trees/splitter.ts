@@ -1,6 +1,6 @@
 import { roundUp } from "../../numeric/arrays.ts";
 import type { Kernels } from "../../numeric/compiled-kernels.ts";
-import { createWorkspace } from "../../numeric/workspace.ts";
+import { workspaceFor } from "../learner.ts";
 import { type RankedFold, writeOrder } from "./ranks.ts";
 
 // As in kernels/splits.
@@ -50,11 +50,8 @@ export class Splitter {
   private readonly valuesAt: number;
   private readonly scratchAt: number;
 
-  constructor(
-    { fold: { train, validation }, values, ranked }: RankedFold,
-    { binWidth, entropy }: Criterion,
-    room: SplitterRoom,
-  ) {
+  constructor({ fold, values, ranked }: RankedFold, { binWidth, entropy }: Criterion, room: SplitterRoom) {
+    const { train, validation } = fold;
     this.width = train.columns;
     this.height = train.rows + validation.rows;
     const mostDistinct = ranked.reduce((most, { levels }) => Math.max(most, levels.length), 1);
@@ -62,7 +59,7 @@ export class Splitter {
     const orderLength = sorts ? 2 * roundUp(train.rows + 1, 2) : 0;
     const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
     const binCount = LANES * binsALane;
-    const space = createWorkspace({
+    const space = workspaceFor(fold)({
       ranks: [Uint32Array, train.values.length],
       orders: [Int32Array, orderLength * this.width],
       orderPlans: [Int32Array, 4 * this.width],

@@ -1,8 +1,8 @@
-import type { Computed, Conclusion, Outcome } from "../../experiment/method.ts";
+import type { Conclusion, Outcome } from "../../experiment/method.ts";
+import { computedBy, winnersOf } from "../../experiment/units.ts";
 import { metrics } from "../../metrics/registry.ts";
 import { gather } from "../../numeric/arrays.ts";
 import type { SampledOutcome } from "../../samplers/sampled-search.ts";
-import { winnersOf } from "../fold-winners.ts";
 import { prepareScorer } from "../model.ts";
 import { type Formula, type FormulaModel, predictRows } from "./formula.ts";
 import { inputsUsed, renumbered, type Tree } from "./tree.ts";
@@ -48,5 +48,5 @@ export function answerOf(workshop: Workshop, formulas: Formula[]): Conclusion<Gp
 
 /** Both methods end with one unit that computes the answer. */
 export function lastValue(outcomes: Outcome[][]): Conclusion<GpAnswer> {
-  return (outcomes[outcomes.length - 1][0] as Computed<Conclusion<GpAnswer>>).value;
+  return computedBy(outcomes[outcomes.length - 1][0]);
 }

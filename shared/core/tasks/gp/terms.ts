@@ -1,5 +1,8 @@
 // A formula is built a term at a time. Each round evolves trees against what the formula still gets wrong.
-import { type Computed, lazily, type Method, type Outcome, streamOf } from "../../experiment/method.ts";
+
+import { type Computed, type Method, type Outcome, streamOf } from "../../experiment/method.ts";
+import { computedBy } from "../../experiment/units.ts";
+import { lazily } from "../../lazily.ts";
 import { range, sum } from "../../numeric/arrays.ts";
 import { log } from "../../numeric/portable-math.ts";
 import { ActiveSample } from "../../samplers/active-sample.ts";
@@ -118,7 +121,7 @@ export const termsMethod: Method<GpSettings, GpAnswer> = {
       unit(stage, run, earlier) {
         if (stage === 0) return { compute: () => builder.begin() };
         const searching = stage % 2 === 1;
-        const fitted = (earlier[stage - (searching ? 1 : 2)][0] as Computed<FittedFormula[]>).value;
+        const fitted = computedBy<FittedFormula[]>(earlier[stage - (searching ? 1 : 2)][0]);
         if (stage > 2 * context.settings.terms) return { compute: () => builder.finish(fitted) };
         if (!searching) return { compute: () => builder.extend(fitted, earlier[stage - 1]) };
         return builder.searchUnit({

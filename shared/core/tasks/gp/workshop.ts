@@ -1,13 +1,8 @@
-import {
-  lazily,
-  type MethodContext,
-  planOf,
-  type SearchUnit,
-  searchUnit,
-  streamOf,
-} from "../../experiment/method.ts";
+import { type MethodContext, type SearchUnit, streamOf } from "../../experiment/method.ts";
+import { planOf, searchUnit } from "../../experiment/units.ts";
+import { lazily } from "../../lazily.ts";
 import { randomIndex } from "../../numeric/random.ts";
-import { poolOf } from "../../samplers/active-sample.ts";
+import { poolOf } from "../../samplers/pool.ts";
 import { sampledUnit } from "../../samplers/sampled-search.ts";
 import { parseStack } from "../../samplers/stacks.ts";
 import type { Objective } from "../../search/evaluation.ts";

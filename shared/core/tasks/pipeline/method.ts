@@ -1,23 +1,20 @@
 // Giovanelli, Bilalli and Abello (2021), section 4: each prototype is searched with the model as it was
 // given, and then the model is tuned for the best pipeline.
+
 import { InputError } from "../../errors.ts";
 import {
-  type Computed,
-  lazily,
   type Method,
   type Outcome,
   type Procedure,
-  planOf,
   type Stage,
-  searchUnit,
   streamOf,
   type Unit,
 } from "../../experiment/method.ts";
-import { flipSign } from "../../metrics/metric.ts";
-import { metrics } from "../../metrics/registry.ts";
+import { checkSomeSucceeded, computedBy, flipScore, planOf, searchUnit } from "../../experiment/units.ts";
+import { lazily } from "../../lazily.ts";
 import { ascending } from "../../numeric/arrays.ts";
 import type { Output } from "../../operators/outputs.ts";
-import { atMostRows } from "../../samplers/subsets.ts";
+import { atMostRows } from "../../samplers/pool.ts";
 import { evaluateBatch } from "../../search/evaluation.ts";
 import type { SearchOutcome } from "../../search/search.ts";
 import type { ModelSettings } from "../../settings.ts";
@@ -94,7 +91,7 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   }
 
   conclude(outcomes: Outcome[][]): { answer: PipelineAnswer; score: number } {
-    const [{ value: answer }] = this.outcomesOf("fit", outcomes) as Computed<PipelineAnswer>[];
+    const answer = computedBy<PipelineAnswer>(this.outcomesOf("fit", outcomes)[0]);
     return { answer, score: answer.score };
   }
 
@@ -142,7 +139,7 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   }
 
   private scoreOf(loss: number): number {
-    return flipSign(metrics[this.context.settings.metric], loss);
+    return flipScore(this.context.settings, loss);
   }
 
   /** Best first. Of equals, the shorter pipeline leads, and then the earlier. */
@@ -180,9 +177,8 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
       ...this.winners("baseline", outcomes),
       ...this.prototypeWinners(outcomes),
     ]);
-    if (found.length > 0) return found;
-    const [{ firstFailure }] = this.outcomesOf("baseline", outcomes) as Search[];
-    throw new InputError(`Every candidate failed: ${firstFailure}. Try another --metric or --model.`);
+    if (found.length === 0) checkSomeSucceeded(this.outcomesOf("baseline", outcomes));
+    return found;
   }
 
   /** A stand-in's score, or a sample's, cannot be set against another. */

@@ -1,4 +1,5 @@
 // The steps N, D, F and R. Each is fitted on a fold's training rows alone.
+
 import type { Fold } from "../../learners/learner.ts";
 import { argsort, gather, range, roundUp } from "../../numeric/arrays.ts";
 import { binEdges } from "../../operators/discretise.ts";
@@ -11,8 +12,9 @@ import {
   standardScaling,
 } from "../../operators/normalise.ts";
 import { columnDistribution } from "../../operators/order-statistics.ts";
-import { type Output, perMatrix, transform } from "../../operators/outputs.ts";
+import { type Output, transform } from "../../operators/outputs.ts";
 import { principalComponents } from "../../operators/pca.ts";
+import { perMatrix } from "../../operators/per-matrix.ts";
 import { condensedNeighbours, nearMiss, smoteToBalance } from "../../operators/rebalance.ts";
 import type { Synthetic } from "../../operators/smote.ts";
 import { columnOf, createMatrix } from "../../table/matrix.ts";

@@ -85,12 +85,10 @@ export class Runner {
   /** The learner gets the matrices as they are, with no scaling of its own. */
   predict(pipeline: Pipeline, { model, modelOptions }: ModelSettings, probabilities: boolean): Predictions {
     const rows = this.rowsAfter(pipeline);
-    const refit = learners[model].prepare(rows, {
-      parameters: modelOptions,
-      probabilities,
-      seed: this.seed,
-      once: true,
-    });
+    const refit = learners[model].prepare(
+      { ...rows, once: true },
+      { parameters: modelOptions, probabilities, seed: this.seed },
+    );
     return refit({ mask: new Uint8Array(rows.train.columns).fill(1), weights: rows.weights });
   }
 

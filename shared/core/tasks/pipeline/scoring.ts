@@ -4,7 +4,7 @@ import { metrics } from "../../metrics/registry.ts";
 import { gather, mean } from "../../numeric/arrays.ts";
 import type { ModelSettings } from "../../settings.ts";
 import { classSizes, type Dataset } from "../../table/dataset.ts";
-import { crossValidation, mostFolds, type Split } from "../../table/splits.ts";
+import { crossValidation, mostFolds, type Split, splitsOf } from "../../table/splits.ts";
 import { prepareScorer } from "../model.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 import type { Pipeline, PipelineContext } from "./pipeline.ts";
@@ -15,7 +15,8 @@ const MOST_LOSSES_KEPT = 50_000;
 export type PipelineLoss = (pipeline: Pipeline, model: ModelSettings) => number;
 
 /** scikit-learn's unshuffled StratifiedKFold, or its KFold for a numeric target. */
-export function foldsInOrder({ target, labelled }: Dataset, folds: number): Split[] {
+export function foldsInOrder(dataset: Dataset, folds: number): Split[] {
+  const { target, labelled } = dataset;
   const labelOf = (row: number): number => (target.classes.length > 0 ? target.values[row] : 0);
   const sizes = target.classes.length > 0 ? classSizes(target, labelled) : [labelled.length];
   // The classes, in order of appearance, are dealt out as one pile. That fixes only how many each fold gets.
@@ -28,11 +29,7 @@ export function foldsInOrder({ target, labelled }: Dataset, folds: number): Spli
       queue.sort((a, b) => b - a),
     );
   }
-  const foldOf = labelled.map((row) => queues.get(labelOf(row))?.pop() as number);
-  return Array.from({ length: folds }, (_, fold) => ({
-    train: labelled.filter((_, place) => foldOf[place] !== fold),
-    validation: labelled.filter((_, place) => foldOf[place] === fold),
-  }));
+  return splitsOf(dataset, folds, (row) => queues.get(labelOf(row))?.pop() as number);
 }
 
 /** All the rows that candidates are trained and scored on come from here. */

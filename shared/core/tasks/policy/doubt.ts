@@ -1,5 +1,6 @@
 // Which rows mislead a learner: those that steadier models, which never saw them, get wrong.
 // It is edited nearest neighbours with second opinions, and with the boundary put where the metric wants it.
+
 import { type MethodContext, streamOf } from "../../experiment/method.ts";
 import { learners } from "../../learners/registry.ts";
 import { flipSign } from "../../metrics/metric.ts";
@@ -7,7 +8,7 @@ import { metrics } from "../../metrics/registry.ts";
 import { argmax, argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
 import { defaultsOf, type ParameterValues } from "../../parameters.ts";
-import { atMostRows } from "../../samplers/subsets.ts";
+import { atMostRows } from "../../samplers/pool.ts";
 import { classSizes } from "../../table/dataset.ts";
 import { crossValidation, mostFolds } from "../../table/splits.ts";
 import { prepareModel, prepareScorer } from "../model.ts";

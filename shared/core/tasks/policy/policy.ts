@@ -1,7 +1,7 @@
 import type { MethodContext } from "../../experiment/method.ts";
 import { argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
-import { positionsByClass } from "../sampling/points.ts";
+import { positionsByClass } from "../../table/dataset.ts";
 import { marginsOf } from "./doubt.ts";
 
 /** A rule for sampling or weighting any table. All zeros changes nothing. */

@@ -1,24 +1,15 @@
 // A gene for each row overfits the rows that score it. So the default sampling and weighting evolve a rule
 // of a few genes, each search on folds of its own, and their average meets "change nothing" on fresh ones.
-import {
-  type Computed,
-  type Method,
-  type MethodContext,
-  type Outcome,
-  planOf,
-  searchUnit,
-  streamOf,
-} from "../../experiment/method.ts";
-import { flipSign } from "../../metrics/metric.ts";
-import { metrics } from "../../metrics/registry.ts";
+
+import { type Method, type MethodContext, type Outcome, streamOf } from "../../experiment/method.ts";
+import { computedBy, flipScore, planOf, searchUnit, winnersOf } from "../../experiment/units.ts";
 import { mean, sum, variance } from "../../numeric/arrays.ts";
 import { unitCube } from "../../optimizers/unit-cube.ts";
-import { atMostRows } from "../../samplers/subsets.ts";
+import { atMostRows } from "../../samplers/pool.ts";
 import { evaluateBatch, type Objective } from "../../search/evaluation.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
 import { crossValidation } from "../../table/splits.ts";
-import { winnersOf } from "../fold-winners.ts";
 import { type Choice, prepareLoss, withOwnModel } from "../model.ts";
 import { POLICY_GENES, type Policy, policyOf } from "./policy.ts";
 
@@ -59,7 +50,7 @@ function chooseFinalist(
   folds: number,
 ): { genome: Float32Array; loss: number } {
   const [, rule] = finalistsOf(searches);
-  const losses = (repeats as Computed<Float64Array[]>[]).flatMap(({ value }) => value);
+  const losses = repeats.flatMap(computedBy<Float64Array[]>);
   const [untouched, changed] = [0, 1].map((finalist) => mean(losses.map((fold) => fold[finalist])));
   const error = Math.sqrt(variance(losses.map((fold) => fold[0] - fold[1])) / folds) || 0;
   return untouched + MARGIN * error <= changed
@@ -126,11 +117,8 @@ export function policyMethod<Options extends Settings, Answer>(
         return { compute: () => ({ evaluations: 0, value: answer() }) };
       },
       conclude: (outcomes) => ({
-        answer: (outcomes[2][0] as Computed<Answer>).value,
-        score: flipSign(
-          metrics[context.settings.metric],
-          chooseFinalist(outcomes, context.settings.folds).loss,
-        ),
+        answer: computedBy(outcomes[2][0]),
+        score: flipScore(context.settings, chooseFinalist(outcomes, context.settings.folds).loss),
       }),
     }),
   };

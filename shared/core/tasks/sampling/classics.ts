@@ -1,11 +1,14 @@
 // The usual samplers, as methods that a search can be compared with.
-import { directMethod, type Method, type MethodContext, streamOf } from "../../experiment/method.ts";
+
+import { type Method, type MethodContext, streamOf } from "../../experiment/method.ts";
+import { directMethod } from "../../experiment/units.ts";
 import { range } from "../../numeric/arrays.ts";
 import { nearestNeighbours } from "../../operators/neighbours.ts";
 import { joinSynthetic } from "../../operators/smote.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
-import { pickSynthetic, pointsOf, positionsByClass, synthesise } from "./points.ts";
+import { positionsByClass } from "../../table/dataset.ts";
+import { pickSynthetic, pointsOf, synthesise } from "./points.ts";
 import { restoreLostClasses, type Sample, withSynthetic } from "./sampling.ts";
 
 const EDITING_NEIGHBOURS = 3;

@@ -55,12 +55,3 @@ export function pickSynthetic({ parents, neighbours, gaps }: Synthetic, picked: 
     gaps: Float64Array.from(picked, (at) => gaps[at]),
   };
 }
-
-/** Each class's rows as positions in `labelled`; for regression, all as one. */
-export function positionsByClass({ target, labelled }: Dataset): Int32Array[] {
-  const positions = range(labelled.length);
-  if (target.problem === "regression") return [positions];
-  return target.classes.map((_, label) =>
-    positions.filter((position) => target.values[labelled[position]] === label),
-  );
-}

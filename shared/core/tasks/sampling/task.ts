@@ -1,4 +1,5 @@
-import { directMethod, type MethodContext } from "../../experiment/method.ts";
+import type { MethodContext } from "../../experiment/method.ts";
+import { directMethod } from "../../experiment/units.ts";
 import type { Predictions } from "../../learners/learner.ts";
 import type { NewRows } from "../../table/held-out.ts";
 import { foldWinnersMethod } from "../fold-winners.ts";

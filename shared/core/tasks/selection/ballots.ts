@@ -1,4 +1,4 @@
-import { argsort, sum } from "../../numeric/arrays.ts";
+import { argsortDown, sum } from "../../numeric/arrays.ts";
 import type { Random } from "../../numeric/random.ts";
 
 /** A candidate starts with about this many columns, or fewer in a narrow table. */
@@ -30,7 +30,7 @@ export class Ballots {
   constructor(filterScores: Float64Array, mostColumns: number) {
     const count = filterScores.length;
     const merits = new Float64Array(count);
-    for (const [rank, feature] of argsort(filterScores.map((score) => -score)).entries())
+    for (const [rank, feature] of argsortDown(filterScores).entries())
       merits[feature] = 1 / (rank + RANK_OFFSET);
     const scale = Math.min(count / 2, 1.5 * Math.sqrt(count), MOST_FIRST_COLUMNS, mostColumns) / sum(merits);
     this.first = merits.map((merit) => Math.min(0.5, merit * scale));
@@ -53,7 +53,7 @@ export class Ballots {
       ...required,
       ...[...chances.keys()].filter((feature) => random() < POOL_WIDTH * chances[feature]),
     ]);
-    for (const feature of drawn.size < least ? argsort(chances.map((chance) => -chance)) : []) {
+    for (const feature of drawn.size < least ? argsortDown(chances) : []) {
       if (drawn.size < least) drawn.add(feature);
     }
     const features = [...drawn].sort((a, b) => a - b);

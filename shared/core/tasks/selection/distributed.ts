@@ -1,5 +1,7 @@
 // Distributed Genetic Algorithm for Feature Selection: bit strings, scored on one 70/20/10 split.
-import { type Computed, type Method, streamOf } from "../../experiment/method.ts";
+
+import { type Method, streamOf } from "../../experiment/method.ts";
+import { computedBy } from "../../experiment/units.ts";
 import { gather } from "../../numeric/arrays.ts";
 import { bitStrings } from "../../optimizers/bit-strings.ts";
 import type { Dataset } from "../../table/dataset.ts";
@@ -74,7 +76,7 @@ export const distributedSelection: Method<SelectionSettings, Selection> = {
             },
       conclude(outcomes) {
         const { answer, ...rest } = searching.conclude(outcomes);
-        return { ...rest, answer: { ...answer, testScore: (outcomes[1][0] as Computed<number>).value } };
+        return { ...rest, answer: { ...answer, testScore: computedBy<number>(outcomes[1][0]) } };
       },
     };
   },

@@ -1,4 +1,5 @@
-import { directMethod, type Method } from "../../experiment/method.ts";
+import type { Method } from "../../experiment/method.ts";
+import { directMethod } from "../../experiment/units.ts";
 import { gather } from "../../numeric/arrays.ts";
 import type { Filter } from "../../operators/filters.ts";
 import type { Dataset } from "../../table/dataset.ts";

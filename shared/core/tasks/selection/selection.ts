@@ -1,5 +1,5 @@
 import type { MethodContext } from "../../experiment/method.ts";
-import { argsort, sum } from "../../numeric/arrays.ts";
+import { argsort, argsortDown, sum } from "../../numeric/arrays.ts";
 import type { Settings } from "../../settings.ts";
 
 export interface SelectionSettings extends Settings {
@@ -41,9 +41,7 @@ export function maskMender(
     for (let feature = 0; feature < mask.length; feature++) count += mask[feature];
     if (count >= minColumns && count <= maxColumns) return mask;
     const wanted = count < minColumns ? 1 : 0;
-    const order = argsort(
-      Float64Array.from(mask, (_, feature) => (wanted ? -merit[feature] : merit[feature])),
-    );
+    const order = (wanted ? argsortDown : argsort)(Float64Array.from(mask, (_, feature) => merit[feature]));
     for (const feature of order) {
       if (count >= minColumns && count <= maxColumns) break;
       if (mask[feature] === wanted || required.includes(feature)) continue;
@@ -57,7 +55,7 @@ export function maskMender(
 /** The `size` features with the most merit, within the user's limits. */
 export function bestFeatures(context: SelectionContext, merit: ArrayLike<number>, size: number): Uint8Array {
   const mask = new Uint8Array(merit.length);
-  const first = [...requiredFeatures(context), ...argsort(Array.from(merit, (value) => -value))];
+  const first = [...requiredFeatures(context), ...argsortDown(merit)];
   for (const feature of [...new Set(first)].slice(0, size)) mask[feature] = 1;
   return maskMender(context)(mask, merit);
 }

@@ -1,12 +1,11 @@
 // Sequential forward selection (Whitney, 1971), as an ask/tell search so that it shards and resumes.
-import { type Method, planOf, searchUnit, streamOf } from "../../experiment/method.ts";
-import { flipSign } from "../../metrics/metric.ts";
-import { metrics } from "../../metrics/registry.ts";
-import { argmax, mean } from "../../numeric/arrays.ts";
+
+import { type Method, streamOf } from "../../experiment/method.ts";
+import { flipScore, planOf, searchUnit, winnersOf } from "../../experiment/units.ts";
+import { argmin, mean } from "../../numeric/arrays.ts";
 import { bitStrings } from "../../optimizers/bit-strings.ts";
 import type { Optimizer } from "../../optimizers/optimizer.ts";
 import { crossValidation } from "../../table/splits.ts";
-import { winnersOf } from "../fold-winners.ts";
 import { prepareLoss } from "../model.ts";
 import {
   requiredFeatures,
@@ -30,7 +29,7 @@ function forwardSteps(context: SelectionContext): Optimizer<Uint8Array, { kept: 
       return kept.length - steps.length < context.settings.maxColumns ? steps : [];
     },
     tell(state, { genomes, losses }) {
-      state.kept = genomes[argmax(losses.map((loss) => -loss))];
+      state.kept = genomes[argmin(losses)];
     },
   };
 }
@@ -58,7 +57,7 @@ export const sequentialSelection: Method<SelectionSettings, Selection> = {
       },
       conclude([outcomes]) {
         const [{ genome, loss }] = winnersOf<Uint8Array>(outcomes);
-        return { answer: { features: genome }, score: flipSign(metrics[settings.metric], loss) };
+        return { answer: { features: genome }, score: flipScore(settings, loss) };
       },
     };
   },

@@ -1,6 +1,7 @@
 // How many of the best-voted columns to keep, judged on folds that no search used.
+
 import { learners } from "../../learners/registry.ts";
-import { argmax, mean, variance } from "../../numeric/arrays.ts";
+import { argmin, mean, variance } from "../../numeric/arrays.ts";
 import { evaluateBatch } from "../../search/evaluation.ts";
 import type { Split } from "../../table/splits.ts";
 import { prepareLoss, withOwnModel } from "../model.ts";
@@ -43,7 +44,7 @@ export function chooseSize(
   folds: Float64Array[],
 ): { losses: number[]; chosen: number } {
   const losses = Array.from(folds[0], (_, at) => mean(folds.map((fold) => fold[at])));
-  const [best, last] = [argmax(losses.map((loss) => -loss)), losses.length - 1];
+  const [best, last] = [argmin(losses), losses.length - 1];
   const error = Math.sqrt(variance(folds.map((fold) => fold[last] - fold[best])) / SIZE_FOLDS);
   const margin = learners[settings.model].toleratesNoise ? MARGIN_IF_NOISE_IS_TOLERATED : MARGIN;
   const lastChangesNothing = settings.maxColumns >= dataset.features.length;

@@ -1,4 +1,4 @@
-import { directMethod } from "../../experiment/method.ts";
+import { directMethod } from "../../experiment/units.ts";
 import { anovaF, chiSquared, mutualInformation } from "../../operators/filters.ts";
 import { foldWinnersMethod } from "../fold-winners.ts";
 import { predictWith } from "../model.ts";

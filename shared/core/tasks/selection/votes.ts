@@ -1,26 +1,22 @@
 // Many short searches, each on a split of its own, vote on the columns. Each overfits its split, but they
 // overfit differently, and agree on what is real. A round starts where the votes so far point.
+
 import {
-  type Computed,
   type Conclusion,
   type Method,
   type Outcome,
   type Procedure,
-  planOf,
-  searchUnit,
   streamOf,
   type Unit,
 } from "../../experiment/method.ts";
-import { flipSign } from "../../metrics/metric.ts";
-import { metrics } from "../../metrics/registry.ts";
-import { argmax, sum } from "../../numeric/arrays.ts";
+import { checkSomeSucceeded, computedBy, flipScore, planOf, searchUnit } from "../../experiment/units.ts";
+import { argmin, sum } from "../../numeric/arrays.ts";
 import type { Random } from "../../numeric/random.ts";
 import { anovaF } from "../../operators/filters.ts";
 import { unitCube } from "../../optimizers/unit-cube.ts";
-import { atMostRows } from "../../samplers/subsets.ts";
+import { atMostRows } from "../../samplers/pool.ts";
 import type { SearchOutcome } from "../../search/search.ts";
 import { crossValidation, type Split } from "../../table/splits.ts";
-import { checkSomeSucceeded } from "../fold-winners.ts";
 import { prepareLoss } from "../model.ts";
 import { Ballots, type Pool } from "./ballots.ts";
 import { filterScores } from "./filters.ts";
@@ -41,8 +37,6 @@ const SIZE_REPEATS = 2;
 const LARGER_SAMPLE = 5;
 /** What a column must earn, in the metric's units; for regression, as a share of the whole pool's loss. */
 const COLUMN_COST = 0.001;
-
-const computed = <Value>(outcome: Outcome): Value => (outcome as Computed<Value>).value;
 
 class Voting implements Procedure<Selection> {
   private readonly context: SelectionContext;
@@ -79,9 +73,9 @@ class Voting implements Procedure<Selection> {
     const ballots = this.ballotsAfter(outcomes);
     const sizes = sizesToTry(context);
     const { losses, chosen } = this.choice(outcomes);
-    const [onAllRows] = outcomes[ALL_ROWS_STAGE]?.flatMap(computed<Float64Array[]>) ?? [];
-    const size = onAllRows ? this.finalists(outcomes)[argmax(onAllRows.map((loss) => -loss))] : sizes[chosen];
-    const scores = losses.map((loss) => flipSign(metrics[context.settings.metric], loss));
+    const [onAllRows] = outcomes[ALL_ROWS_STAGE]?.flatMap(computedBy<Float64Array[]>) ?? [];
+    const size = onAllRows ? this.finalists(outcomes)[argmin(onAllRows)] : sizes[chosen];
+    const scores = losses.map((loss) => flipScore(context.settings, loss));
     const scoreBySize = sizes
       .map((each, at) => ({ size: each, score: scores[at] }))
       .filter(({ score }) => Number.isFinite(score));
@@ -98,7 +92,7 @@ class Voting implements Procedure<Selection> {
   }
 
   private choice(outcomes: Outcome[][]): ReturnType<typeof chooseSize> {
-    return chooseSize(this.context, outcomes[SIZES_STAGE].flatMap(computed<Float64Array[]>));
+    return chooseSize(this.context, outcomes[SIZES_STAGE].flatMap(computedBy<Float64Array[]>));
   }
 
   /** The size that won on samples, and the next: more rows can make use of more columns. */
@@ -158,7 +152,7 @@ class Voting implements Procedure<Selection> {
   private ballotsAfter([[filter], ...later]: Outcome[][]): Ballots {
     const rounds = later.slice(0, ROUNDS);
     if (this.latest?.rounds === rounds.length) return this.latest.ballots;
-    const ballots = new Ballots(computed(filter), this.context.settings.maxColumns);
+    const ballots = new Ballots(computedBy(filter), this.context.settings.maxColumns);
     for (const [at, searches] of rounds.entries()) {
       checkSomeSucceeded(searches);
       const kept = (searches as SearchOutcome<Float32Array>[]).flatMap(({ best }, index) => {

@@ -1,5 +1,5 @@
 import { mean } from "../../numeric/arrays.ts";
-import { poolOf } from "../../samplers/active-sample.ts";
+import { poolOf } from "../../samplers/pool.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
 import { type Policy, policyClasses } from "../policy/policy.ts";

@@ -1,4 +1,4 @@
-import { directMethod } from "../../experiment/method.ts";
+import { directMethod } from "../../experiment/units.ts";
 import { gather } from "../../numeric/arrays.ts";
 import type { Settings } from "../../settings.ts";
 import { foldWinnersMethod } from "../fold-winners.ts";

@@ -1,5 +1,5 @@
 // Times every task through the command line, the library and the emulated fleet, on generated tables.
-// npm run bench -- [WORD...] keeps the cases whose name has every word, such as: npm run bench -- select large
+// npm run bench -- tasks [WORD...] keeps the cases whose name has every word, such as `select large`.
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

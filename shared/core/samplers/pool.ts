@@ -1,9 +1,26 @@
+import { sum } from "../numeric/arrays.ts";
 import type { Random } from "../numeric/random.ts";
 import type { Dataset } from "../table/dataset.ts";
-import { poolOf, rowsOf } from "./active-sample.ts";
+import { rowsByClass } from "../table/dataset.ts";
+import type { Pool } from "./samplers.ts";
 import { drawRows } from "./samplers.ts";
 
 const LEAST_ROWS_A_CLASS = 25;
+
+/** The dataset's rows by class. Rows that weigh nothing are left out. */
+export function poolOf({ target, labelled, weights }: Dataset): Pool {
+  return rowsByClass(target, weights ? labelled.filter((row) => weights[row] > 0) : labelled);
+}
+
+export function rowsOf(pool: Pool): Int32Array {
+  const rows = new Int32Array(sum(pool.map((own) => own.length)));
+  let filled = 0;
+  for (const own of pool) {
+    rows.set(own, filled);
+    filled += own.length;
+  }
+  return rows.sort();
+}
 
 /** A random subset of about `most` rows, with the classes in proportion, except that none becomes tiny. */
 export function atMostRows(dataset: Dataset, most: number, random: Random): Dataset {

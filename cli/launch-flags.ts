@@ -1,0 +1,33 @@
+// The flags that the task commands, `run` and the fleet's commands share.
+
+import { type Command, Option } from "commander";
+import { toNumber } from "./flags.ts";
+export const fleetFlag = (description: string): Option => new Option("--fleet [stack]", description);
+
+export const outFlag = (): Option =>
+  new Option("--out <folder>", "Where the results go (default: a new folder under evoprep-results)");
+
+export const jsonFlag = (): Option => new Option("--json", "Print the result as JSON");
+
+export const detachFlag = (): Option =>
+  new Option("--detach", "On the fleet: print the job's ticket and return");
+
+export const costCapFlag = (): Option =>
+  new Option("--cost-cap <dollars>", "On the fleet: stop at this cost (default: the fleet's cap)").argParser(
+    toNumber,
+  );
+
+export function addLaunchFlags(command: Command): Command {
+  return command
+    .addOption(outFlag())
+    .option(
+      "--plugin <file>",
+      "A module with your own optimizer, learner or objective",
+      (file, earlier: string[] = []) => [...earlier, file],
+    )
+    .addOption(fleetFlag("Run on AWS, where the data may be an s3:// address (default stack: Evoprep)"))
+    .addOption(detachFlag())
+    .addOption(costCapFlag())
+    .option("--dry-run", "Estimate time and cost from a short probe, and run nothing")
+    .addOption(jsonFlag());
+}

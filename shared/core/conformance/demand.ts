@@ -1,0 +1,3 @@
+export function demand(holds: boolean, fault: string): void {
+  if (!holds) throw new Error(fault);
+}

@@ -1,0 +1,101 @@
+import { InputError } from "../core/errors.ts";
+import { placeIn } from "./file-names.ts";
+import type { Cell, RowBatch } from "./grid.ts";
+import { rowsPerBatch } from "./grid.ts";
+import { checkSize, LIMITS, overLimit } from "./limits.ts";
+import type { Source } from "./source.ts";
+import { readText } from "./text.ts";
+
+export interface Line {
+  text: string;
+  line: number;
+}
+
+/** Its message lacks a subject, which whoever knows the line supplies. */
+export class LineError extends Error {}
+
+export function countOf(character: string, text: string, end = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0 && at < end; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
+export function atLine<Result>(fileName: string, line: () => number, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof LineError
+      ? new InputError(`${placeIn(fileName, line())} ${error.message}`)
+      : error;
+  }
+}
+
+export function checkLineLength(fileName: string, { text, line }: Line): void {
+  if (text.length <= LIMITS.lineCharacters) return;
+  throw overLimit(placeIn(fileName, line), LIMITS.lineCharacters, "characters", "Is a quote left open?");
+}
+
+/** The lines that are not blank, trimmed, some at a time. */
+async function* readLines(source: Source, encoding: string | undefined): AsyncGenerator<Line[]> {
+  let rest = "";
+  let line = 1;
+  let afterReturn = false;
+  const numbered = (texts: string[]): Line[] =>
+    texts.map((text) => ({ text: text.trim(), line: line++ })).filter(({ text }) => text !== "");
+  for await (const more of readText(source, encoding)) {
+    const texts = more.slice(Number(afterReturn && more[0] === "\n")).split(/\r\n?|\n/);
+    afterReturn = more.endsWith("\r");
+    texts[0] = rest + texts[0];
+    rest = texts.pop() as string;
+    yield numbered(texts);
+    checkLineLength(source.name, { text: rest, line });
+    checkSize(source.name, line - 1, 1);
+  }
+  yield numbered([rest]);
+}
+
+/** Shows `visit` each line, until it returns true. */
+export async function visitLines(
+  source: Source,
+  encoding: string | undefined,
+  visit: (text: string, line: number) => boolean | undefined,
+): Promise<void> {
+  for await (const lines of readLines(source, encoding)) {
+    if (
+      lines.some(({ text, line }) =>
+        atLine(
+          source.name,
+          () => line,
+          () => visit(text, line),
+        ),
+      )
+    )
+      return;
+  }
+}
+
+/** A row for each line that `parse` gives one for. Batches are cut by cells, as a sparse line swells. */
+export async function* parseLines(
+  source: Source,
+  { encoding, width }: { encoding: string | undefined; width: number },
+  parse: (text: string, line: number) => Cell[] | undefined,
+): AsyncGenerator<RowBatch> {
+  const size = rowsPerBatch(width);
+  for await (const some of readLines(source, encoding)) {
+    for (let start = 0; start < some.length; start += size) {
+      const rows: Cell[][] = [];
+      const lines: number[] = [];
+      for (const { text, line } of some.slice(start, start + size)) {
+        const cells = atLine(
+          source.name,
+          () => line,
+          () => parse(text, line),
+        );
+        if (!cells) continue;
+        rows.push(cells);
+        lines.push(line);
+      }
+      yield { rows, lineOf: (row) => lines[row] };
+    }
+  }
+}

@@ -1,0 +1,31 @@
+// Where a job's files are found, and where its results go.
+
+import { isAbsolute, join, parse } from "node:path";
+import { InputError } from "../core/errors.ts";
+import type { Opener } from "../job/ingest.ts";
+import { fileSource } from "./files.ts";
+export interface Locating {
+  /** The folder that the job's paths start from. By default, the current one. */
+  base?: string;
+}
+
+export function locate(path: string, { base = "" }: Locating): string {
+  return isAbsolute(path) ? path : join(base, path);
+}
+
+export function fileOpener(locating: Locating): Opener {
+  return async (name) => {
+    if (name.startsWith("s3://"))
+      throw new InputError("An s3:// address needs --fleet. Add it, or download the table.");
+    return fileSource(locate(name, locating));
+  };
+}
+
+/** Where results go when no folder is named. */
+export function defaultFolder(
+  about: { data: string; steps: { task: string }[] } | undefined,
+  id: string,
+): string {
+  const words = about ? [parse(about.data).name, ...about.steps.map(({ task }) => task)] : ["sweep"];
+  return join("evoprep-results", [...words, id.slice(0, 8)].join("-"));
+}
