@@ -1,3 +1,4 @@
+import { sortedDoubles } from "../numeric/radix-sort.ts";
 import { columnOf, type Matrix } from "../table/matrix.ts";
 import { perMatrix } from "./per-matrix.ts";
 
@@ -11,7 +12,7 @@ export interface Distribution {
 const distributions = perMatrix<Distribution>();
 
 export function distributionOf(column: Float64Array): Distribution {
-  const sorted = column.slice().sort();
+  const sorted = sortedDoubles(column);
   const values: number[] = [];
   const counts: number[] = [];
   for (let row = 0; row < sorted.length; row++) {

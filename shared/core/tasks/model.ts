@@ -12,6 +12,9 @@ import { featureOfColumns, fitPreparation, prepareMatrix } from "../table/prepar
 import type { Split } from "../table/splits.ts";
 import { objectives } from "./objectives.ts";
 
+/** Their subsets number 65,536, which bounds what is remembered. */
+const MOST_REMEMBERED_FEATURES = 16;
+
 /** What to train on. Anything absent is left as it is. */
 export interface Choice {
   /** 1 for each feature to keep, else 0. */
@@ -112,6 +115,18 @@ export function prepareScorer({ classes, positive }: Target, metric: string, ans
   return metrics[metric].prepare({ values: answers, classCount: classes.length, positive });
 }
 
+/** Among few features, a search meets the same subset again and again. */
+function rememberingSubsets(lossOf: (choice: Choice) => number): (choice: Choice) => number {
+  const known = new Map<number, number>();
+  return (choice) => {
+    const { features, weights } = choice;
+    if (!features || weights) return lossOf(choice);
+    let subset = 0;
+    for (let feature = 0; feature < features.length; feature++) subset |= features[feature] << feature;
+    return known.get(subset) ?? (known.set(subset, lossOf(choice)).get(subset) as number);
+  };
+}
+
 /** A choice's loss on one split. */
 export function prepareLoss(context: MethodContext, split: Split): (choice: Choice) => number {
   const { target } = context.dataset;
@@ -119,6 +134,9 @@ export function prepareLoss(context: MethodContext, split: Split): (choice: Choi
   const fit = prepareSearchModel(context, split);
   const score = prepareScorer(target, context.settings.metric, gather(target.values, split.validation));
   const { objective } = context.settings;
-  if (objective === undefined) return (choice) => flipSign(metric, score(fit(choice)));
-  return (choice) => objectives[objective]({ score: score(fit(choice)), choice, rows: split.train.length });
+  const lossOf = (choice: Choice): number =>
+    objective === undefined
+      ? flipSign(metric, score(fit(choice)))
+      : objectives[objective]({ score: score(fit(choice)), choice, rows: split.train.length });
+  return context.dataset.features.length > MOST_REMEMBERED_FEATURES ? lossOf : rememberingSubsets(lossOf);
 }

@@ -22,6 +22,8 @@ const [LEAST_BUDGET, GREATEST_BUDGET] = [40, 400];
 
 const SEARCH_ROWS = 10_000;
 
+/** Past this, two thirds of the rows teach a model about as much as four fifths, at half the cost. */
+const MOST_ROWS_FOR_FIVE_FOLDS = 2000;
 const SHARE_RULE = "must be a number from 0 to 1";
 
 function defaults(
@@ -35,7 +37,7 @@ function defaults(
     // These two lose nothing by short generations, and a timed search can end only between generations.
     population: optimizer === "tpe" || optimizer === "random" ? 2 : 10,
     evaluations: Math.max(LEAST_BUDGET, Math.min(GREATEST_BUDGET, affordable)),
-    folds: 5,
+    folds: labelled.length > MOST_ROWS_FOR_FIVE_FOLDS ? 3 : 5,
     runs: 1,
     searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
     rules: Object.keys(RULE_SETS),

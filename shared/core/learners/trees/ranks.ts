@@ -1,10 +1,11 @@
+import { orderFloats } from "../../numeric/radix-sort.ts";
 import { columnOf } from "../../table/matrix.ts";
 import type { Fold } from "../learner.ts";
 
 /** A column's rows from the least value to the greatest, and each row's rank among the distinct values. */
 export interface RankedColumn {
-  order: Uint32Array;
-  ranks: Uint32Array;
+  order: Int32Array;
+  ranks: Int32Array;
   /** The distinct values, by rank. */
   levels: Float32Array;
 }
@@ -17,27 +18,19 @@ export interface RankedFold {
   ranked: RankedColumn[];
 }
 
-function rankColumn(values: Float32Array): RankedColumn {
-  // With the value in a word's high half and its row in the low half, the built-in sort does the work.
-  const words = new BigUint64Array(values.length);
-  const halves = new Uint32Array(words.buffer);
-  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  for (let row = 0; row < values.length; row++) {
-    halves[2 * row] = row;
-    halves[2 * row + 1] = bits[row] ^ ((bits[row] >> 31) | 0x80000000);
-  }
-  words.sort();
-  const order = new Uint32Array(values.length);
-  const ranks = new Uint32Array(values.length);
-  const levels = new Float32Array(values.length);
+/** `room` has three words for each row. */
+function rankColumn(values: Float32Array, room: Int32Array): RankedColumn {
+  const rows = values.length;
+  const [order, ranks] = [room.subarray(0, rows), room.subarray(rows, 2 * rows)];
+  const levels = new Float32Array(room.buffer, room.byteOffset + 8 * rows, rows);
+  orderFloats(values, order);
   let rank = 0;
   for (let place = 0; place < values.length; place++) {
-    order[place] = halves[2 * place];
     if (place > 0 && values[order[place]] !== values[order[place - 1]]) rank++;
     ranks[order[place]] = rank;
     levels[rank] = values[order[place]];
   }
-  return { order, ranks, levels: levels.slice(0, rank + 1) };
+  return { order, ranks, levels: levels.subarray(0, rank + 1) };
 }
 
 /** Values are compared as 32-bit floats, as scikit-learn's and XGBoost's trees compare them. */
@@ -45,10 +38,14 @@ export function rankFold(fold: Fold): RankedFold {
   const { train, validation } = fold;
   const height = train.rows + validation.rows;
   const values = new Float32Array(train.columns * height);
+  const room = new Int32Array(3 * train.values.length);
   const ranked = Array.from({ length: train.columns }, (_, column) => {
     values.set(columnOf(train, column), column * height);
     values.set(columnOf(validation, column), column * height + train.rows);
-    return rankColumn(values.subarray(column * height, column * height + train.rows));
+    return rankColumn(
+      values.subarray(column * height, column * height + train.rows),
+      room.subarray(3 * column * train.rows),
+    );
   });
   return { fold, values, ranked };
 }

@@ -39,7 +39,7 @@ function opinionsOn(context: MethodContext): Float64Array[] {
     for (const row of validation) opinions[row] = new Float64Array(width);
     for (const { model, options, mostRows } of judges) {
       const modelOptions = { ...defaultsOf(learners[model].parameters), ...options };
-      const settings = { model, modelOptions, seed: context.seed, probabilities: width > 1 };
+      const settings = { model, modelOptions, seed: context.seed, probabilities: width > 1, once: true };
       const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
       const { values, probabilities } = prepareModel(
         known,
