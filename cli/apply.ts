@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { changesNewRows } from "../shared/job/apply.ts";
 import { readSchema } from "../shared/job/read-options.ts";
 import { applyToFile, readRecipe } from "../shared/local/apply-file.ts";
 import { addFlags } from "./flags.ts";
@@ -6,13 +7,16 @@ import { addFlags } from "./flags.ts";
 export function applyCommand(): Command {
   return addFlags(new Command("apply"), readSchema.omit({ categorical: true }))
     .description("Transform new rows as a recipe says")
-    .argument("<recipe>", "A job's recipe.json")
+    .argument("<recipe>", "A job's recipe.json, or its folder")
     .argument("<data>", "A table in any format that is read; it needs no target")
     .requiredOption("--out <file>", "The new file: .csv, .parquet or .xlsx")
     .option("--predict", "Add the model's predictions and probabilities")
     .option("--train <file>", "The table to train a pipeline's model on, for --predict")
-    .action(async (recipe: string, file: string, { out, ...options }) => {
-      await applyToFile(await readRecipe(recipe), file, out, options);
+    .action(async (path: string, file: string, { out, ...options }) => {
+      const recipe = await readRecipe(path);
+      await applyToFile(recipe, file, out, options);
+      if (!changesNewRows(recipe))
+        console.error("The rows are as they came: sampling and weights belong to training, not to new rows.");
       console.log(`Wrote ${out}`);
     });
 }

@@ -53,7 +53,7 @@ export async function dryRun(given: Record<string, unknown>, launch: Launch): Pr
     "These come from a short probe on this machine, and are rough.",
   ];
   const lines = [
-    `${count(searches, "search", "searches")} of ${count(evaluations, "candidate")} in all.`,
+    `The job would score about ${count(evaluations, "candidate")}.`,
     refused.length > 0 &&
       `${count(refused.length, "cell")} would fail. Cell ${refused[0].cell}: ${refused[0].error}`,
     ...estimates,

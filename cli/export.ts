@@ -6,7 +6,7 @@ import { writeNew } from "../shared/local/files.ts";
 export function exportCommand(): Command {
   return new Command("export")
     .description("Write a recipe as a Python file that builds the same pipeline")
-    .argument("<recipe>", "A job's recipe.json")
+    .argument("<recipe>", "A job's recipe.json, or its folder")
     .addOption(
       new Option("--to <library>", "The library that it uses").choices(["sklearn"]).default("sklearn"),
     )

@@ -44,7 +44,9 @@ function toOption(name: string, field: z.ZodType): Option | undefined {
     case "record":
       return option("<name=value,…>").argParser(addSettings);
     default:
-      return option("<text>").argParser((text) => (text === "\\t" ? "\t" : text));
+      return option(/^target$|Column$/.test(name) ? "<column>" : "<text>").argParser((text) =>
+        text === "\\t" ? "\t" : text,
+      );
   }
 }
 

@@ -1,7 +1,8 @@
 // The flags that the task commands, `run` and the fleet's commands share.
 
 import { type Command, Option } from "commander";
-import { toNumber } from "./flags.ts";
+import { hostSchema } from "../shared/job/options.ts";
+import { addFlags, toNumber } from "./flags.ts";
 export const fleetFlag = (description: string): Option => new Option("--fleet [stack]", description);
 
 export const outFlag = (): Option =>
@@ -18,7 +19,7 @@ export const costCapFlag = (): Option =>
   );
 
 export function addLaunchFlags(command: Command): Command {
-  return command
+  return addFlags(command.optionsGroup("Running:"), hostSchema)
     .addOption(outFlag())
     .option(
       "--plugin <file>",

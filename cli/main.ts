@@ -12,19 +12,17 @@ import { studyCommand } from "./study.ts";
 import { taskCommands } from "./task.ts";
 
 const program = new Command("evoprep")
-  .description("Searches for the columns, rows or weights that improve a model on a table.")
+  .description("Searches for the columns, rows, weights or pipeline that improve a model on a table.")
+  .addHelpText("after", "\nTry: evoprep select table.csv --target COLUMN")
   .version(VERSION);
-for (const command of [
-  ...taskCommands(),
-  runCommand(),
-  applyCommand(),
-  compareCommand(),
-  exportCommand(),
-  studyCommand(),
-  inspectCommand(),
-  ...fleetCommands(),
-])
-  program.addCommand(command);
+const GROUPS = {
+  "Search:": [...taskCommands(), runCommand(), studyCommand()],
+  "Tables and results:": [inspectCommand(), applyCommand(), exportCommand(), compareCommand()],
+  "Jobs on the fleet:": fleetCommands(),
+};
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  for (const command of commands) program.addCommand(command.helpGroup(heading));
+}
 
 try {
   await program.parseAsync();

@@ -3,10 +3,10 @@ import { Fleet } from "../shared/aws/fleet.ts";
 import { type Bill, dollarsText } from "../shared/aws/usage.ts";
 import { partJobFile } from "../shared/job/job-file.ts";
 import { locate } from "../shared/local/locations.ts";
-import { count, grouped } from "../shared/report/wording.ts";
+import { count } from "../shared/report/wording.ts";
 import type { Launch } from "./launch.ts";
 import { printFinished } from "./printing.ts";
-import { duration, onInterrupt, ProgressLine } from "./progress.ts";
+import { duration, onInterrupt, ProgressLine, shareDone } from "./progress.ts";
 
 type Flags = Launch & { out?: string };
 
@@ -50,8 +50,7 @@ export async function status(ticket: string, flags: Flags): Promise<void> {
   const { state, progress, used, error, results } = found;
   const lines = [
     `Job ${ticket}: ${state}.`,
-    progress &&
-      `${grouped(progress.searchesDone)} of ${count(progress.searches, "search", "searches")} are done.`,
+    progress && `${shareDone(progress)}.`,
     used && billText(used),
     error,
     state === "succeeded" && `Its files are in ${results}`,

@@ -1,8 +1,21 @@
-import { join, relative } from "node:path";
+import { join, parse, relative } from "node:path";
 import type { FinishedJob, RunOptions } from "../shared/local/run-job.ts";
 import { rankingText } from "../shared/report/ranking-table.ts";
 import { planText, summaryText } from "../shared/report/summary.ts";
-import { count } from "../shared/report/wording.ts";
+import { alignColumns, count } from "../shared/report/wording.ts";
+
+const PURPOSES: Record<string, string> = {
+  data: "the table, as the result leaves it",
+  report: "the verdict and charts, for a browser",
+  recipe: "for evoprep apply and evoprep export",
+  job: "for evoprep run, to repeat this",
+  history: "the searches' scores by generation",
+  origins: "where each row came from",
+  result: "every figure, for scripts",
+  ranking: "every cell's rank and score",
+  cells: "each cell's result and recipe",
+};
+
 export interface Printing {
   json?: boolean;
   /** The job file's path, for advice on how to go on. */
@@ -13,9 +26,12 @@ export function printFinished({ folder, result }: FinishedJob, { json, jobFile }
   if (json) return void console.log(JSON.stringify({ folder, ...result }));
   const near = relative(".", folder);
   const names = "ranking" in result ? [...result.files, "cells/"] : result.files;
-  const files = names.map((name) => `  ${join(near.startsWith("..") ? folder : near, name)}`);
+  const files = names.map((name) => [
+    `  ${join(near.startsWith("..") ? folder : near, name)}`,
+    PURPOSES[parse(name).name] ?? "",
+  ]);
   const text = "ranking" in result ? rankingText(result.ranking, jobFile) : summaryText(result);
-  console.log(["", text, "", "Files:", ...files].join("\n"));
+  console.log(["", text, "", "Files:", ...alignColumns(files)].join("\n"));
 }
 
 export const announce: RunOptions["onStart"] = ({ manifest, steps, resumed }) => {

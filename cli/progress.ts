@@ -1,5 +1,4 @@
 import type { JobProgress } from "../shared/job/survey.ts";
-import { grouped } from "../shared/report/wording.ts";
 
 const INTERRUPTED = 130;
 const BAR_WIDTH = 20;
@@ -11,18 +10,25 @@ export function duration(seconds: number): string {
   return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }
 
+export function shareDone({
+  evaluations,
+  totalEvaluations,
+}: Pick<JobProgress, "evaluations" | "totalEvaluations">): string {
+  return `${Math.floor((100 * evaluations) / totalEvaluations)}% done`;
+}
+
 /** One line that rewrites itself on a terminal; in a log, a plain line now and then. */
 export class ProgressLine {
   private first?: { at: number; evaluations: number };
   private loggedAt = performance.now();
 
-  update({ evaluations, totalEvaluations, searchesDone, searches }: JobProgress): void {
+  update({ evaluations, totalEvaluations }: JobProgress): void {
     const now = performance.now();
     this.first ??= { at: now, evaluations };
     const share = evaluations / totalEvaluations;
     const perSecond = (1000 * (evaluations - this.first.evaluations)) / (now - this.first.at);
     const left = perSecond > 0 ? `, ${duration((totalEvaluations - evaluations) / perSecond)} left` : "";
-    const text = `${Math.floor(100 * share)}%, ${grouped(searchesDone)} of ${grouped(searches)} searches${left}`;
+    const text = shareDone({ evaluations, totalEvaluations }) + left;
     if (process.stderr.isTTY) {
       const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
       process.stderr.write(CLEAR_LINE + `${bar} ${text}`.slice(0, (process.stderr.columns || Infinity) - 1));

@@ -1,16 +1,15 @@
 import { basename, dirname, resolve } from "node:path";
 import { Command } from "commander";
 import { cellOf, parseJobJson, partJobFile } from "../shared/job/job-file.ts";
-import { hostSchema } from "../shared/job/options.ts";
 import { readTextFile } from "../shared/local/files.ts";
-import { addFlags } from "./flags.ts";
 import { launch } from "./launch.ts";
 import { addLaunchFlags } from "./launch-flags.ts";
 
 export function runCommand(): Command {
-  return addLaunchFlags(addFlags(new Command("run"), hostSchema))
+  return addLaunchFlags(new Command("run"))
     .description("Run a job file: a task, a chain of tasks, or a sweep")
     .argument("<job>", "A JSON file, whose paths start from its own folder")
+    .optionsGroup("The job:")
     .option("--cell <n>", "Run one cell of a sweep as a job of its own, with all its files", Number)
     .option("--data <file>", "A table in place of the job's")
     .option("--test <file>", "Test rows in place of the job's")

@@ -1,16 +1,18 @@
 import { Command } from "commander";
-import { taskSchemaOf } from "../shared/job/options.ts";
+import { problemSchema, stepSchemaOf, targetSchema } from "../shared/job/options.ts";
+import { readSchema } from "../shared/job/read-options.ts";
 import { definitions } from "../shared/job/tasks/registry.ts";
 import { addFlags } from "./flags.ts";
 import { launch } from "./launch.ts";
 import { addLaunchFlags } from "./launch-flags.ts";
 
 export function taskCommands(): Command[] {
-  return Object.entries(definitions).map(([task, { description }]) =>
-    addLaunchFlags(addFlags(new Command(task), taskSchemaOf(task)))
-      .description(description)
-      .argument("<data>", "The table's file")
-      .option("--test <file>", "Your own test rows, for the verdict")
-      .action((data, flags) => launch({ task, data }, flags)),
-  );
+  return Object.entries(definitions).map(([task, { description }]) => {
+    const command = new Command(task).description(description).argument("<data>", "The table's file");
+    addFlags(command.optionsGroup("The problem:"), targetSchema.extend(problemSchema.shape));
+    command.option("--test <file>", "Your own test rows, for the verdict");
+    addFlags(command.optionsGroup("The search:"), stepSchemaOf(task));
+    addFlags(command.optionsGroup("Reading the file:"), readSchema);
+    return addLaunchFlags(command).action((data, flags) => launch({ task, data }, flags));
+  });
 }

@@ -1,4 +1,3 @@
-import type { ModelSettings } from "../core/settings.ts";
 import type { RecipeFrame } from "../job/recipe.ts";
 import type { Code, Script } from "./python.ts";
 
@@ -10,8 +9,6 @@ export interface Part {
   preparation?: NamedStep[];
   /** Between the preparation and the learner. */
   steps?: NamedStep[];
-  /** In place of the recipe's model. */
-  model?: ModelSettings;
   /** The last step, where it is not the plain learner. `learner` makes that, for a step that wraps it. */
   last?(learner: () => Code): Code;
 }

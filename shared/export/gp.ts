@@ -76,9 +76,9 @@ class Formula(ClassifierMixin, BaseEstimator):
         odds = 1 / (1 + exp(-scores(table)[:, self.order_].clip(-36)))
         return odds / odds.sum(axis=1, keepdims=True)`;
 
-function define(script: Script, source: string): void {
+function define(script: Script, source: string, needs?: string): void {
   for (const [, name] of source.matchAll(NUMPY_NAMES)) script.name(`numpy.${name}`);
-  script.define(source);
+  script.define(source, needs);
 }
 
 function inputCode(input: Input): string {
@@ -113,14 +113,7 @@ ${sums.map((sum) => `            ${sum},`).join("\n")}
 export const exportFormulas: Exporter<GpStep> = (step, { script, recipe }) => {
   const { classes } = recipe.target;
   const [{ label, threshold }] = step.formulas;
-  for (const path of [
-    "pandas.isna",
-    "pandas.to_numeric",
-    "unicodedata.normalize",
-    "sklearn.base.BaseEstimator",
-  ])
-    script.name(path);
-  define(script, READERS);
+  define(script, READERS, "pandas.isna pandas.to_numeric unicodedata.normalize sklearn.base.BaseEstimator");
   const calls = step.formulas.flatMap(({ terms }) =>
     terms.flatMap(({ tree }) => nodesOf(tree).filter(isCall)),
   );

@@ -1,7 +1,6 @@
 import { InputError, quote } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import type { ParameterValues } from "../core/parameters.ts";
-import type { ModelSettings } from "../core/settings.ts";
 import { resolveParameters } from "../job/validation.ts";
 import type { ExportContext } from "./exporter.ts";
 import { type Code, type Script, tuple } from "./python.ts";
@@ -58,16 +57,14 @@ const learnerExporters: Record<string, LearnerExporter> = {
   },
 };
 
-export function exportLearner(
-  { model, modelOptions }: ModelSettings,
-  { script, recipe }: ExportContext,
-): Code {
+export function exportLearner({ script, recipe }: ExportContext): Code {
+  const { name: model, options } = recipe.model;
   if (!Object.hasOwn(learnerExporters, model)) {
     throw new InputError(
       `The model ${quote(model)} has no counterpart in scikit-learn. Run the job with another --model to export it.`,
     );
   }
-  const settings = resolveParameters(model, learners[model].parameters, modelOptions);
+  const settings = resolveParameters(model, learners[model].parameters, options);
   const kind = recipe.target.problem === "classification" ? "Classifier" : "Regressor";
   return learnerExporters[model](script, settings, kind);
 }

@@ -114,7 +114,7 @@ function onLeadingNumbers(script: Script, estimator: Code): Code {
 }
 
 export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, context) => {
-  const { script, recipe } = context;
+  const { script } = context;
   const { numbers, categories } = fitted.intake;
   const columns = exportColumns(context, {
     number: () => exportNumberImputer(script, pipeline.intake.impute),
@@ -134,6 +134,5 @@ export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, con
   return {
     preparation: [columns],
     steps,
-    model: { model: recipe.model.name, modelOptions: pipeline.modelOptions },
   };
 };

@@ -92,8 +92,9 @@ export class Script {
     return new Code(name);
   }
 
-  /** Adds a function or a class. Its source is trusted as it is. */
-  define(source: string): void {
+  /** Adds a function or a class. Its source is trusted as it is. `needs` lists paths to import, between spaces. */
+  define(source: string, needs = ""): void {
+    for (const path of needs.split(/\s+/)) this.name(path);
     this.definitions.add(source.trim());
   }
 

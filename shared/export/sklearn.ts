@@ -1,4 +1,3 @@
-import { InputError } from "../core/errors.ts";
 import type { Recipe } from "../job/recipe.ts";
 import type { Part } from "./exporter.ts";
 import { exportLearner } from "./learners.ts";
@@ -17,18 +16,9 @@ export function exportToSklearn(recipe: Recipe): string {
   const script = new Script();
   const context = { script, recipe };
   script.constant("TARGET", recipe.target.name);
-  const parts = recipe.steps.map((step): Part => {
-    if (Object.hasOwn(exporters, step.task)) return exporters[step.task](step as never, context);
-    throw new InputError(
-      `A recipe's ${step.task} step cannot be exported. Train on the job's data file instead.`,
-    );
-  });
-  const {
-    preparation = exportFixedPreparation(context),
-    model = { model: recipe.model.name, modelOptions: recipe.model.options },
-    last,
-  }: Part = Object.assign({}, ...parts);
-  const learner = (): Code => exportLearner(model, context);
+  const parts = recipe.steps.map((step) => exporters[step.task](step as never, context));
+  const { preparation = exportFixedPreparation(context), last }: Part = Object.assign({}, ...parts);
+  const learner = (): Code => exportLearner(context);
   const steps = [
     ...preparation,
     ...parts.flatMap((part) => part.steps ?? []),

@@ -1,4 +1,4 @@
-import { findName } from "../core/table/table.ts";
+import { findName, loosely } from "../core/table/table.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { parsePlainNumber, plainSpelling } from "./numbers.ts";
 import { type DecimalMark, scanDecimal } from "./scan.ts";
@@ -35,8 +35,7 @@ export class CellRules {
     const { target = "", missing = [] } = options;
     this.decimal = options.decimal ?? decimal;
     this.categorical = new Set(options.categorical?.map((name) => findName(names, name)));
-    const loosely = target.trim().toLowerCase();
-    const hasTarget = loosely !== "" && names.some((name) => name.toLowerCase() === loosely);
+    const hasTarget = names.some((name) => name !== "" && loosely(name) === loosely(target));
     this.target = hasTarget ? findName(names, target) : -1;
     this.missing = new Set(missing.map((text) => text.trim()));
     this.missingNumbers = missing.map((text) => this.parse(text)).filter((value) => !Number.isNaN(value));

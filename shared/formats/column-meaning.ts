@@ -5,7 +5,7 @@ import { areNumbers, type CellKind, type CellRules } from "./cell-rules.ts";
 import type { ColumnBuilder, Word } from "./column-builder.ts";
 import { placeIn } from "./file-names.ts";
 import type { ColumnType } from "./grid.ts";
-import { isCode, isNumberUnderSomeMark } from "./numbers.ts";
+import { isCode, isNumberUnderSomeMark, markInDoubt } from "./numbers.ts";
 
 /** Up to this many different whole numbers may be a scale's steps, to which a word like "3+" belongs. */
 const MOST_STEPS = 20;
@@ -55,9 +55,7 @@ function refuseStrays(
   const opening = `${placeIn(fileName, firstLine)} has ${quote(text)} in column ${quote(name)}`;
   const categorical = `--categorical ${quote(name)}`;
   if (words.every((word) => isNumberUnderSomeMark(word.text))) {
-    throw new InputError(
-      `${opening}, where the decimal mark is in doubt. Name it with --decimal "," or ".", or use ${categorical}.`,
-    );
+    throw markInDoubt(opening, name);
   }
   if (types?.[position].kind === "number" || areStrays(words, numbers)) {
     throw new InputError(

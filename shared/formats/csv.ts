@@ -122,7 +122,7 @@ export async function openCsv(source: Source, options: ReadOptions): Promise<Gri
   const { name } = source;
   const grid = await openSheet({
     fileName: name,
-    headerLine: options.header,
+    options,
     read: (mark) => withinRowLimit(source, readCsv(source, options, mark)),
   });
   const lines = [...(grid.headerLine > 0 ? [grid.names] : []), ...grid.sample].map((cells) => cells.join(""));

@@ -33,8 +33,13 @@ function parseExample(text: string): Example | undefined {
 }
 
 /** No header gives the width, so the file is read once for the least and greatest index. */
-export async function openLibsvm(source: Source, { encoding }: ReadOptions): Promise<Grid> {
+export async function openLibsvm(source: Source, { encoding, trainedOn = [] }: ReadOptions): Promise<Grid> {
   let [first, last, rows, hasQueries] = [1, 0, 0, false];
+  for (const [, index] of trainedOn
+    .map((name) => /^feature(\d{1,5})$/.exec(name))
+    .filter((found) => found !== null)) {
+    [first, last] = [Math.min(first, Number(index)), Math.max(last, Number(index))];
+  }
   await visitLines(source, encoding, (text) => {
     const example = parseExample(text);
     if (!example) return;

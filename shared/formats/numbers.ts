@@ -1,3 +1,4 @@
+import { InputError, quote } from "../core/errors.ts";
 import { type DecimalMark, scanDecimal } from "./scan.ts";
 
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
@@ -6,6 +7,7 @@ const GROUPED: Record<DecimalMark, RegExp> = {
   ",": /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d+)?$/,
 };
 const EITHER_MARK = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
+const FEWEST_THOUSANDS = 3;
 const CODE = /^\s*[-+]?(0\d|\d{16})/;
 
 /** A number written as programs write them, or NaN. */
@@ -48,4 +50,17 @@ export function findDecimalMark(cells: string[]): DecimalMark | undefined {
   }
   if (lead === 0) return undefined;
   return lead > 0 ? "." : ",";
+}
+
+/** One of the cells, if they run like 784, 1.787 and 4.789: no program that prints fractions would write them so. */
+export function findThousandsPoint(cells: string[]): string | undefined {
+  const pointed = cells.filter((cell) => cell.includes(".") && EITHER_MARK.test(cell.trim()));
+  const amongWholes = cells.some((cell) => /^\s*[-+]?\d{2,3}\s*$/.test(cell));
+  return pointed.length >= FEWEST_THOUSANDS && amongWholes ? pointed[0] : undefined;
+}
+
+export function markInDoubt(opening: string, column: string): InputError {
+  return new InputError(
+    `${opening}, where the decimal mark is in doubt. Name it with --decimal "," or ".", or use --categorical ${quote(column)}.`,
+  );
 }

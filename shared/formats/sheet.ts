@@ -1,22 +1,25 @@
-import { InputError } from "../core/errors.ts";
+import { InputError, quote } from "../core/errors.ts";
+import { loosely } from "../core/table/table.ts";
 import { count } from "../report/wording.ts";
 import { placeIn } from "./file-names.ts";
 import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts";
 import { findHeader, type Header } from "./header.ts";
 import { checkSize } from "./limits.ts";
-import { findDecimalMark } from "./numbers.ts";
+import { findDecimalMark, findThousandsPoint, markInDoubt } from "./numbers.ts";
 import type { DecimalMark } from "./scan.ts";
+import type { ReadOptions } from "./source.ts";
 
 const SAMPLE_ROWS = 100;
 /** Wide rows end the sample sooner. */
 const SAMPLE_CELLS = 10_000;
 const FEWEST_SAMPLE_ROWS = 12;
+const RULE = /^[-–—\s]*$/;
 const TOTALS = /^\s*((grand )?totals?|sum)\s*:?\s*$/i;
 
 /** Rows as a person laid them out, in separated text or a worksheet. */
 export interface Sheet {
   fileName: string;
-  headerLine: number | undefined;
+  options: Pick<ReadOptions, "header" | "decimal" | "categorical">;
   /** Starts from the top each time. */
   read(mark?: DecimalMark): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
@@ -26,7 +29,11 @@ interface SampleRow {
   line: number;
 }
 
-async function sampleOf({ fileName, headerLine = 0, read }: Sheet): Promise<SampleRow[]> {
+async function sampleOf({
+  fileName,
+  options: { header: headerLine = 0 },
+  read,
+}: Sheet): Promise<SampleRow[]> {
   const sample: SampleRow[] = [];
   let sampled = 0;
   for await (const { rows, lineOf } of read()) {
@@ -79,23 +86,46 @@ async function* bodyOf(
   }
 }
 
+const textsAmong = (cells: Cell[]): string[] => cells.filter((cell) => typeof cell === "string");
+
+function checkPoints(
+  { fileName, options: { categorical = [] } }: Sheet,
+  names: string[],
+  body: SampleRow[],
+): void {
+  for (const [column, name] of names.entries()) {
+    const text = findThousandsPoint(textsAmong(body.map(({ cells }) => cells[column])));
+    if (text === undefined || categorical.some((given) => loosely(given) === loosely(name))) continue;
+    const [{ line }] = body.filter(({ cells }) => cells[column] === text);
+    throw markInDoubt(`${placeIn(fileName, line)} has ${quote(text)} in column ${quote(name)}`, name);
+  }
+}
+
 /** Finds the table: below any title, and without blank rows. */
 export async function openSheet(sheet: Sheet): Promise<Grid & { headerLine: number; sample: Cell[][] }> {
   const rows = await sampleOf(sheet);
   const asText = rows.map(({ cells, line }) => ({ cells: cells.map(textOf), line }));
-  const header = findHeader(asText, sheet.fileName, sheet.headerLine);
-  const sample = rows.filter(({ line }) => line > header.line).map(({ cells }) => cells);
+  const header = findHeader(asText, sheet.fileName, sheet.options.header);
   const { names } = header;
+  const [below] = asText.filter(({ line }) => line > header.line);
+  const isRuled = names.length > 1 && below?.cells.every((cell) => RULE.test(cell));
+  const headerLine = isRuled ? below.line : header.line;
+  const body = rows.filter(({ line }) => line > headerLine);
+  const sample = body.map(({ cells }) => cells);
   // A separator that ends each line makes no column.
   while (names.at(-1)?.trim() === "" && sample.every((cells) => isBlank(cells[names.length - 1] ?? "")))
     names.pop();
-  const titled = rows[0].line < header.line;
+  const decimal = findDecimalMark(sample.flatMap(textsAmong));
+  if (!decimal && !sheet.options.decimal) checkPoints(sheet, names, body);
   return {
     names,
-    decimal: findDecimalMark(sample.flatMap((cells) => cells.filter((cell) => typeof cell === "string"))),
-    notes: titled ? [`The header is on line ${header.line}; the text above it was skipped.`] : [],
-    batches: (mark) => bodyOf(sheet, header, mark),
-    headerLine: header.line,
+    decimal,
+    notes: [
+      rows[0].line < header.line && `The header is on line ${header.line}; the text above it was skipped.`,
+      isRuled && `Line ${headerLine} has only dashes, and was skipped.`,
+    ].filter((note) => typeof note === "string"),
+    batches: (mark) => bodyOf(sheet, { names, line: headerLine }, mark),
+    headerLine,
     sample,
   };
 }

@@ -17,4 +17,6 @@ export interface ReadOptions {
   sheet?: string;
   /** In this column, if there is one, "NA" and its like are blanks even among words. */
   target?: string;
+  /** The training table's columns. A sparse file has them even where none of its rows does. */
+  trainedOn?: string[];
 }

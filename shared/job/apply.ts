@@ -11,6 +11,10 @@ export function keptColumns({ model }: Recipe): string[] {
   return model.preparation.map(({ name }) => name);
 }
 
+export function changesNewRows({ steps }: Recipe): boolean {
+  return steps.some(({ task }) => definitions[task].apply);
+}
+
 /** One rewrite after another. A step that returns nothing leaves the table as it is. */
 export function chainRewrites(table: Incoming, steps: ((table: Incoming) => Rewrite | undefined)[]): Rewrite {
   let whole: Rewrite | undefined;
@@ -35,7 +39,8 @@ export function applyRecipe(
   fileName: string,
   { numberOf = parsePlainNumber, ...options }: ApplyOptions & Partial<Pick<Incoming, "numberOf">> = {},
 ): Rewrite {
-  findColumns(names, keptColumns(recipe), quote(fileName));
+  // A step that changes new rows finds the columns that it reads, which for a formula are often few.
+  if (!changesNewRows(recipe)) findColumns(names, keptColumns(recipe), quote(fileName));
   return chainRewrites(
     { names, fileName, numberOf },
     recipe.steps.map(

@@ -68,7 +68,11 @@ export class Drafter {
       // Test rows get the training table's column types, and must be fit to score.
       const dataset = toDataset(table, steps[0]);
       const categorical = namesOf(dataset.features.filter(({ type }) => type === "category"));
-      test = await this.read(open, files.test, { ...options, categorical });
+      test = await this.read(open, files.test, {
+        ...options,
+        categorical,
+        trainedOn: namesOf(dataset.features),
+      });
       heldOutTable(dataset, test.table);
     }
     this.add(steps, table, test?.table);

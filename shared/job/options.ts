@@ -27,9 +27,9 @@ export const problemSchema = z
     timeColumn: columnName.describe("Always train on earlier rows than those scored"),
     foldColumn: columnName.describe("Your own folds"),
     weightColumn: columnName.describe("Your own row weights, for training"),
-    model: oneOf("model", learners, "The model to improve"),
+    model: oneOf("model", learners, "The model to improve (default: cart)"),
     modelOptions: parameterValues.describe("The model's settings"),
-    metric: oneOf("metric", metrics, "The score to improve"),
+    metric: oneOf("metric", metrics, "The score to improve (default: f1, or mse for a number)"),
     check: wholeNumber(0, 100).describe(
       "Outer folds for the held-out verdict; 0 skips it (default: 5 or 10)",
     ),
@@ -85,8 +85,11 @@ export function stepSchemaOf(task: string): z.ZodObject {
     .partial();
 }
 
-export const sharedSchema = z.strictObject({
+export const targetSchema = z.strictObject({
   target: z.string("must name the column to predict").describe("The column to predict"),
+});
+
+export const sharedSchema = targetSchema.extend({
   ...problemSchema.shape,
   ...readSchema.shape,
   ...hostSchema.shape,

@@ -10,7 +10,7 @@ import { everyCellFailed, type SweepEntry, type SweepManifest } from "./manifest
 import type { OpenJob } from "./open-job.ts";
 import type { Sink } from "./publish.ts";
 import { type CellReport, type RankedCell, rankCells } from "./ranking.ts";
-import { recipeOf } from "./recipe.ts";
+import { RECIPE_FILE, recipeOf } from "./recipe.ts";
 import { reduce } from "./reduce.ts";
 import { resultOf } from "./result.ts";
 import { RESULT_FILE } from "./result-file.ts";
@@ -51,7 +51,7 @@ async function conclude(
     const reduction = await reduce(job, entry.cell);
     const result = resultOf(reduction);
     const files = {
-      "recipe.json": toJson(recipeOf(reduction)),
+      [RECIPE_FILE]: toJson(recipeOf(reduction)),
       [RESULT_FILE]: toJson({ ...result, input: entry.input }),
     };
     return { result, files };

@@ -8,7 +8,7 @@ import { jobReport } from "../report/job-report.ts";
 import { chainRewrites } from "./apply.ts";
 import { fingerprinted } from "./fingerprint.ts";
 import type { Input } from "./ingest.ts";
-import { type Recipe, recipeOf } from "./recipe.ts";
+import { RECIPE_FILE, type Recipe, recipeOf } from "./recipe.ts";
 import type { Reduction } from "./reduce.ts";
 import { commandOf, JOB_FILE, jobFileOf } from "./repeat.ts";
 import { historiesOf, resultOf, type SearchHistory } from "./result.ts";
@@ -71,7 +71,7 @@ export async function publish(
   const texts: Record<string, string> = Object.assign(
     {
       "report.html": jobReport(found, { input, histories, command: commandOf(jobFile) }),
-      "recipe.json": toJson(recipe),
+      [RECIPE_FILE]: toJson(recipe),
       [JOB_FILE]: toJson(jobFile),
       "history.csv": historyCsv(histories),
     },

@@ -22,7 +22,7 @@ export const readSchema = z
     encoding: z
       .string()
       .refine(isEncoding, "must name a text encoding")
-      .describe("The text's encoding (default: utf-8)"),
+      .describe("The text's encoding (default: that of its byte-order mark, or utf-8)"),
     header: wholeNumber(0, 1000).describe("The header's line, or 0 for none (default: detected)"),
     sheet: z.string().describe("The worksheet of an xlsx file (default: the fullest)"),
   })

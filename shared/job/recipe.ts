@@ -7,6 +7,7 @@ import { parseStored } from "./stored-json.ts";
 import { definitions } from "./tasks/registry.ts";
 import { parameterValues } from "./validation.ts";
 
+export const RECIPE_FILE = "recipe.json";
 const FORMAT = "evoprep-recipe";
 const FORMAT_VERSION = 1;
 
@@ -58,10 +59,14 @@ export function recipeOf({ findings }: Reduction): Recipe {
     ),
     model: {
       name: last.settings.model,
-      options: last.settings.modelOptions,
+      options: definitions[last.settings.task].tunedModel?.(last) ?? last.settings.modelOptions,
       preparation: fitPreparation(kept, labelled),
     },
   };
+}
+
+function isOfAPiece(recipe: RecipeFrame & { steps: unknown[] }): boolean {
+  return (recipe as Recipe).steps.every((step) => definitions[step.task].suits?.(step, recipe) ?? true);
 }
 
 export function parseRecipe(text: string, fileName: string): Recipe {
@@ -69,6 +74,6 @@ export function parseRecipe(text: string, fileName: string): Recipe {
   return parseStored(
     text,
     { name: fileName, kind: "recipe", version: FORMAT_VERSION },
-    frameSchema.extend({ steps }),
+    frameSchema.extend({ steps }).refine(isOfAPiece, { path: ["steps"] }),
   ) as Recipe;
 }

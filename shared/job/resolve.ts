@@ -1,16 +1,17 @@
-import { InputError, quoteList } from "../core/errors.ts";
+import { InputError, quote, quoteList } from "../core/errors.ts";
 import { methodOf } from "../core/experiment/layout.ts";
 import { DIRECT } from "../core/experiment/units.ts";
 import { randomStream } from "../core/numeric/random.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
 import type { Settings } from "../core/settings.ts";
-import { type Dataset, toDataset } from "../core/table/dataset.ts";
+import { checkHasFeatures, type Dataset, toDataset } from "../core/table/dataset.ts";
 import { findGiveaways } from "../core/table/giveaways.ts";
 import { looksLikeId } from "../core/table/ids.ts";
-import { checkFolds, crossValidation, mostFolds, verdictSplits } from "../core/table/splits.ts";
+import { checkFolds, crossValidation, mostFolds } from "../core/table/splits.ts";
 import { findName, namesOf, type Table } from "../core/table/table.ts";
 import { checkNamesFree } from "./columns.ts";
 import { type ProblemOptions, pickOptions, problemSchema } from "./options.ts";
+import { resolveCheck } from "./outer-folds.ts";
 import { readSchema } from "./read-options.ts";
 import type { Request } from "./request.ts";
 import { checkMetric, checkTakesWeights, resolveModel } from "./suitability.ts";
@@ -19,9 +20,6 @@ import { resolveParameters } from "./validation.ts";
 
 export const DEFAULT_MODEL = "cart";
 
-const [USUAL_CHECK, FINER_CHECK] = [5, 10];
-/** Fewer rows would leave ten folds too small, and more would make them slow. */
-const FINER_CHECK_ROWS = { least: 1000, most: 5000, leastAClass: 100 };
 const MOST_GENES_A_GENERATION = 2 ** 27;
 
 /** A request's settings, and what the user should know of the choices that were made for them. */
@@ -40,41 +38,18 @@ function checkSize({ features, labelled }: Dataset, { task, method, population }
   );
 }
 
-/** Five folds estimate their own spread badly, and the interval pays for that. */
-function defaultCheck(dataset: Dataset): number {
-  const { least, most, leastAClass } = FINER_CHECK_ROWS;
-  const [rows, allowed] = [dataset.labelled.length, mostFolds(dataset)];
-  return rows >= least && rows <= most && allowed >= leastAClass
-    ? FINER_CHECK
-    : Math.min(USUAL_CHECK, allowed);
+function setAside({ columns }: Table, { features }: Dataset, wanted: string[]): string[] {
+  const names = namesOf(columns);
+  const spared = new Set(wanted.map((name) => names[findName(names, name)]));
+  return namesOf(features.filter((column) => !spared.has(column.name) && looksLikeId(column)));
 }
 
-/** The outer folds that the table allows. Asking for too many is an error; the default gives way. */
-function resolveCheck(dataset: Dataset, asked: number | undefined, seed: number, notes: string[]): number {
-  if (asked === 0) return 0;
-  if (asked === 1) throw new InputError("--check needs at least 2 folds, or 0 to skip the verdict.");
-  if (asked && !dataset.folds) checkFolds(dataset, asked, "--check");
-  for (let folds = asked ?? defaultCheck(dataset); folds >= 2; folds--) {
-    const splits = verdictSplits(dataset, folds, seed);
-    const searchable = splits.every(({ train }) => mostFolds({ ...dataset, labelled: train }) >= 2);
-    if (searchable && (dataset.folds ? splits.length >= 2 : splits.length === folds)) return splits.length;
-    if (asked) break;
-  }
-  const cause = "the rows cannot be split so that every outer fold has enough of every class";
-  if (asked) throw new InputError(`--check ${asked} cannot work: ${cause}. Lower it, or use 0.`);
-  notes.push(`There will be no verdict: ${cause}.`);
-  return 0;
-}
-
-function setAside(
-  table: Table,
-  { use = [], ...options }: ProblemOptions & { target: string },
-  wanted: string[],
-): string[] {
-  const names = namesOf(table.columns);
-  const spared = new Set([...use, ...wanted].map((name) => names[findName(names, name)]));
-  return namesOf(
-    toDataset(table, options).features.filter((column) => !spared.has(column.name) && looksLikeId(column)),
+function checkTargetIsNoId({ columns }: Table, dataset: Dataset): void {
+  const { name, classes } = dataset.target;
+  if (mostFolds(dataset) > 1 || !columns.some((column) => column.name === name && looksLikeId(column)))
+    return;
+  throw new InputError(
+    `The target ${quote(name)} has ${classes.length} different values, like an id or free text. Check --target.`,
   );
 }
 
@@ -128,20 +103,22 @@ function resolveStep(
 
 /** Fills in the defaults, and refuses whatever cannot work on this table. */
 export function resolveRequest(table: Table, request: Request, tested = false): Resolution {
-  const { use, ...shared } = pickOptions(problemSchema, request.shared);
+  const { use = [], ...shared } = pickOptions(problemSchema, request.shared);
   const { target } = request.shared;
   const byPreset = request.steps.some(({ preset }) => preset);
-  const ids = setAside(
-    table,
-    { ...shared, use, target },
-    request.steps.flatMap(({ keep }) => (keep ?? []) as string[]),
-  );
+  const whole = toDataset(table, { ...shared, target });
+  checkTargetIsNoId(table, whole);
+  const ids = setAside(table, whole, [
+    ...use,
+    ...request.steps.flatMap(({ keep }) => (keep ?? []) as string[]),
+  ]);
   const notes =
     ids.length > 0
       ? [`Set aside as ids or free text, and carried through: ${quoteList(ids)}. --use overrides this.`]
       : [];
   const ignore = [...(shared.ignore ?? []), ...ids];
-  const dataset = toDataset(table, { ...shared, target, ignore });
+  const dataset = { ...whole, features: whole.features.filter(({ name }) => !ids.includes(name)) };
+  checkHasFeatures(dataset);
   checkNamesFree(
     namesOf(table.columns),
     request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []),

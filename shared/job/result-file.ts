@@ -12,12 +12,18 @@ export interface FileResult extends Result {
   files: string[];
 }
 
+const selectionSchema = z.object({ columns: z.array(z.object({ name: z.string(), kept: z.boolean() })) });
+const stepSchema = z
+  .looseObject({ options: z.looseObject({ task: z.string(), method: z.string(), optimizer: z.string() }) })
+  .refine(({ options, changes }) => options.task !== "select" || selectionSchema.safeParse(changes).success);
+
 /** The parts of a result that other commands rely on. */
 const resultSchema = z.looseObject({
   score: z.number().nullable(),
   higherIsBetter: z.boolean(),
   options: z.looseObject({ target: z.string(), metric: z.string(), model: z.string() }),
-  steps: z.array(z.looseObject({ options: z.looseObject({ task: z.string(), method: z.string() }) })),
+  verdict: z.looseObject({ score: z.number() }).optional(),
+  steps: z.array(stepSchema),
   input: z.looseObject({ name: z.string(), sha256: z.string() }),
 });
 

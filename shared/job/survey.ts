@@ -15,6 +15,7 @@ export interface Survey {
 export interface JobProgress {
   evaluations: number;
   totalEvaluations: number;
+  /** These count the steps between searches too. */
   searchesDone: number;
   searches: number;
 }

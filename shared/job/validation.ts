@@ -30,7 +30,7 @@ export function oneOf(kind: string, registry: object, help: string): z.ZodString
     .superRefine((name) => {
       if (!Object.hasOwn(registry, name)) throw unknownName(kind, name, Object.keys(registry));
     })
-    .describe(`${help}: ${Object.keys(registry).join(", ")}`);
+    .describe([help, Object.keys(registry).join(", ")].filter(Boolean).join(": "));
 }
 
 function shown(value: unknown): string {

@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { outputFormatOf } from "../formats/file-names.ts";
 import { type Rewrite, rewriteTable } from "../formats/rewrite.ts";
@@ -6,12 +7,14 @@ import type { ReadOptions } from "../formats/source.ts";
 import { applyRecipe } from "../job/apply.ts";
 import { predictRecipe } from "../job/predict.ts";
 import { readSchema } from "../job/read-options.ts";
-import { parseRecipe, type Recipe } from "../job/recipe.ts";
+import { parseRecipe, RECIPE_FILE, type Recipe } from "../job/recipe.ts";
 import type { ApplyOptions } from "../job/tasks/definition.ts";
 import { parseOptions } from "../job/validation.ts";
 import { checkIsNew, fileSource, readTextFile, writeNew } from "./files.ts";
 
-export async function readRecipe(path: string): Promise<Recipe> {
+/** From its file, or from a job's folder. */
+export async function readRecipe(given: string): Promise<Recipe> {
+  const path = existsSync(join(given, RECIPE_FILE)) ? join(given, RECIPE_FILE) : given;
   return parseRecipe(await readTextFile(path), basename(path));
 }
 
@@ -22,7 +25,7 @@ export async function applyToFile(
   out: string,
   { predict, train, ...given }: ReadOptions & ApplyOptions & { train?: string } = {},
 ): Promise<void> {
-  const options = parseOptions(readSchema, given);
+  const options = { ...parseOptions(readSchema, given), trainedOn: recipe.columns };
   if (train !== undefined && !predict)
     throw new InputError("--train is only for --predict. Add that, or leave it out.");
   const format = outputFormatOf(basename(out));

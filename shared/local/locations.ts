@@ -1,5 +1,6 @@
 // Where a job's files are found, and where its results go.
 
+import { existsSync } from "node:fs";
 import { isAbsolute, join, parse } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { Opener } from "../job/ingest.ts";
@@ -17,7 +18,13 @@ export function fileOpener(locating: Locating): Opener {
   return async (name) => {
     if (name.startsWith("s3://"))
       throw new InputError("An s3:// address needs --fleet. Add it, or download the table.");
-    return fileSource(locate(name, locating));
+    const path = locate(name, locating);
+    if (path !== join(name) && !existsSync(path)) {
+      throw new InputError(
+        `There is no file ${JSON.stringify(path)}. A job file's paths start from its own folder; --data names another table.`,
+      );
+    }
+    return fileSource(path);
   };
 }
 

@@ -1,3 +1,4 @@
+import { quote } from "../core/errors.ts";
 import { sum, tally } from "../core/numeric/arrays.ts";
 import type { Column } from "../core/table/table.ts";
 import type { Reading } from "../formats/read-table.ts";
@@ -63,7 +64,7 @@ export function inspectTable({ table, notes }: Reading): Inspection {
 
 function valuesText({ min, mean = 0, max = 0, levels = 0, commonest }: ColumnSummary): string {
   if (commonest)
-    return `${count(levels, "level")}: ${commonest.map(plain).join(", ")}${levels > LEVELS_SHOWN ? ", …" : ""}`;
+    return `${count(levels, "level")}: ${commonest.map(quote).join(", ")}${levels > LEVELS_SHOWN ? ", …" : ""}`;
   return min === undefined ? "" : `${figure(min)} to ${figure(max)}, mean ${figure(mean)}`;
 }
 

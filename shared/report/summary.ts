@@ -9,7 +9,8 @@ const MOST_LINES_LISTED = 30;
 
 export function planText(steps: Settings[]): string {
   const [{ target, problem, model, metric, check }] = steps;
-  const verdict = check > 0 ? ` The verdict repeats the whole search in ${check} outer folds.` : "";
+  const verdict =
+    check > 0 ? ` The verdict repeats the whole search in ${check} outer folds; --check 0 skips it.` : "";
   return `Target ${plain(target)} (${problem}), scored by ${metric}; ${steps.at(-1)?.task === "gp" ? "the formula's rival" : "the model"} is ${model}.${verdict}`;
 }
 
@@ -63,16 +64,16 @@ export function stepSections({ steps }: Result): Section[] {
   ]);
 }
 
-export function remarksOn({ table, failures, evaluations, steps }: Result): string[] {
+export function remarksOn({ table, failures, firstFailure, evaluations, steps }: Result): string[] {
   const { searchRows, searchModel } = steps[0].options;
   return [
     searchRows !== undefined &&
-      `The table is large, so candidates were scored on samples of about ${grouped(searchRows)} rows.`,
+      `To save time, candidates were scored on samples of about ${grouped(searchRows)} rows.`,
     searchModel !== undefined && `The searches used ${searchModel.model} in place of the model.`,
     table.rowsWithoutTarget > 0 &&
       `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,
     failures > 0 &&
-      `${grouped(failures)} of ${count(evaluations, "candidate")} could not be scored, and ranked last.`,
+      `${grouped(failures)} of ${count(evaluations, "candidate")} could not be scored, and ranked last. The first: ${firstFailure}.`,
   ].filter((line) => line !== false);
 }
 

@@ -18,13 +18,18 @@ const STANDING: Record<Judgement, string> = {
   unclear: "It is not clearly different from",
 };
 
-/** A gain is shown to the decimal place of the score that it changes. */
+const MOST_DECIMALS = 12;
+
+/** A gain is shown to the decimal place of the score that it changes, or to its own first digit if that is later. */
 function signed(gain: number, score: number): string {
+  const size = Math.abs(gain);
+  const placesFor = (value: number, digits: number): number => digits - Math.ceil(Math.log10(value || 1));
   const decimals = Math.max(
     0,
-    Math.min(12, 3 - Math.ceil(Math.log10(Math.max(Math.abs(score), Math.abs(gain)) || 1))),
+    placesFor(Math.max(Math.abs(score), size), 3),
+    size > 0 ? placesFor(size, 1) : 0,
   );
-  return `${gain < 0 ? "−" : "+"}${Math.abs(gain).toFixed(decimals)}`;
+  return `${gain < 0 ? "−" : "+"}${size.toFixed(Math.min(MOST_DECIMALS, decimals))}`;
 }
 
 const intervalText = ({ low, high, score }: Comparison): string =>
@@ -57,6 +62,7 @@ export function leadOf(result: Result): Lead {
     `On rows that the search never saw, ${metricName(result)} was ${figure(score)}, against ${figure(untouched.score)} for ` +
       `${options.model} on the untouched table: a gain of ${signed(untouched.gain, untouched.score)} ` +
       `(${100 * confidence}% interval ${intervalText(untouched)}).`,
+    untouched.judgement === "same" && "No held-out score moved, so nothing speaks for changing the table.",
     atChance &&
       `Guessing without the features scores ${figure(chance.score)}, and the result is not clearly better than that.`,
     baselines.length > 0 &&

@@ -11,6 +11,12 @@ test.each([
   ["no target", GOOD, "select in.csv", "--target must name the column to predict"],
   ["one class", "x,outcome\n1,a\n2,a\n", SELECT, 'only one class, "a"'],
   ["a class of one row", "x,outcome\n1,a\n2,a\n3,b\n", SELECT, 'Class "b" of "outcome" has only 1 row'],
+  [
+    "an id for a target",
+    `x,outcome\n${Array.from({ length: 30 }, (_, row) => `1,p${row}\n`).join("")}`,
+    SELECT,
+    "30 different values, like an id",
+  ],
   ["only a target", "outcome\na\nb\n", SELECT, "no column to learn from besides the target"],
   ["an empty file", "", SELECT, "is empty"],
   ["a ragged file", `${GOOD}1,2\n`, SELECT, "Line 122"],

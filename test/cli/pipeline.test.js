@@ -125,6 +125,7 @@ describe("export", () => {
   test("has the tuned model, no hidden scaling, and each step on the columns that it touched", async () => {
     const { recipe, step } = await searched(recordsOf(), { ...STEP, tuningShare: 1 });
     expect(withSteps(recipe)).toContain(`n_neighbors=${step.pipeline.modelOptions.k},`);
+    expect(recipe.model.options).toEqual(step.pipeline.modelOptions);
     expect(withSteps(recipe)).not.toMatch(/Scaler|imblearn/);
     const [scale, pca] = [{ operator: "min-max" }, { operator: "pca", components: 2 }];
     expect(withSteps(recipe, scale, pca)).toContain('("numbers", MinMaxScaler(), slice(len(NUMBERS)))');

@@ -135,3 +135,30 @@ test("inspect says how a file was read", async () => {
   expect(stdout).toContain("3 rows, 3 columns");
   expect(stdout).not.toContain("\u001b");
 });
+
+test("a column of twelve levels is one gene with one name, and a new level passes through apply", async () => {
+  const records = plantedRecords({ rows: 360 }).map((record, row) => ({
+    ...record,
+    month: `m${row % 12}`,
+    outcome: row % 12 < 5 ? "early" : "late",
+  }));
+  const folder = scratch({ "in.csv": toCsv(records), "new.csv": "month\nm3\nm99\n" });
+  const { stdout } = await evoprep(
+    folder,
+    "select in.csv --target outcome --max-columns 1 --check 0 --out out",
+  );
+  expect(stdout).toMatch(/Kept 1 of 8 columns\n.*\n {2}month /);
+  await evoprep(folder, "apply out new.csv --out kept.csv");
+  expect(readText(folder, "kept.csv")).toBe("month\nm3\nm99\n");
+});
+
+test("a LIBSVM file of new rows need not reach the last feature", async () => {
+  const lines = Array.from({ length: 40 }, (_, row) => `${row % 2} 1:${row % 2} 4:${row % 7}`);
+  const folder = scratch({ "in.svm": lines.join("\n"), "new.svm": "1 1:1\n0 2:3\n" });
+  await evoprep(folder, "select in.svm --target target --method none --test new.svm --out out");
+  expect(readJson(folder, "out/result.json").verdict.score).toBe(1);
+  await evoprep(folder, "apply out new.svm --out kept.csv");
+  expect(readText(folder, "kept.csv")).toBe(
+    "feature1,feature2,feature3,feature4,target\n1,0,0,0,1\n0,3,0,0,0\n",
+  );
+});

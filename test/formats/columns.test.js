@@ -66,3 +66,19 @@ describe("in the target", () => {
     expect(await cellsOf(cells, { target: "x", categorical: ["x"] })).toEqual(cells);
   });
 });
+
+test("points that may group thousands are refused until the mark is named", async () => {
+  const text = "balance;y\n784;a\n1.787;b\n-4.789;a\n12.000;b\n";
+  await expect(columnsOf("t.csv", text)).rejects.toThrow(/^Line 3 .* "1.787" .* --decimal/);
+  expect((await columnsOf("t.csv", text, { decimal: "," })).balance).toEqual([784, 1787, -4789, 12000]);
+  expect((await columnsOf("t.csv", text, { decimal: "." })).balance).toEqual([784, 1.787, -4.789, 12]);
+  expect((await columnsOf("t.csv", text, { categorical: ["Balance"] })).balance[1]).toBe("1.787");
+  expect((await columnsOf("t.csv", `${text}0.5;a\n`)).balance[1]).toBe(1.787);
+  expect((await columnsOf("t.csv", text.replace("784", "7.840"))).balance[1]).toBe(1.787);
+});
+
+test("a row of dashes under the header is no row of data", async () => {
+  expect(await columnsOf("t.csv", "x,y,z\n---,-,\n1,a,2\n-,-,-\n")).toEqual(
+    await columnsOf("t.csv", "x,y,z\n1,a,2\n-,-,-\n"),
+  );
+});

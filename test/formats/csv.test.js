@@ -90,7 +90,9 @@ describe("refuses", () => {
 
   test("bytes that are not the stated encoding, rather than garble them", async () => {
     const source = sourceOf(Buffer.from(CLEAN, "latin1"));
-    await expect(readTable(source)).rejects.toThrow("--encoding");
+    await expect(readTable(source)).rejects.toThrow(/^Line \d+ of .* --encoding/);
+    const late = sourceOf(Buffer.from(`a\n${"x\n".repeat(99)}é\n`, "latin1"), { chunkSize: 16 });
+    await expect(readTable(late)).rejects.toThrow("Line 101 of");
     expect((await readTable(source, { encoding: "latin1" })).table).toEqual(await tableOf(CLEAN));
   });
 });
@@ -178,4 +180,12 @@ test("any cells survive being written and read, however the bytes arrive", async
     ),
     { numRuns: 30 },
   );
+});
+
+test.each([
+  ["little", (bytes) => bytes],
+  ["big", (bytes) => bytes.swap16()],
+])("UTF-16 with a %s-endian byte-order mark needs no option", async (_, turn) => {
+  const bytes = turn(Buffer.from("\uFEFFprice\tcount\r\n€ a’s\t2\r\n", "utf16le"));
+  expect(await columnsOf("t.txt", bytes)).toEqual({ price: ["€ a’s"], count: [2] });
 });

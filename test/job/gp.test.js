@@ -181,7 +181,7 @@ test.each([
 test("the command gives one digest on threads, and its recipe predicts, exports and is checked", async () => {
   const named = ({ signal1, ...rest }) => ({ 'say "hi"': signal1, ...rest });
   const records = plantedRecords({ rows: 200 }).map(named);
-  const unlabelled = records.map(({ outcome, ...rest }) =>
+  const unlabelled = records.map(({ outcome, noise4, ...rest }) =>
     Object.fromEntries(Object.entries(rest).reverse()),
   );
   const folder = scratch({ "train.csv": toCsv(records), "new.csv": toCsv(unlabelled) });

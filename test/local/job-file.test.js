@@ -32,7 +32,7 @@ test("a job file runs a chain, with its paths starting from its own folder", asy
 test("the example sweep's dry run counts its work, and writes nothing", async () => {
   const folder = scratch();
   const { stdout } = await evoprep(folder, ["run", join(ROOT, "examples/sweep.json"), "--dry-run"]);
-  expect(stdout).toMatch(/searches of [\d,]+ candidates.*Here, on.*On a default fleet.*\$\d/s);
+  expect(stdout).toMatch(/would score about [\d,]+ candidates.*Here, on.*On a default fleet.*\$\d/s);
   expect(readdirSync(folder)).toEqual([]);
 });
 

@@ -7,7 +7,8 @@ import { optimizers } from "../../examples/plugins/random-search.js";
 import { objectives } from "../../examples/plugins/size-aware.js";
 import { checkOptimizer, EvoSampling, runTask, usePlugins } from "../../shared/index.ts";
 import { CLI, evoprep, ROOT, readJson, readRecords, scratch } from "../support/files.js";
-import { plantedRecords, toCsv } from "../support/tables.js";
+import { keptNames } from "../support/jobs.js";
+import { noiseRecords, plantedRecords, toCsv } from "../support/tables.js";
 
 const EXAMPLES = ["random-search.js", "size-aware.js"].map((name) => join(ROOT, "examples/plugins", name));
 const TABLE = toCsv(plantedRecords());
@@ -45,6 +46,18 @@ test("the examples give one digest in this thread and on threads, and the object
   );
   expect(objectives["size-aware"]({ score: 0.75, choice: { weights: [0, 2, 1, 0] }, rows: 4 })).toBe(0.1875);
   checkOptimizer(optimizers["uniform-random"]);
+});
+
+test("under a heavy price for each column, one of two is kept, and scores are the objective's", async () => {
+  const plugin = `export const objectives = { dear({ choice: { features: [first, second] } }) {
+    if (first + second === 0) throw new Error("an empty subset");
+    return 100 * first + 200 * second;
+  } };`;
+  const files = { "in.csv": toCsv(noiseRecords({ columns: 2 })), "mine.js": plugin };
+  const { folder, result } = await runWith(files, "select", { objective: "dear" });
+  expect([keptNames(result).length, result.score, result.failures]).toEqual([1, 100, 0]);
+  expect(readRecords(folder, "history.csv").at(-1)).toMatchObject({ metric: "dear", best: "100" });
+  expect((await runWith(files, "select", { objective: "dear", stopAt: 100 })).result.evaluations).toBe(20);
 });
 
 test("the library's estimators can name a loaded plug-in's parts", async () => {

@@ -111,6 +111,19 @@ export function filledRows(values: Float64Array): Int32Array {
   return rows.slice(0, count);
 }
 
+export function checkHasFeatures({
+  features,
+  target,
+}: {
+  features: Column[];
+  target: { name: string };
+}): void {
+  if (features.length > 0) return;
+  throw new InputError(
+    `The table has no column to learn from besides the target ${quote(target.name)}. Add some, or ignore fewer.`,
+  );
+}
+
 export function toDataset(table: Table, options: DataSettings): Dataset {
   const names = namesOf(table.columns);
   const find = (name: string): Column => table.columns[findName(names, name)];
@@ -124,11 +137,7 @@ export function toDataset(table: Table, options: DataSettings): Dataset {
   const apart = new Set([column, ...roles, ...ignore.map(find)]);
   const features = table.columns.filter((other) => !apart.has(other));
   const name = quote(column.name);
-  if (features.length === 0) {
-    throw new InputError(
-      `The table has no column to learn from besides the target ${name}. Add some, or ignore fewer.`,
-    );
-  }
+  checkHasFeatures({ features, target: column });
   const problem = options.problem ?? guessProblem(column);
   const target = problem === "classification" ? classTarget(column) : numberTarget(column);
   const labelled = filledRows(target.values);

@@ -22,10 +22,11 @@ export interface Table {
   columns: Column[];
 }
 
+export const loosely = (name: string): string => name.trim().toLowerCase();
+
 /** The position of a name that a user typed. Letter case and outer spaces count only where they must. */
 export function findName(names: readonly string[], name: string): number {
   if (names.includes(name)) return names.indexOf(name);
-  const loosely = (text: string): string => text.trim().toLowerCase();
   const matches = names.filter((other) => loosely(other) === loosely(name));
   if (matches.length === 0) throw unknownName("column", name, names);
   if (matches.length > 1)

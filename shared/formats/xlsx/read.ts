@@ -115,7 +115,7 @@ export async function openXlsx(source: Source, options: ReadOptions): Promise<Gr
   if (sheets.length === 0)
     throw new InputError(`${quote(fileName)} has no worksheet. Add one with the table.`);
   const { rows, notes } = chooseSheet(sheets, options.sheet);
-  const grid = await openSheet({ fileName, headerLine: options.header, read: () => batchesOf(rows) });
+  const grid = await openSheet({ fileName, options, read: () => batchesOf(rows) });
   const body = rows.slice(grid.headerLine);
   return {
     ...grid,

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { ParameterValues } from "../../core/parameters.ts";
 import type { Settings } from "../../core/settings.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import type { Finding } from "../../core/tasks/task.ts";
@@ -45,7 +46,11 @@ export interface TaskDefinition<
   addedColumns?: string[];
 
   stepSchema: z.ZodType<Step>;
+  /** Whether a stored step makes sense beside the rest of its recipe. */
+  suits?(step: Step, recipe: RecipeFrame): boolean;
   recipeStep(finding: Finding<Options, Answer>): Step;
+  /** The model's settings in the recipe; by default, those that it was given. */
+  tunedModel?(finding: Finding<Options, Answer>): ParameterValues;
   /** What `apply` does to new rows; by default, nothing. */
   apply?(step: Step, table: Incoming, context: { recipe: RecipeFrame } & ApplyOptions): Rewrite;
   /** The job's own output table; by default, what `apply` gives. */

@@ -1,7 +1,10 @@
 import { describeStack, parseStack } from "../../core/samplers/stacks.ts";
 import type { GpAnswer } from "../../core/tasks/gp/answer.ts";
+import { treesOf } from "../../core/tasks/gp/answer.ts";
 import { columnText, formulaLines, readableNotation } from "../../core/tasks/gp/notation.ts";
 import { judgesOnSample, MOST_JUDGING_ROWS } from "../../core/tasks/gp/terms.ts";
+import type { Operator } from "../../core/tasks/gp/tree.ts";
+import { isCall, nodesOf } from "../../core/tasks/gp/tree.ts";
 import type { GpContext, GpSettings } from "../../core/tasks/gp/workshop.ts";
 import type { Finding } from "../../core/tasks/task.ts";
 import type { Section } from "../../report/section.ts";
@@ -12,6 +15,8 @@ const MOST_CLASSES_TABULATED = 20;
 export interface GpChanges {
   /** As people read it. */
   formula: string;
+  /** Where its operators and columns differ from the usual ones. */
+  notes: string[];
   classes: string[];
   /** On the training rows: for each true class, how many were predicted as each class. */
   confusion: number[][];
@@ -39,6 +44,32 @@ function formulaText({
   return [...sums, `${name} = ${rule}`].join("\n");
 }
 
+const MEANINGS: Partial<Record<Operator, string>> = {
+  divide: "a / 0 is 1",
+  log: "log(a) is ln |a|, and 0 at 0",
+  sqrt: "sqrt(a) is of |a|",
+  if: "if(a, b, c) is b where a > 0, else c",
+  and: "a and b is 1 where both are above 0",
+  or: "a or b is 1 where either is above 0",
+  not: "not(a) is 1 unless a > 0",
+};
+
+function notesOn({ dataset, answer: { inputs, formulas } }: Finding<GpSettings, GpAnswer>): string[] {
+  const calls = treesOf(formulas).flatMap((tree) => nodesOf(tree).filter(isCall));
+  const hasBlanks = (name: string): boolean =>
+    dataset.features.some(
+      (column) => column.name === name && "values" in column && column.values.includes(Number.NaN),
+    );
+  return [
+    ...new Set(calls.flatMap(({ operator }) => MEANINGS[operator] ?? [])),
+    ...inputs.flatMap((input) =>
+      "fill" in input && hasBlanks(input.column)
+        ? `a blank ${columnText(input.column)} is ${input.fill}`
+        : [],
+    ),
+  ].map((note, at) => `${at === 0 ? "where" : "     "} ${note}`);
+}
+
 function samplingText(context: GpContext): string {
   const { method, sampling, blockPeriod } = context.settings;
   const judged = `${grouped(MOST_JUDGING_ROWS)} rows, and the weights were fitted to all`;
@@ -48,8 +79,10 @@ function samplingText(context: GpContext): string {
   );
 }
 
-export function gpSections({ formula, classes, confusion, sampling }: GpChanges): Section[] {
-  const list: Section[] = [{ heading: "The formula", text: sampling, code: formula, brief: true }];
+export function gpSections({ formula, notes, classes, confusion, sampling }: GpChanges): Section[] {
+  const list: Section[] = [
+    { heading: "The formula", text: sampling, code: [formula, ...notes].join("\n"), brief: true },
+  ];
   if (classes.length === 0 || classes.length > MOST_CLASSES_TABULATED) return list;
   const rows = confusion.map((counts, label) => [classes[label], ...counts.map(grouped)]);
   const table = { header: ["true \\ predicted", ...classes], rows };
@@ -59,6 +92,7 @@ export function gpSections({ formula, classes, confusion, sampling }: GpChanges)
 export function gpChanges(finding: Finding<GpSettings, GpAnswer>): GpChanges {
   return {
     formula: formulaText(finding),
+    notes: notesOn(finding),
     classes: finding.dataset.target.classes,
     confusion: finding.answer.confusion,
     sampling: samplingText(finding),

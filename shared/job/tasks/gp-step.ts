@@ -65,6 +65,12 @@ export const gpStepSchema = z
 
 export type GpStep = z.infer<typeof gpStepSchema>;
 
+/** One formula for a number or for either of two classes, and else one for each class in order. */
+export function suitsTarget({ formulas }: GpStep, { target: { classes } }: RecipeFrame): boolean {
+  const labels = formulas.map(({ label }) => label).join();
+  return classes.length === 2 ? labels === "0" || labels === "1" : labels === [...classes.keys()].join();
+}
+
 function predictionText(classes: string[], value: number): string {
   // Trees compute in 32-bit floats, so further digits would be noise.
   return classes.length > 0 ? classes[value] : String(Number(value.toPrecision(7)));

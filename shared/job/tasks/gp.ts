@@ -12,7 +12,7 @@ import { wholeNumber } from "../validation.ts";
 import type { TaskDefinition } from "./definition.ts";
 import type { GpChanges } from "./gp-report.ts";
 import { gpChanges, gpSections } from "./gp-report.ts";
-import { applyFormulas, type GpStep, gpStepSchema, predictOwnTable } from "./gp-step.ts";
+import { applyFormulas, type GpStep, gpStepSchema, predictOwnTable, suitsTarget } from "./gp-step.ts";
 
 const MOST_ROWS_UNSAMPLED = 20_000;
 const LARGE_TABLE_SAMPLING = "sbs:20000:15,rss:4000:3";
@@ -99,6 +99,7 @@ export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
   addedColumns: [PREDICTION_COLUMN],
 
   stepSchema: gpStepSchema,
+  suits: suitsTarget,
   recipeStep: ({ answer: { inputs, formulas } }) => ({ task: "gp", inputs, formulas }),
   apply: applyFormulas,
   output: predictOwnTable,

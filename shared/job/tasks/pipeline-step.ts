@@ -14,6 +14,7 @@ import { levelOf } from "./levels.ts";
 
 const [number, flag, count] = [z.number(), z.boolean(), z.int().min(1)];
 const numbers = z.array(number);
+const spread = z.number().positive();
 const from = z.int().min(0);
 
 const operationSchema = z.discriminatedUnion("operator", [
@@ -32,8 +33,8 @@ const operationSchema = z.discriminatedUnion("operator", [
 
 const outputSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("copy"), from }),
-  z.object({ kind: z.literal("scale"), from, centre: number, spread: number }),
-  z.object({ kind: z.literal("power"), from, lambda: number, centre: number, spread: number }),
+  z.object({ kind: z.literal("scale"), from, centre: number, spread }),
+  z.object({ kind: z.literal("power"), from, lambda: number, centre: number, spread }),
   z.object({ kind: z.literal("bin"), from, edges: numbers }),
   z.object({ kind: z.literal("within"), from, low: number.optional(), high: number.optional() }),
   z.object({ kind: z.literal("above"), from, threshold: number }),
@@ -68,6 +69,9 @@ function fitsTogether({
   const widths = [intakeNames(intake), ...transforms].map(({ length }) => length);
   return (
     intake.imputation.fills.length === intake.numbers.length &&
+    intake.imputation.regressions.every(
+      ({ column, weights }) => column < intake.numbers.length && weights.length === intake.numbers.length,
+    ) &&
     outputs.length === widths.at(-1) &&
     transforms.every((made, at) =>
       made.every((output) =>

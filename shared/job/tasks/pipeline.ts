@@ -113,6 +113,7 @@ export const pipelineTask: TaskDefinition<PipelineSettings, PipelineAnswer, Pipe
 
   stepSchema: pipelineStepSchema,
   recipeStep: pipelineStep,
+  tunedModel: ({ answer }) => answer.pipeline.modelOptions,
   apply: applyPipeline,
 
   changes(finding) {

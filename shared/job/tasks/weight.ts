@@ -17,6 +17,8 @@ const stepSchema = z.object({
   policy: policySchema.optional(),
 });
 
+export type WeightStep = z.infer<typeof stepSchema>;
+
 interface WeightChanges {
   rowsAtZero: number;
   groups: GroupChange[];
@@ -30,7 +32,7 @@ export function finalWeights({ dataset, answer }: Finding<Settings, Weighting>):
   return answer.weights.map((weight, row) => weight * own(row));
 }
 
-export const weightTask: TaskDefinition<Settings, Weighting, z.infer<typeof stepSchema>, WeightChanges> = {
+export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightChanges> = {
   description: "Search for a weight for each row",
   options: z.object({}),
   presets: { paper: firstPaper },

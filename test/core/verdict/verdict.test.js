@@ -26,6 +26,12 @@ test("the interval is widened for the overlap between folds", () => {
   expect(gain - low).toBeCloseTo(2.1318 * Math.sqrt(2.5 * (1 / 5 + 1 / 4)), 6);
 });
 
+test("an end of the interval that is just above 0 is not shown as 0", async () => {
+  const { result } = await runOn(plantedRecords(), { task: "select", method: "anova", maxColumns: 3 });
+  Object.assign(result.verdict.untouched, { low: 0.00004, high: 0.0871 });
+  expect(leadOf(result).sentences[0]).toContain("+0.00004 to +0.087");
+});
+
 describe("on noise", () => {
   test.each([
     ["oversampling a rare class", noiseRecords(), { task: "sample", method: "smote" }],
