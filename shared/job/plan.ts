@@ -9,6 +9,9 @@ import type { Span } from "./units.ts";
 const SHARE_OF_TIME_SEARCHING = 0.92;
 /** Many short stretches for each worker even out their loads. */
 const STRETCHES_A_WORKER = 64;
+const FEW_STRETCHES = 16;
+/** About what a new function takes to start. */
+const SECONDS_WORTH_A_STRETCH = 1;
 
 /** Below these a host spends too much on handing work over, and above the last it cannot wait. */
 export interface Grain {
@@ -73,14 +76,21 @@ function weighUnits(job: OpenJob, state: Survey, spreading: Spreading): { work: 
   });
 }
 
+/** A few stretches cost next to nothing, so a small round is spread more thinly than would pay for a large one. */
+function leastStretch(seconds: number, workers: number, { leastStretchSeconds }: Grain): number {
+  const stretches = Math.min(workers, FEW_STRETCHES, Math.floor(seconds / SECONDS_WORTH_A_STRETCH));
+  return Math.min(leastStretchSeconds, seconds / Math.max(1, stretches));
+}
+
 /** The next round's work, packed into stretches of about equal weight. There is none once the job is done. */
 export function planFrom(job: OpenJob, state: Survey, spreading: Spreading): Work[] {
   const { workers, timing, mostStretches = STRETCHES_A_WORKER * workers } = spreading;
   const weighed = weighUnits(job, state, spreading);
+  const total = sum(weighed.map(({ weight }) => weight));
   // A failure puts off the rest of its stretch for a round, so after the first they are kept short.
-  const least = timing && state.failedCells.size === 0 ? timing.leastStretchSeconds : 0;
+  const least = timing && state.failedCells.size === 0 ? leastStretch(total, workers, timing) : 0;
   if (least === 0 && weighed.length <= mostStretches) return weighed.map(({ work }) => work);
-  const stretchWeight = Math.max(least, sum(weighed.map(({ weight }) => weight)) / mostStretches);
+  const stretchWeight = Math.max(least, total / mostStretches);
   const round: Work[] = [];
   let [passed, latestSlot] = [0, -1];
   for (const { work, weight } of weighed) {

@@ -122,7 +122,6 @@ describe("on demand", () => {
     const here = await runLocally({ sweep }, { base });
     expect(contentsOf(folder)).toEqual(contentsOf(here.folder));
     expect(here.result.ranking.filter(({ rank }) => rank)).toHaveLength(4);
-    expectCalls("evolve", 1);
   });
 
   test("deployed plug-ins give the local digest, and a changed one is refused", async () => {

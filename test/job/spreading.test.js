@@ -33,7 +33,11 @@ test("100,000 searches fit one round's payload, each in exactly one stretch, and
   const { round, atOnce } = roundOf(dear, { workers: 1000, costCap: 500, rounds: 0 }, 0);
   expect([round.length, atOnce]).toEqual([2000, 1000]);
   expect(JSON.stringify(round).length).toBeLessThan(PAYLOAD_LIMIT / 2);
-  expect(await planAt(job, 1000, 1e-6)).toHaveLength(5);
+  // Rounds of 1,000 s, 100 s, 3.5 s and 0.1 s.
+  const lengths = [1e-5, 1e-6, 3.5e-8, 1e-9].map(
+    async (candidate) => (await planAt(job, 1000, candidate)).length,
+  );
+  expect(await Promise.all(lengths)).toEqual([50, 16, 3, 1]);
 });
 
 test("shards switch on when a generation is dear and workers are idle, within the allowance", async () => {

@@ -94,26 +94,8 @@ class SampledSearch<Genome> implements Searching {
 
 /**
  * `searchUnit` on a changing sample of the rows. Scores from different samples do not compare, so a later
- * stage of the method must score the outcomes' `finalists` on all rows, and choose there:
- *
- *     const pool = lazily(() => poolOf(context.dataset));
- *     // Stage 0
- *     sampledUnit(planOf(settings, space), {
- *       levels: parseStack("rss:5000:3"),
- *       pool,
- *       finalists: 8,
- *       stream: (purpose) => streamOf(context, purpose, run),
- *       prepare(rows) {
- *         const [split] = crossValidation({ ...dataset, labelled: rows }, 3, streamOf(context, "folds"));
- *         const lossOf = prepareLoss(context, split);
- *         return (genome) => lossOf(decode(genome));
- *       },
- *     });
- *     // Stage 1
- *     (earlier[0] as SampledOutcome<Genome>[]).flatMap(({ finalists }) => finalists);
- *
- * `prepare` must depend on its rows alone, since any worker may call it. Re-scoring spends no budget.
- * `describeStack` words the scheme for a result.
+ * stage of the method must score the outcomes' `finalists` on all rows, and choose there. `prepare` must depend
+ * on its rows alone, since any worker may call it.
  */
 export function sampledUnit<Genome>(plan: SearchPlan<Genome>, sampling: Sampling<Genome>): SearchUnit {
   let prepared: { drawnAt: number; objective: Objective<Genome>; misses?: Int32Array } | undefined;

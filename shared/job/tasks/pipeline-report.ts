@@ -1,7 +1,8 @@
+import { learners } from "../../core/learners/registry.ts";
 import type { ParameterValues } from "../../core/parameters.ts";
 import type { PipelineAnswer } from "../../core/tasks/pipeline/method.ts";
 import { type Pipeline, type PipelineSettings, STEP_OF } from "../../core/tasks/pipeline/pipeline.ts";
-import { STEP_NAMES } from "../../core/tasks/pipeline/prototypes.ts";
+import { STEP_LEGEND, STEP_NAMES } from "../../core/tasks/pipeline/prototypes.ts";
 import type { Section } from "../../report/section.ts";
 import { alignColumns, count, figure } from "../../report/wording.ts";
 
@@ -22,6 +23,11 @@ function operatorsText({ operations }: Pipeline): string {
 function stepRows({ pipeline, columns }: PipelineChanges, model: string): string[][] {
   const { impute, fillsCategories, encode } = pipeline.intake;
   const blanks = fillsCategories ? "a blank is the commonest level" : "a blank is a level";
+  const changed = Object.fromEntries(
+    Object.entries(pipeline.modelOptions).filter(
+      ([name, value]) => value !== learners[model].parameters[name].default,
+    ),
+  );
   return [
     ...(columns.numbers > 0 ? [[STEP_NAMES.I, impute, ""]] : []),
     ...(columns.categories > 0 ? [[STEP_NAMES.E, encode, blanks]] : []),
@@ -30,7 +36,7 @@ function stepRows({ pipeline, columns }: PipelineChanges, model: string): string
       operator,
       settingsText(settings),
     ]),
-    ["model", model, settingsText(pipeline.modelOptions)],
+    ["model", model, settingsText(changed) || "its default settings"],
   ];
 }
 
@@ -57,7 +63,7 @@ export function pipelineSections(changes: PipelineChanges, { model, metric }: Pi
     },
     {
       heading: "The best of each prototype",
-      text: "The search's own scores, all before tuning but the final one. It saw these rows, so they are optimistic.",
+      text: `A prototype is an order of the steps ${STEP_LEGEND}. These are the search's own scores, all before tuning but the final one. It saw these rows, so they are optimistic.`,
       table: {
         header: ["prototype", "operators", metric],
         rows: scores.map(({ label, steps, value }) => [label, steps, figure(value)]),

@@ -21,7 +21,7 @@ export const RULE_SETS: Record<string, string[]> = {
 };
 
 const LETTERS = Object.keys(STEP_NAMES).join("");
-const LEGEND = Object.entries(STEP_NAMES)
+export const STEP_LEGEND = Object.entries(STEP_NAMES)
   .map(([letter, name]) => `${letter} ${name}`)
   .join(", ");
 
@@ -30,7 +30,7 @@ function expand(rule: string): string[] {
   if (!new RegExp(`^([${LETTERS}])/?(?!\\1)[${LETTERS}]$`).test(rule)) {
     throw new InputError(
       `${quote(rule)} is not a rule. Write NF for N before F, N/D for never both, or one of ` +
-        `${Object.keys(RULE_SETS).join(", ")}. The steps are ${LEGEND}.`,
+        `${Object.keys(RULE_SETS).join(", ")}. The steps are ${STEP_LEGEND}.`,
     );
   }
   if (/[IE]/.test(rule) && !/^(I[^/]|E[^/I])$/.test(rule))
@@ -62,6 +62,6 @@ export function checkPrototype(prototype: string): void {
   if (/^(?=.)I?E?(?!.*(.).*\1)[NDFR]*$/.test(prototype)) return;
   throw new InputError(
     `${quote(prototype)} is not a prototype. Write each step at most once, with I and E first, such as IENF. ` +
-      `The steps are ${LEGEND}.`,
+      `The steps are ${STEP_LEGEND}.`,
   );
 }
