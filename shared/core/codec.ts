@@ -40,10 +40,12 @@ for (const [type, ArrayType] of ARRAY_TYPES.entries()) {
   });
 }
 
-/** Plain data, with typed arrays and infinities, as bytes. Equal values give equal bytes. */
-export function encode(value: unknown): Uint8Array {
+/** Plain data, with typed arrays and infinities, as bytes. Equal values give equal bytes. A large value is
+ * copied less often if its size is foretold. */
+export function encode(value: unknown, expectedBytes?: number): Uint8Array {
   return encodeMessagePack([FORMAT, VERSION, value], {
     extensionCodec,
+    initialBufferSize: expectedBytes,
     sortKeys: true,
     ignoreUndefined: true,
   });

@@ -14,6 +14,8 @@ export interface Rewrite {
   names: string[];
   /** Names that the source has too, but whose cells are all new, so that its types do not apply. */
   computed?: string[];
+  /** The only positions whose cells it uses, where that is known. Others are then left as they were spelt. */
+  reads?: number[];
   /** The output rows for one row of the source. */
   rowsFor(cells: string[], row: number): string[][];
 }
@@ -63,11 +65,11 @@ export async function* rewriteTable(
 ): AsyncGenerator<string | Uint8Array> {
   const grid = await openGrid(source, options);
   const rules = new CellRules(grid, options);
-  const { names, computed = [], rowsFor } = plan(grid.names, numberBy(rules));
+  const { names, computed = [], reads, rowsFor } = plan(grid.names, numberBy(rules));
 
   async function* batches(): AsyncGenerator<string[][]> {
     let next = 0;
-    for await (const { rows, lineOf } of tidyBatches(grid, rules)) {
+    for await (const { rows, lineOf } of tidyBatches(grid, rules, reads)) {
       yield rows.flatMap((cells, row) =>
         atLine(
           source.name,
@@ -87,5 +89,5 @@ export async function* rewriteTable(
 
 export function keepColumns(names: string[], positions: number[]): Rewrite {
   const pick = (cells: string[]): string[] => positions.map((position) => cells[position]);
-  return { names: pick(names), rowsFor: (cells) => [pick(cells)] };
+  return { names: pick(names), reads: positions, rowsFor: (cells) => [pick(cells)] };
 }

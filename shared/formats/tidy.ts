@@ -8,6 +8,7 @@ import { plainSpelling } from "./numbers.ts";
  */
 class Tidier {
   private readonly rules: CellRules;
+  private readonly columns: number[];
   private readonly declared: (string | undefined)[];
   /** The kinds of cell seen in each column. */
   private readonly kinds: Set<CellKind>[];
@@ -16,7 +17,8 @@ class Tidier {
   /** Set by a cell whose spelling depends on rows that are still to come. */
   undecided = false;
 
-  constructor({ names, types }: Grid, rules: CellRules) {
+  constructor({ names, types }: Grid, rules: CellRules, columns: number[]) {
+    this.columns = columns;
     this.rules = rules;
     this.declared = names.map((_, column) => types?.[column].kind);
     this.kinds = names.map(() => new Set());
@@ -32,7 +34,7 @@ class Tidier {
       (holds, column) => holds === false && !listsBlanks && !rules.blanksGaps(column),
     );
     for (const cells of isTidy ? [] : rows) {
-      for (let column = 0; column < cells.length; column++) {
+      for (const column of this.columns) {
         const cell = cells[column];
         if (keepsWords[column] && typeof cell === "string" && !isBlank(cell)) continue;
         if (Number.isNaN(rules.quickNumber(cell))) cells[column] = this.spell(cell, column);
@@ -48,7 +50,7 @@ class Tidier {
     const { rules, kinds, numeric } = this;
     for await (const { rows } of batches(rules.decimal ?? ".")) {
       for (const cells of rows) {
-        for (let column = 0; column < cells.length; column++) {
+        for (const column of this.columns) {
           if (numeric[column] === false) continue;
           const cell = cells[column];
           const kind = rules.kindOf(cell);
@@ -77,8 +79,12 @@ class Tidier {
 }
 
 /** Most files need no respelling, and are read once. At the first cell that may, the whole file is surveyed. */
-export async function* tidyBatches(grid: Grid, rules: CellRules): AsyncGenerator<RowBatch<string>> {
-  const tidier = new Tidier(grid, rules);
+export async function* tidyBatches(
+  grid: Grid,
+  rules: CellRules,
+  columns = [...grid.names.keys()],
+): AsyncGenerator<RowBatch<string>> {
+  const tidier = new Tidier(grid, rules, columns);
   let done = 0;
   for await (const batch of grid.batches()) {
     const tidy = tidier.tidy(batch);

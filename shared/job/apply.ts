@@ -25,6 +25,7 @@ export function chainRewrites(table: Incoming, steps: ((table: Incoming) => Rewr
     else
       whole = {
         ...next,
+        reads: first.reads,
         computed: [...(first.computed ?? []), ...(next.computed ?? [])],
         rowsFor: (cells, row) => first.rowsFor(cells, row).flatMap((each) => next.rowsFor(each, row)),
       };

@@ -17,6 +17,8 @@ import { resolveRequest } from "./resolve.ts";
 import { type Store, save } from "./store.ts";
 import { VERSION } from "./version.ts";
 
+const BYTES_BESIDE_CELLS = 256;
+
 /** The file that a job was made from. */
 export interface Input {
   name: string;
@@ -95,7 +97,7 @@ export class Drafter {
   private digestOf(table: Table): string {
     let digest = this.digests.get(table);
     if (digest === undefined) {
-      const bytes = encode(table);
+      const bytes = encode(table, table.columns.length * (8 * table.rows + BYTES_BESIDE_CELLS));
       digest = sha256(bytes);
       this.digests.set(table, digest);
       this.tables.set(digest, { table, bytes });

@@ -10,7 +10,8 @@ export interface Split {
   validation: Int32Array;
 }
 
-const MOST_VERDICT_ROWS = 60_000;
+/** A table is sampled down to about so many cells for the verdict, within these bounds on its rows. */
+const VERDICT = { cells: 3_000_000, leastRows: 20_000, mostRows: 60_000 };
 const LEAST_REGRESSION_ROWS_A_FOLD = 2;
 
 /** The most folds that could each hold every class. */
@@ -146,7 +147,8 @@ export function crossValidation(dataset: Dataset, folds: number, random: Random)
 /** The verdict's splits: the user's own folds, or up to `folds` of ours. A large table is sampled first. */
 export function verdictSplits(whole: Dataset, folds: number, seed: number): Split[] {
   const random = randomStream(seed, "outer");
-  const dataset = atMostRows(whole, MOST_VERDICT_ROWS, random);
+  const rows = Math.max(VERDICT.leastRows, Math.min(VERDICT.mostRows, VERDICT.cells / whole.features.length));
+  const dataset = atMostRows(whole, rows, random);
   return usable(
     dataset,
     dataset.folds ? givenFolds(dataset, dataset.folds) : foldsOf(dataset, folds, random),

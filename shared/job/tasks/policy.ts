@@ -14,7 +14,7 @@ export const policySchema = z.object({
 });
 
 /** The rule is searched on at most this many rows, and then applied to all. */
-const SEARCH_ROWS = 4000;
+const SEARCH_ROWS = 2500;
 
 export function policyDefaults(
   { labelled }: Dataset,

@@ -13,9 +13,14 @@ import { classSizes } from "../../table/dataset.ts";
 import { crossValidation, mostFolds } from "../../table/splits.ts";
 import { prepareModel, prepareScorer } from "../model.ts";
 
-const FOLDS = 5;
-const JUDGES: { model: string; options: ParameterValues; mostRows: number }[] = [
-  { model: "forest", options: { trees: 30 }, mostRows: 8000 },
+/** How much the judges spend. */
+export interface Effort {
+  folds: number;
+  trees: number;
+}
+
+const judgesFor = ({ trees }: Effort): { model: string; options: ParameterValues; mostRows: number }[] => [
+  { model: "forest", options: { trees }, mostRows: 8000 },
   { model: "knn", options: { k: 10, votes: "distance" }, mostRows: 3000 },
   { model: "logistic", options: {}, mostRows: 8000 },
 ];
@@ -27,15 +32,17 @@ const TILTS_AVERAGED = 3;
 const WRONG_SHARE = 0.1;
 
 /** The judges' mean for each row, in the order of `labelled`: a value, or a probability for each class. */
-function opinionsOn(context: MethodContext): Float64Array[] {
+function opinionsOn(context: MethodContext, effort: Effort): Float64Array[] {
   const { features, target, labelled, groups } = context.dataset;
   const width = Math.max(1, target.classes.length);
   const opinions = Array.from(target.values, () => new Float64Array(0));
   // Every row needs an opinion, which forward splits in time would not give.
   const dataset = { features, target, labelled, groups };
   const random = streamOf(context, "doubt");
-  const judges = JUDGES.filter(({ model }) => learners[model].problems.includes(target.problem));
-  for (const { train, validation } of mostFolds(dataset) < 2 ? [] : crossValidation(dataset, FOLDS, random)) {
+  const judges = judgesFor(effort).filter(({ model }) => learners[model].problems.includes(target.problem));
+  for (const { train, validation } of mostFolds(dataset) < 2
+    ? []
+    : crossValidation(dataset, effort.folds, random)) {
     for (const row of validation) opinions[row] = new Float64Array(width);
     for (const { model, options, mostRows } of judges) {
       const modelOptions = { ...defaultsOf(learners[model].parameters), ...options };
@@ -79,9 +86,9 @@ function classMargins(
 }
 
 /** For each row, in the order of `labelled`: below 0 if the judges get it wrong, and lower the surer they are. */
-export function marginsOf(context: MethodContext): Float64Array {
+export function marginsOf(context: MethodContext, effort: Effort): Float64Array {
   const { target, labelled } = context.dataset;
-  const opinions = opinionsOn(context);
+  const opinions = opinionsOn(context, effort);
   if (target.problem === "classification") return classMargins(context, opinions);
   const errors = Float64Array.from(
     opinions,

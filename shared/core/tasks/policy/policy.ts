@@ -2,6 +2,7 @@ import type { MethodContext } from "../../experiment/method.ts";
 import { argsort, gather, mean } from "../../numeric/arrays.ts";
 import { pow } from "../../numeric/portable-math.ts";
 import { positionsByClass } from "../../table/dataset.ts";
+import type { Effort } from "./doubt.ts";
 import { marginsOf } from "./doubt.ts";
 
 /** A rule for sampling or weighting any table. All zeros changes nothing. */
@@ -35,8 +36,8 @@ export function policyOf(genome: ArrayLike<number>): Policy {
   ) as Policy;
 }
 
-export function policyClasses(context: MethodContext): PolicyClass[] {
-  const margins = marginsOf(context);
+export function policyClasses(context: MethodContext, effort: Effort): PolicyClass[] {
+  const margins = marginsOf(context, effort);
   const classes = positionsByClass(context.dataset);
   const sizes = classes.map(({ length }) => length);
   return classes.map((positions) => {

@@ -11,13 +11,17 @@ import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
 import { crossValidation } from "../../table/splits.ts";
 import { type Choice, prepareLoss, withOwnModel } from "../model.ts";
-import { POLICY_GENES, type Policy, policyOf } from "./policy.ts";
+import type { Effort } from "./doubt.ts";
+import type { PolicyClass } from "./policy.ts";
+import { POLICY_GENES, type Policy, policyClasses, policyOf } from "./policy.ts";
 
 const FINAL_REPEATS = 2;
 /** Preparing a unit's folds costs about as much as this many candidates. */
 const FINALIST_COST = 10;
 /** In standard errors. */
 const MARGIN = 0.5;
+/** Rough judges rank rules as well as good ones do. */
+const EFFORT = { searching: { folds: 3, trees: 20 }, answering: { folds: 5, trees: 30 } };
 const NOTHING = new Float32Array(POLICY_GENES.length);
 /** The middle of every gene's range, which does well on most tables. */
 const MIDDLE = NOTHING.map(() => 0.5);
@@ -31,7 +35,7 @@ export interface PolicyRows<Answer> {
 }
 
 export interface PolicyScheme<Options extends Settings, Answer> {
-  prepare(context: MethodContext<Options>): PolicyRows<Answer>;
+  prepare(context: MethodContext<Options>, classes: PolicyClass[]): PolicyRows<Answer>;
   unchanged(dataset: Dataset): Answer;
 }
 
@@ -61,6 +65,9 @@ function chooseFinalist(
 export function policyMethod<Options extends Settings, Answer>(
   scheme: PolicyScheme<Options, Answer>,
 ): Method<Options, Answer> {
+  const prepare = (context: MethodContext<Options>, effort: Effort): PolicyRows<Answer> =>
+    scheme.prepare(context, policyClasses(context, effort));
+
   function prepareFolds(
     context: MethodContext<Options>,
     ...path: (string | number)[]
@@ -69,11 +76,10 @@ export function policyMethod<Options extends Settings, Answer>(
     const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
     return crossValidation(sampled, context.settings.folds, random).map(({ train, validation }, fold) => {
       const seed = [context.seed, ...path, fold].join(" ");
-      const { dataset, choiceOf } = scheme.prepare({
-        ...context,
-        seed,
-        dataset: { ...sampled, labelled: train },
-      });
+      const { dataset, choiceOf } = prepare(
+        { ...context, seed, dataset: { ...sampled, labelled: train } },
+        EFFORT.searching,
+      );
       const lossOf = prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation });
       return (genome) => lossOf(choiceOf(policyOf(genome)));
     });
@@ -113,7 +119,7 @@ export function policyMethod<Options extends Settings, Answer>(
         const answer = (): Answer =>
           genome === NOTHING
             ? scheme.unchanged(context.dataset)
-            : scheme.prepare(context).answerOf(policyOf(genome));
+            : prepare(context, EFFORT.answering).answerOf(policyOf(genome));
         return { compute: () => ({ evaluations: 0, value: answer() }) };
       },
       conclude: (outcomes) => ({

@@ -1,7 +1,7 @@
 import { streamOf } from "../../experiment/method.ts";
 import { range } from "../../numeric/arrays.ts";
 import { joinSynthetic } from "../../operators/smote.ts";
-import { GREATEST, type Policy, type PolicyClass, policyClasses } from "../policy/policy.ts";
+import { GREATEST, type Policy, type PolicyClass } from "../policy/policy.ts";
 import type { PolicyScheme } from "../policy/search.ts";
 import { unchanged } from "./classics.ts";
 import { pickSynthetic, pointsOf, synthesise } from "./points.ts";
@@ -17,10 +17,9 @@ function rowsWanted({ members, growth }: PolicyClass, policy: Pick<Policy, "bala
  */
 export const samplingPolicy: PolicyScheme<SamplingSettings, Sample> = {
   unchanged,
-  prepare(context) {
+  prepare(context, classes) {
     const { dataset, settings } = context;
     const { labelled } = dataset;
-    const classes = policyClasses(context);
     const random = streamOf(context, "synthesis");
     const points = pointsOf(dataset);
     const parts = classes.map((each) => {

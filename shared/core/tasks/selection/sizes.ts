@@ -45,7 +45,9 @@ export function chooseSize(
 ): { losses: number[]; chosen: number } {
   const losses = Array.from(folds[0], (_, at) => mean(folds.map((fold) => fold[at])));
   const [best, last] = [argmin(losses), losses.length - 1];
-  const error = Math.sqrt(variance(folds.map((fold) => fold[last] - fold[best])) / SIZE_FOLDS);
+  const error = Math.sqrt(
+    variance(folds.map((fold) => fold[last] - fold[best])) / Math.min(SIZE_FOLDS, folds.length),
+  );
   const margin = learners[settings.model].toleratesNoise ? MARGIN_IF_NOISE_IS_TOLERATED : MARGIN;
   const lastChangesNothing = settings.maxColumns >= dataset.features.length;
   const doubtful = lastChangesNothing && losses[last] - losses[best] < margin * error;

@@ -58,9 +58,7 @@ class Voting implements Procedure<Selection> {
     const random = streamOf(context, "sizes", stage, index);
     const sizes = stage === SIZES_STAGE ? sizesToTry(context) : this.finalists(earlier);
     const splits = (): Split[] =>
-      stage === SIZES_STAGE
-        ? crossValidation(this.sample(LARGER_SAMPLE, random), SIZE_FOLDS, random)
-        : crossValidation(context.dataset, 2, random).slice(-1);
+      stage === SIZES_STAGE ? this.sizeSplits(random) : crossValidation(context.dataset, 2, random).slice(-1);
     const score = (): Float64Array[] =>
       sizes.length === 1 && stage === ALL_ROWS_STAGE
         ? [Float64Array.of(0)]
@@ -89,6 +87,12 @@ class Voting implements Procedure<Selection> {
 
   private sample(times: number, random: Random): SelectionContext["dataset"] {
     return atMostRows(this.context.dataset, times * (this.context.settings.searchRows ?? Infinity), random);
+  }
+
+  /** Where rows abound, two folds of a fresh sample score as many rows as five would, for a quarter of the fitting. */
+  private sizeSplits(random: Random): Split[] {
+    const sample = this.sample(LARGER_SAMPLE, random);
+    return crossValidation(sample, sample === this.context.dataset ? SIZE_FOLDS : 2, random);
   }
 
   private choice(outcomes: Outcome[][]): ReturnType<typeof chooseSize> {

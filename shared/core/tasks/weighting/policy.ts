@@ -2,7 +2,7 @@ import { mean } from "../../numeric/arrays.ts";
 import { poolOf } from "../../samplers/pool.ts";
 import type { Settings } from "../../settings.ts";
 import type { Dataset } from "../../table/dataset.ts";
-import { type Policy, policyClasses } from "../policy/policy.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { PolicyScheme } from "../policy/search.ts";
 import type { Weighting } from "./weighting.ts";
 
@@ -22,9 +22,8 @@ export function balancedWeights(dataset: Dataset): Weighting {
 /** Doubtful rows get no weight, and the others their class's. The mean stays 1, so a penalty keeps its strength. */
 export const weightingPolicy: PolicyScheme<Settings, Weighting> = {
   unchanged: equalWeights,
-  prepare(context) {
+  prepare(context, classes) {
     const { dataset } = context;
-    const classes = policyClasses(context);
     function weightsOf(policy: Policy): Float64Array {
       const weights = new Float64Array(dataset.labelled.length);
       for (const { members, dropped, growth } of classes) {
