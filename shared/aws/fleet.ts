@@ -37,8 +37,8 @@ import { describeFleet } from "./stack.ts";
 import { type FleetResult, Transfers } from "./transfers.ts";
 import { type Bill, billOf } from "./usage.ts";
 
-/** Looks come ever more seldom, up to this many seconds apart. */
-const LONGEST_PAUSE = 15;
+/** Seconds between looks at a job: a share of the wait so far, which is about how late its end is noticed. */
+const PAUSE = { share: 0.05, least: 0.1, most: 15 };
 /** A new execution can take a moment to be found. */
 const LOOKS_FOR_A_NEW_RUN = 5;
 
@@ -143,13 +143,15 @@ export class Fleet {
 
   /** Until the job has succeeded. Aborting the signal leaves it running. */
   async wait(ticket: string, { onProgress, signal }: Watching = {}): Promise<void> {
-    for (let pause = 0.1; ; pause = Math.min(1.25 * pause, LONGEST_PAUSE)) {
+    for (let waited = 0; ; ) {
       const { state, progress, error } = await this.status(ticket);
       if (state === "succeeded") return;
       if (state === "failed") throw new Error(`Job ${ticket} failed. ${error}`);
       if (state === "cancelled")
         throw new Error(`Job ${ticket} was cancelled. To go on: evoprep resume ${ticket}`);
       if (progress) onProgress?.(progress);
+      const pause = Math.min(PAUSE.most, Math.max(PAUSE.least, PAUSE.share * waited));
+      waited += pause;
       await setTimeout(1000 * pause, undefined, { signal });
     }
   }

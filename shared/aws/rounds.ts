@@ -1,8 +1,9 @@
 // Fits the planner's work to the fleet: its concurrency, its payloads, its histories and a job's cost cap.
+
 import type { Work } from "../job/messages.ts";
 import type { OpenJob } from "../job/open-job.ts";
-import { dueUnits, planFrom, type Spreading } from "../job/plan.ts";
-import { type PaceOf, type Paces, paceFinder, probe } from "../job/probe.ts";
+import { dueUnits, FEW_STRETCHES, planFrom, type Spreading } from "../job/plan.ts";
+import { kindsOf, type PaceOf, type Paces, paceFinder, probe } from "../job/probe.ts";
 import { load, save } from "../job/store.ts";
 import type { Survey } from "../job/survey.ts";
 import type { Planned, Running } from "./events.ts";
@@ -13,6 +14,7 @@ import { dollarsText } from "./usage.ts";
 /** A round adds about 16 events to the 25,000 that the job's own history may hold. */
 const MOST_ROUNDS = 900;
 const MOST_WAVES = 8;
+const SECONDS_OF_A_GLANCE = 0.25;
 /** With less, a stretch would spend its share on being started. */
 const LEAST_ALLOWANCE = 0.0003;
 
@@ -26,12 +28,16 @@ export function fleetSpreading(workers: number, paceOf?: PaceOf, shards?: number
   };
 }
 
-/** A stage is probed once, when its turn comes. */
+/** A kind of stage is probed once, when its turn first comes. */
 async function pacesOf(job: OpenJob, state: Survey): Promise<Paces> {
-  const spans = [...new Set(dueUnits(job, state).map((unit) => job.units.spanOf(unit)))];
-  const key = `paces/${spans[0].stage}`;
+  const due = dueUnits(job, state);
+  const spans = [...new Set(due.map((unit) => job.units.spanOf(unit)))];
+  const key = `paces/${kindsOf(job, spans)}`;
   if (await job.store.get(key)) return load(job.store, key);
-  const paces = await probe(job, spans);
+  // Each of a few dear units gets a function whatever it takes, so timing one to its end would only repeat it.
+  const paces = await probe(job, spans, {
+    longestComputing: due.length <= FEW_STRETCHES ? SECONDS_OF_A_GLANCE : undefined,
+  });
   await save(job.store, key, paces);
   return paces;
 }

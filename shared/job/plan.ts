@@ -9,7 +9,7 @@ import type { Span } from "./units.ts";
 const SHARE_OF_TIME_SEARCHING = 0.92;
 /** Many short stretches for each worker even out their loads. */
 const STRETCHES_A_WORKER = 64;
-const FEW_STRETCHES = 16;
+export const FEW_STRETCHES = 16;
 /** About what a new function takes to start. */
 const SECONDS_WORTH_A_STRETCH = 1;
 

@@ -1,6 +1,8 @@
 // Timings choose how work is packed and sharded, and estimate its cost. They never reach an answer.
+
 import { encode } from "../core/codec.ts";
 import type { ComputeUnit, Outcome, SearchUnit, Unit } from "../core/experiment/method.ts";
+import { digestOf } from "./job.ts";
 import { outcomeKey } from "./keys.ts";
 import type { OpenJob } from "./open-job.ts";
 import { TimeLimitError, withinTimeLimit } from "./time-limit.ts";
@@ -24,8 +26,8 @@ export type Paces = Record<string, Pace | null>;
 
 const seconds = (): number => performance.now() / 1000;
 
-/** Stages of one kind score their candidates about as fast. */
-function kindOf({ job }: OpenJob, { cell, stage }: Span): string {
+/** Stages of one kind score their candidates about as fast. Numbered rounds are of one kind. */
+function kindOf({ job }: OpenJob, { cell, name }: Span): string {
   const { table, steps } = job.cells[cell];
   const parts = steps.map((step) => [
     step.task,
@@ -33,7 +35,12 @@ function kindOf({ job }: OpenJob, { cell, stage }: Span): string {
     step.population,
     step.searchModel ?? [step.model, step.modelOptions],
   ]);
-  return JSON.stringify([table, stage, parts]);
+  return JSON.stringify([table, name.replace(/ \d+$/, ""), parts]);
+}
+
+/** A name that is equal for spans of the same kinds. */
+export function kindsOf(job: OpenJob, spans: Span[]): string {
+  return digestOf([...new Set(spans.map((span) => kindOf(job, span)))]);
 }
 
 /** Scores ever more of the first generation, and goes by the last and longest stretch. */
@@ -82,13 +89,15 @@ function timeComputing(unit: ComputeUnit, { evaluations }: Span): Trial {
   };
 }
 
-async function tryFirstUnit(job: OpenJob, span: Span): Promise<Trial> {
+async function tryFirstUnit(job: OpenJob, span: Span, longestComputing: number): Promise<Trial> {
   const limit = Math.min(job.timeLimit ?? Infinity, LONGEST_PROBE);
   let unit: Unit | undefined;
   try {
     const made = await job.unit(span.start);
     unit = made;
-    return withinTimeLimit(() => ("compute" in made ? timeComputing(made, span) : timeSearch(made)), limit);
+    return "compute" in made
+      ? withinTimeLimit(() => timeComputing(made, span), Math.min(limit, longestComputing))
+      : withinTimeLimit(() => timeSearch(made), limit);
   } catch (error) {
     // Any other fault comes up again in the search itself, which reports it.
     job.forget();
@@ -98,18 +107,26 @@ async function tryFirstUnit(job: OpenJob, span: Span): Promise<Trial> {
   }
 }
 
-/** Times one unit of each kind among `spans`, whose earlier stages are done, for as long as it may. */
+interface Probing {
+  /** A unit that runs in one go counts as dear after so many seconds, and is given up. */
+  longestComputing?: number;
+  onOutcome?(span: Span, outcome: Outcome): Promise<void>;
+}
+
+/** Times one unit of each stage and kind among `spans`, whose earlier stages are done, for as long as it may. */
 export async function probe(
   job: OpenJob,
   spans: Span[],
-  onOutcome?: (span: Span, outcome: Outcome) => Promise<void>,
+  { longestComputing = LONGEST_PROBE, onOutcome }: Probing = {},
 ): Promise<Paces> {
   const paces: Paces = {};
+  const tried = new Set<string>();
   const stopAt = seconds() + SECONDS_OF_PROBING;
   for (const span of spans) {
     const kind = kindOf(job, span);
-    if (kind in paces || seconds() > stopAt) continue;
-    const { pace, outcome } = await tryFirstUnit(job, span);
+    if (tried.has(span.stage + kind) || seconds() > stopAt) continue;
+    tried.add(span.stage + kind);
+    const { pace, outcome } = await tryFirstUnit(job, span, longestComputing);
     paces[kind] = pace;
     if (outcome) await onOutcome?.(span, outcome);
   }
@@ -118,9 +135,11 @@ export async function probe(
 
 /** Probes every stage, by letting each trial stand in for its stage's outcomes. It spoils the job's store. */
 export function rehearse(job: OpenJob): Promise<Paces> {
-  return probe(job, job.units.spans, async ({ start, end }, outcome) => {
-    const bytes = encode(outcome);
-    for (let unit = start; unit < end; unit++) await job.store.put(outcomeKey(unit), bytes);
+  return probe(job, job.units.spans, {
+    async onOutcome({ start, end }, outcome) {
+      const bytes = encode(outcome);
+      for (let unit = start; unit < end; unit++) await job.store.put(outcomeKey(unit), bytes);
+    },
   });
 }
 

@@ -5,6 +5,7 @@ import { designOf, type Job } from "./job.ts";
 export interface Span {
   cell: number;
   stage: number;
+  name: string;
   start: number;
   end: number;
   /** About how many candidates each of its units scores. */
@@ -28,6 +29,7 @@ export class Units {
         const span = {
           cell,
           stage,
+          name: own[stage].name,
           start,
           end: start + own[stage].units,
           evaluations: own[stage].evaluations,

@@ -81,12 +81,13 @@ async function count(job, settings, prepare) {
 async function sweep() {
   const [searches, concurrency, searchSeconds, sliceSeconds] = [10_000, 1000, 60, 240];
   const job = { ...TINY, data: tableOf(40, 3), runs: 10, sweep: { seed: { from: 1, to: searches / 20 } } };
-  // The searches are tiny, so the planner is handed a probe's finding that each takes a minute.
+  // The searches are tiny, so the first plan is made again, after its probe's finding is changed to a minute each.
   const asIfDear = (gateway) => {
     gateway.deliver = async (invoke, { step }) => {
-      const reply = await invoke();
-      if (step === "ingest") await plantPace(gateway, reply.payload.job, searchSeconds);
-      return reply;
+      if (step !== "plan" || gateway.callsTo("evolve") > 0) return invoke();
+      await invoke();
+      await replacePace(gateway, searchSeconds);
+      return invoke();
     };
   };
   const counted = await count(job, { concurrency, jobsAtOnce: 1, costCap: 100 }, asIfDear);
@@ -127,10 +128,11 @@ async function sweep() {
   );
 }
 
-async function plantPace(gateway, job, searchSeconds) {
+async function replacePace(gateway, searchSeconds) {
   const { encode } = await import("@msgpack/msgpack");
   const pace = { setUp: searchSeconds, candidate: 0, batch: 2 };
-  const url = `${gateway.backEnd.url}/${gateway.stack.settings.workBucket}/${job}/paces/0`;
+  const { resource } = gateway.requests.find((request) => request.resource.includes("/paces/"));
+  const url = `${gateway.backEnd.url}/${resource.split(":::")[1]}`;
   const headers = { "Content-Type": "application/octet-stream" };
   await fetch(url, { method: "PUT", headers, body: encode(["evoprep", 1, { planted: pace }]) });
 }

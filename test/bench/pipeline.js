@@ -69,7 +69,11 @@ function exported({ dataset: { features, labelled, target }, settings }, pipelin
   return exportToSklearn({
     target,
     steps: [{ task: "pipeline", pipeline, fitted: { intake } }],
-    model: { name: settings.model, preparation: fitPreparation(features, labelled) },
+    model: {
+      name: settings.model,
+      options: pipeline.modelOptions,
+      preparation: fitPreparation(features, labelled),
+    },
   });
 }
 
