@@ -2,7 +2,7 @@
 // find those coefficients. Without weights, it finds them from moments that were taken once, and
 // the columns that smoothing does not touch are not even evaluated: their terms are stored, and summed.
 
-import { listKept, range, roundUp, sum, tally } from "../numeric/arrays.ts";
+import { groupByCode, listKept, range, roundUp, sum } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromScores } from "./class-scores.ts";
@@ -54,9 +54,9 @@ class NaiveBayes {
 
   constructor(fold: Fold, { parameters: { smoothing }, probabilities }: LearnerContext<GnbParameters>) {
     const { train, validation, targets, classCount } = fold;
-    const sizes = tally(targets, classCount);
-    for (const [label, size] of sizes.entries())
-      this.classStarts.push(this.classStarts[label] + roundUp(size, BLOCK));
+    const classes = groupByCode(targets, classCount);
+    for (const [label, { length }] of classes.entries())
+      this.classStarts.push(this.classStarts[label] + roundUp(length, BLOCK));
     const nextPlaces = [...this.classStarts];
     this.fold = fold;
     this.smoothing = smoothing;
@@ -82,7 +82,7 @@ class NaiveBayes {
     this.means = this.centres.slice();
     this.variances = this.centres.slice();
     this.classWeights = new Float64Array(classCount);
-    for (let column = 0; column < train.columns; column++) this.storeColumn(column, sizes);
+    for (let column = 0; column < train.columns; column++) this.storeColumn(column, classes);
     this.takePlainMoments();
     this.plainSpreads = Float64Array.from(range(train.columns), (column) => this.spreadOf(column));
   }
@@ -107,22 +107,26 @@ class NaiveBayes {
     return this.predictions;
   }
 
-  private storeColumn(column: number, sizes: Int32Array): void {
-    const { train, validation, targets } = this.fold;
+  private storeColumn(column: number, classes: Int32Array[]): void {
+    const { train, validation } = this.fold;
     const values = columnOf(train, column);
-    const { placeOf, space } = this;
+    const { centres, space } = this;
+    const stored = space.train;
     // Measured from the first value, a constant column is exactly 0.
     const origin = values[0];
-    const centreOf = new Float64Array(sizes.length);
-    for (let row = 0; row < values.length; row++) centreOf[targets[row] | 0] += values[row] - origin;
-    const centre = sum(centreOf) / values.length;
-    for (let label = 0; label < sizes.length; label++) {
-      centreOf[label] /= Math.max(1, sizes[label]);
-      this.centres[label * train.columns + column] = centreOf[label] - centre;
+    let total = 0;
+    for (let label = 0; label < classes.length; label++) {
+      const rows = classes[label];
+      const first = column * this.trainHeight + this.classStarts[label];
+      let own = 0;
+      for (let at = 0; at < rows.length; at++) own += values[rows[at]] - origin;
+      const middle = own / Math.max(1, rows.length);
+      for (let at = 0; at < rows.length; at++) stored[first + at] = values[rows[at]] - origin - middle;
+      centres[label * train.columns + column] = middle;
+      total += own;
     }
-    const stored = space.train.subarray(column * this.trainHeight);
-    for (let row = 0; row < values.length; row++)
-      stored[placeOf[row]] = values[row] - origin - centreOf[targets[row] | 0];
+    const centre = total / values.length;
+    for (let label = 0; label < classes.length; label++) centres[label * train.columns + column] -= centre;
     const others = columnOf(validation, column);
     const storedOthers = space.validation.subarray(column * this.validationHeight);
     for (let row = 0; row < others.length; row++) storedOthers[row] = others[row] - origin - centre;

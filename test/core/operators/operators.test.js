@@ -69,11 +69,11 @@ describe("as in scikit-learn and imbalanced-learn", () => {
   );
 
   test("the F statistic scores classes and a straight line, and a constant gets 0", () => {
-    const scoreOf = (column) => anovaF(columnOf(fold.train, column), fold.targets, 3);
+    const scoreOf = (column) => anovaF(fold.targets, 3)(columnOf(fold.train, column));
     expectClose([0, 1, 2, 3, 5].map(scoreOf), peer.anova);
     expect(scoreOf(4)).toBe(0);
     expectClose(
-      [1, 2, 3].map((column) => anovaF(columnOf(fold.train, column), columnOf(fold.train, 0), 0)),
+      [1, 2, 3].map((column) => anovaF(columnOf(fold.train, 0), 0)(columnOf(fold.train, column))),
       peer.lineF,
     );
   });

@@ -108,9 +108,9 @@ test.each(["anova", "chi2", "mutual-information", "sequential"])(
 
 test("χ² and mutual information have their textbook values", () => {
   const targets = Float64Array.of(0, 0, 1, 1);
-  expect(chiSquared(Float64Array.of(1, 1, 3, 3), targets, 2)).toBe(2);
-  expect(mutualInformation(Float64Array.of(1, 1, 3, 3), targets, 2)).toBeCloseTo(Math.LN2, 12);
-  expect(mutualInformation(Float64Array.of(1, 3, 1, 3), targets, 2)).toBeCloseTo(0, 12);
+  expect(chiSquared(targets, 2)(Float64Array.of(1, 1, 3, 3))).toBe(2);
+  expect(mutualInformation(targets, 2)(Float64Array.of(1, 1, 3, 3))).toBeCloseTo(Math.LN2, 12);
+  expect(mutualInformation(targets, 2)(Float64Array.of(1, 3, 1, 3))).toBeCloseTo(0, 12);
 });
 
 test("the distributed GA splits 70/20/10, reports its test score, and stops at a score", async () => {

@@ -35,7 +35,7 @@ export type Fitted = { outputs: Output[] } | { kept: Int32Array } | { synthetic:
 const COMPONENTS_AT_ONCE = 4;
 
 const components = perMatrix<Output[]>();
-const scores = perMatrix<number>();
+const scores = perMatrix<number[]>();
 
 function onNumbers({ train, numeric, givenNumbers }: Rows, fit: (from: number) => Output | Output[]): Fitted {
   const count = { given: givenNumbers, all: train.columns, none: 0 }[numeric];
@@ -63,9 +63,10 @@ function leadingComponents({ train }: Rows, count: number): Output[] {
 
 /** As in scikit-learn, the later column wins a tie, and the winners keep their order. */
 function bestColumns({ train, targets, classCount }: Rows, count: number): Output[] {
-  const merits = Array.from(range(train.columns), (column) =>
-    scores(train, column, () => anovaF(columnOf(train, column), targets, classCount)),
-  );
+  const merits = scores(train, 0, () => {
+    const score = anovaF(targets, classCount);
+    return Array.from(range(train.columns), (column) => score(columnOf(train, column)));
+  });
   return argsort(merits)
     .slice(-count)
     .sort((a, b) => a - b)

@@ -12,11 +12,10 @@ const USUAL_SIZE = 10;
 
 /** Each feature's score. A category has that of its best indicator. */
 export function filterScores({ features, target, labelled }: Dataset, filter: Filter): Float64Array {
-  const targets = gather(target.values, labelled);
+  const score = filter(gather(target.values, labelled), target.classes.length);
   return Float64Array.from(features, (feature) => {
     const matrix = prepareMatrix([feature], fitPreparation([feature], labelled), labelled);
-    const scoreOf = (_: unknown, column: number): number =>
-      filter(columnOf(matrix, column), targets, target.classes.length);
+    const scoreOf = (_: unknown, column: number): number => score(columnOf(matrix, column));
     return Math.max(...Array.from({ length: matrix.columns }, scoreOf));
   });
 }
