@@ -14,6 +14,7 @@ import { checkSomeSucceeded, computedBy, flipScore, planOf, searchUnit } from ".
 import { lazily } from "../../lazily.ts";
 import { ascending } from "../../numeric/arrays.ts";
 import type { Output } from "../../operators/outputs.ts";
+import { choiceSpace } from "../../optimizers/choice-space.ts";
 import { atMostRows } from "../../samplers/pool.ts";
 import { evaluateBatch } from "../../search/evaluation.ts";
 import type { SearchOutcome } from "../../search/search.ts";
@@ -44,9 +45,19 @@ type Search = SearchOutcome<Float32Array>;
 /** A timed search ends once it has drawn this many times the candidates that its space holds. */
 const MOST_DRAWS_A_CANDIDATE = 3;
 
+/** A timed job leaves to the pipelines the seconds that a model with few settings could not use. */
+function tuningShareOf(settings: PipelineSettings): number {
+  const { tuningShare, time, finalists, evaluations } = settings;
+  const grid = tunedSettings(settings);
+  if (Object.keys(grid).length === 0) return 0;
+  if (time === undefined || tuningShare === 1) return tuningShare;
+  const usable = finalists * MOST_DRAWS_A_CANDIDATE * choiceSpace([[grid]]).candidates;
+  return Math.min(tuningShare, usable / evaluations);
+}
+
 function stagesOf(settings: PipelineSettings): (Stage & { name: StageName })[] {
   const { evaluations, prototypes, runs, finalists } = settings;
-  const tuningShare = Object.keys(tunedSettings(settings)).length > 0 ? settings.tuningShare : 0;
+  const tuningShare = tuningShareOf(settings);
   const searches = (name: StageName, count: number, share: number) =>
     share > 0
       ? [{ name, units: count * runs, evaluations: Math.max(1, Math.round((share * evaluations) / count)) }]
@@ -82,11 +93,11 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
         return this.lossIn(name)(pipeline, this.modelOf(pipeline, name));
       },
     );
+    if (this.context.settings.time === undefined) return search;
     const most = Math.max(evaluations, MOST_DRAWS_A_CANDIDATE * space.candidates);
     return {
       ...search,
-      open: ({ checkpoint, budget = evaluations }) =>
-        search.open({ checkpoint, budget: Math.min(budget, most) }),
+      open: ({ checkpoint }) => search.open({ checkpoint, budget: most }),
     };
   }
 
