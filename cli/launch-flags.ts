@@ -3,6 +3,7 @@
 import { type Command, Option } from "commander";
 import { hostSchema } from "../shared/job/options.ts";
 import { addFlags, toNumber } from "./flags.ts";
+
 export const fleetFlag = (description: string): Option => new Option("--fleet [stack]", description);
 
 export const outFlag = (): Option =>

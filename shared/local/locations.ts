@@ -5,6 +5,7 @@ import { isAbsolute, join, parse } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { Opener } from "../job/ingest.ts";
 import { fileSource } from "./files.ts";
+
 export interface Locating {
   /** The folder that the job's paths start from. By default, the current one. */
   base?: string;

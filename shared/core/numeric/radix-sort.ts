@@ -1,5 +1,5 @@
-// Sorting columns is most of what it costs to prepare a fold. A radix sort is several times as quick as the
-// built-in one, and it passes only over the bits that vary: for an indicator, once.
+// Sorting columns is most of what it costs to prepare a fold. This sort passes only over the bits that vary:
+// for an indicator, once.
 
 let room = new Int32Array(0);
 const counts = new Int32Array(1 << 11);
