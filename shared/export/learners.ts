@@ -20,7 +20,12 @@ const learnerExporters: Record<string, LearnerExporter> = {
   logistic: (script, { c, maxIterations, tolerance }) =>
     script.call("sklearn.linear_model.LogisticRegression", { C: c, max_iter: maxIterations, tol: tolerance }),
   knn: (script, { k, votes, distance }, kind) =>
-    script.call(`sklearn.neighbors.KNeighbors${kind}`, { n_neighbors: k, weights: votes, metric: distance }),
+    script.call(`sklearn.neighbors.KNeighbors${kind}`, {
+      n_neighbors: k,
+      // None means the same, and avoids a shortcut in scikit-learn 1.8 that fails on text labels.
+      weights: votes === "uniform" ? null : votes,
+      metric: distance,
+    }),
   forest: (script, settings, kind) =>
     script.call(`sklearn.ensemble.RandomForest${kind}`, {
       n_estimators: settings.trees,

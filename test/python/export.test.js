@@ -81,6 +81,27 @@ describe.each(PROBLEMS)("in $problem", ({ problem, classes, metric, loss, scale 
     }
   });
 
+  test("every choice in a learner's settings runs there", async () => {
+    const tables = awkwardTables(classes);
+    // From half of the rows, scikit-learn finds neighbours by brute force, as it does in a wide table.
+    const base = { knn: { k: 151 } };
+    const optionSets = Object.entries(learners)
+      .filter(([, { problems }]) => problems.includes(problem))
+      .flatMap(([model, { parameters }]) =>
+        Object.entries(parameters).flatMap(([name, { choices = [], default: usual }]) =>
+          choices
+            .filter((choice) => choice !== usual)
+            .map((choice) => ({ model, modelOptions: { ...base[model], [name]: choice } })),
+        ),
+      );
+    const jobs = await tables.exported(
+      "select",
+      optionSets.map((own) => ({ method: "none", metric, ...own })),
+    );
+    for (const [at, options] of optionSets.entries())
+      expect(gapOf(tables, jobs[at]), JSON.stringify(options)).toBeLessThan(0.08);
+  });
+
   test("a pipeline's steps give the numbers that apply gives", async () => {
     const tables = awkwardTables(classes);
     const prototypes = ["IEN", "IED", "IEF", "IENF", "IEDF", "IERF"];
