@@ -15,9 +15,9 @@ import {
   OUTPUT_DESCRIPTION,
   SLICE_SECONDS,
 } from "../shared/aws/settings.ts";
+import { VERSION } from "../shared/core/version.ts";
 import { digestOf } from "../shared/job/job.ts";
 import { registerPlugin } from "../shared/job/plugins.ts";
-import { VERSION } from "../shared/job/version.ts";
 import { bundlePlugin } from "../shared/local/plugins.ts";
 import { defineWorkflow, STEPS, type Step } from "../state-machines/workflow.ts";
 import { addFunction, type FunctionProps } from "./functions.ts";
@@ -96,7 +96,7 @@ export class EvoprepFleet extends Construct {
       deadLetters: this.addAlarm(
         "DeadLettersWaiting",
         deadLetters.metricApproximateNumberOfMessagesVisible(),
-        "An upload could not start its job. Redrive the dead-letter queue once the cause is mended.",
+        "An upload could not start its job. Redrive the dead-letter queue once the cause is repaired.",
       ),
     };
     Validations.of(this).acknowledge({

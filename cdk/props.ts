@@ -1,7 +1,7 @@
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import * as z from "zod";
-import { DEFAULT_LIMITS, type Limits, MOST_STRETCHES } from "../shared/aws/settings.ts";
-import { dollars, parseOptions, texts, wholeNumber } from "../shared/job/validation.ts";
+import { DEFAULT_LIMITS, type Limits, MOST_BATCHES } from "../shared/aws/settings.ts";
+import { dollars, parseOptions, texts, wholeNumber } from "../shared/options/validation.ts";
 
 export interface EvoprepFleetProps extends Partial<Limits> {
   /** An existing bucket for the inbox, inputs and results. By default, a new one. */
@@ -23,7 +23,7 @@ const schema = z.strictObject({
     .regex(/^([\w-][\w.-]{0,39}\/){0,3}$/, 'must be like "evoprep/"')
     .default(""),
   memory: wholeNumber(256, 10_240).default(DEFAULT_LIMITS.memory),
-  concurrency: wholeNumber(1, MOST_STRETCHES).default(DEFAULT_LIMITS.concurrency),
+  concurrency: wholeNumber(1, MOST_BATCHES).default(DEFAULT_LIMITS.concurrency),
   jobsAtOnce: wholeNumber(1, 100).default(DEFAULT_LIMITS.jobsAtOnce),
   costCap: dollars.default(DEFAULT_LIMITS.costCap),
   retention: wholeNumber(1, 3650).default(14),

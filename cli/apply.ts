@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { changesNewRows } from "../shared/job/apply.ts";
-import { readSchema } from "../shared/job/read-options.ts";
 import { applyToFile, readRecipe } from "../shared/local/apply-file.ts";
+import { readSchema } from "../shared/options/reading.ts";
+import { changesNewRows } from "../shared/results/apply.ts";
 import { addFlags } from "./flags.ts";
 
 export function applyCommand(): Command {

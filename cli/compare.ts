@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { parseResult, RESULT_FILE } from "../shared/job/result-file.ts";
 import { readTextFile, writeNew } from "../shared/local/files.ts";
+import { sectionText } from "../shared/results/report/summary.ts";
+import { parseResult, RESULT_FILE } from "../shared/results/result-file.ts";
 import {
   compareResults,
   comparisonPage,
   comparisonSections,
   type Entry,
-} from "../shared/report/comparison.ts";
-import { sectionText } from "../shared/report/summary.ts";
+} from "../shared/sweep/comparison.ts";
 
 const HASH_SHOWN = 6;
 

@@ -5,18 +5,18 @@ import { DEFAULT_LIMITS } from "../shared/aws/settings.ts";
 import { dollarsText } from "../shared/aws/usage.ts";
 import { InputError } from "../shared/core/errors.ts";
 import { sum } from "../shared/core/numeric/arrays.ts";
-import { forecast } from "../shared/job/forecast.ts";
-import { storeJob } from "../shared/job/ingest.ts";
-import { partJobFile } from "../shared/job/job-file.ts";
-import { ingest } from "../shared/job/manifest.ts";
-import { paceFinder, rehearse } from "../shared/job/probe.ts";
+import { count } from "../shared/core/wording.ts";
+import { storeJob } from "../shared/job/ingest/draft.ts";
+import { partJobFile } from "../shared/job/ingest/job-file.ts";
+import { ingest } from "../shared/job/ingest/manifest.ts";
+import { forecast } from "../shared/job/plan/forecast.ts";
+import { paceFinder, rehearse } from "../shared/job/plan/probe.ts";
+import { progressOf } from "../shared/job/plan/survey.ts";
 import { memoryStore } from "../shared/job/store.ts";
-import { progressOf } from "../shared/job/survey.ts";
 import { THREAD_GRAIN } from "../shared/local/drive.ts";
 import { fileOpener } from "../shared/local/locations.ts";
 import { usePlugins } from "../shared/local/plugins.ts";
-import { count } from "../shared/report/wording.ts";
-import type { Launch } from "./launch.ts";
+import type { Launch } from "./launch-flags.ts";
 import { duration } from "./progress.ts";
 
 /** Checks a job, times a few of its candidates here, and says what all of them would take. */

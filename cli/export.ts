@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
-import { exportToSklearn } from "../shared/export/sklearn.ts";
 import { readRecipe } from "../shared/local/apply-file.ts";
 import { writeNew } from "../shared/local/files.ts";
+import { exportToSklearn } from "../shared/results/export.ts";
 
 export function exportCommand(): Command {
   return new Command("export")

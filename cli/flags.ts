@@ -4,7 +4,7 @@ import type * as z from "zod";
 import { InputError, quote } from "../shared/core/errors.ts";
 import type { ParameterValue, ParameterValues } from "../shared/core/parameters.ts";
 import { parsePlainNumber } from "../shared/formats/numbers.ts";
-import { flagOf } from "../shared/job/validation.ts";
+import { flagOf } from "../shared/options/validation.ts";
 
 /** Text that is no number stays text, so that the schema's message can show it. */
 export function toNumber(text: string): number | string {

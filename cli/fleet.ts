@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { hostSchema } from "../shared/job/options.ts";
+import { hostSchema } from "../shared/options/schemas.ts";
 import { addFlags } from "./flags.ts";
 import { costCapFlag, detachFlag, fleetFlag, jsonFlag, outFlag } from "./launch-flags.ts";
 

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { readTable } from "../shared/formats/read-table.ts";
-import { readSchema } from "../shared/job/read-options.ts";
-import { parseOptions } from "../shared/job/validation.ts";
 import { fileSource } from "../shared/local/files.ts";
+import { readSchema } from "../shared/options/reading.ts";
+import { parseOptions } from "../shared/options/validation.ts";
 import { inspectionText, inspectTable } from "../shared/report/inspection.ts";
 import { addFlags } from "./flags.ts";
 

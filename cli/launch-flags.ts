@@ -1,8 +1,10 @@
 // The flags that the task commands, `run` and the fleet's commands share.
 
 import { type Command, Option } from "commander";
-import { hostSchema } from "../shared/job/options.ts";
+import type { Locating } from "../shared/local/locations.ts";
+import { hostSchema } from "../shared/options/schemas.ts";
 import { addFlags, toNumber } from "./flags.ts";
+import type { Printing } from "./printing.ts";
 
 export const fleetFlag = (description: string): Option => new Option("--fleet [stack]", description);
 
@@ -32,4 +34,11 @@ export function addLaunchFlags(command: Command): Command {
     .addOption(costCapFlag())
     .option("--dry-run", "Estimate time and cost from a short probe, and run nothing")
     .addOption(jsonFlag());
+}
+
+export interface Launch extends Locating, Printing {
+  plugins?: string[];
+  /** A stack's name, or true for the default one. */
+  fleet?: string | true;
+  detach?: boolean;
 }

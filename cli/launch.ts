@@ -2,18 +2,10 @@
 
 import { resolve } from "node:path";
 import { InputError } from "../shared/core/errors.ts";
-import type { Locating } from "../shared/local/locations.ts";
 import { runJob } from "../shared/local/run-job.ts";
-import type { Printing } from "./printing.ts";
+import type { Launch } from "./launch-flags.ts";
 import { announce, printFinished } from "./printing.ts";
 import { onInterrupt, ProgressLine } from "./progress.ts";
-
-export interface Launch extends Locating, Printing {
-  plugins?: string[];
-  /** A stack's name, or true for the default one. */
-  fleet?: string | true;
-  detach?: boolean;
-}
 
 async function runHere(job: Record<string, unknown>, { base, plugins, ...printing }: Launch): Promise<void> {
   const progress = new ProgressLine();

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { messageOf } from "../shared/core/errors.ts";
-import { VERSION } from "../shared/job/version.ts";
+import { VERSION } from "../shared/core/version.ts";
 import { applyCommand } from "./apply.ts";
 import { compareCommand } from "./compare.ts";
 import { exportCommand } from "./export.ts";

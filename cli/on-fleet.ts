@@ -1,10 +1,10 @@
 import type { RunChoices } from "../shared/aws/events.ts";
 import { Fleet } from "../shared/aws/fleet.ts";
 import { type Bill, dollarsText } from "../shared/aws/usage.ts";
-import { partJobFile } from "../shared/job/job-file.ts";
+import { count } from "../shared/core/wording.ts";
+import { partJobFile } from "../shared/job/ingest/job-file.ts";
 import { locate } from "../shared/local/locations.ts";
-import { count } from "../shared/report/wording.ts";
-import type { Launch } from "./launch.ts";
+import type { Launch } from "./launch-flags.ts";
 import { printFinished } from "./printing.ts";
 import { duration, onInterrupt, ProgressLine, shareDone } from "./progress.ts";
 

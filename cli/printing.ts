@@ -1,8 +1,8 @@
 import { join, parse, relative } from "node:path";
+import { alignColumns, count } from "../shared/core/wording.ts";
 import type { FinishedJob, RunOptions } from "../shared/local/run-job.ts";
-import { rankingText } from "../shared/report/ranking-table.ts";
-import { planText, summaryText } from "../shared/report/summary.ts";
-import { alignColumns, count } from "../shared/report/wording.ts";
+import { planText, summaryText } from "../shared/results/report/summary.ts";
+import { rankingText } from "../shared/sweep/ranking-table.ts";
 
 const PURPOSES: Record<string, string> = {
   data: "the table, as the result leaves it",

@@ -1,4 +1,4 @@
-import type { JobProgress } from "../shared/job/survey.ts";
+import type { JobProgress } from "../shared/job/plan/survey.ts";
 
 const INTERRUPTED = 130;
 const BAR_WIDTH = 20;

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { Command } from "commander";
-import { cellOf, parseJobJson, partJobFile } from "../shared/job/job-file.ts";
+import { cellOf, parseJobJson, partJobFile } from "../shared/job/ingest/job-file.ts";
 import { readTextFile } from "../shared/local/files.ts";
 import { launch } from "./launch.ts";
 import { addLaunchFlags } from "./launch-flags.ts";

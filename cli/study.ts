@@ -1,12 +1,12 @@
 import { Command } from "commander";
 import * as z from "zod";
 import { learners } from "../shared/core/learners/registry.ts";
-import { taskSchemaOf } from "../shared/job/options.ts";
-import { studies } from "../shared/job/studies.ts";
-import { oneOf, parseOptions, wholeNumber } from "../shared/job/validation.ts";
+import { plain } from "../shared/core/wording.ts";
 import { runStudy, type StudyOptions } from "../shared/local/run-study.ts";
-import { sectionText } from "../shared/report/summary.ts";
-import { plain } from "../shared/report/wording.ts";
+import { taskSchemaOf } from "../shared/options/schemas.ts";
+import { oneOf, parseOptions, wholeNumber } from "../shared/options/validation.ts";
+import { sectionText } from "../shared/results/report/summary.ts";
+import { studies } from "../shared/sweep/studies.ts";
 import { addFlags } from "./flags.ts";
 
 const DEFAULTS = { models: ["gnb", "knn", "forest"], evaluations: 200 };

@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { problemSchema, stepSchemaOf, targetSchema } from "../shared/job/options.ts";
-import { readSchema } from "../shared/job/read-options.ts";
-import { definitions } from "../shared/job/tasks/registry.ts";
+import { readSchema } from "../shared/options/reading.ts";
+import { problemSchema, stepSchemaOf, targetSchema } from "../shared/options/schemas.ts";
+import { definitions } from "../shared/tasks/registry.ts";
 import { addFlags } from "./flags.ts";
 import { launch } from "./launch.ts";
 import { addLaunchFlags } from "./launch-flags.ts";

@@ -11,8 +11,8 @@ import { objectOpener, readOrder } from "../shared/aws/orders.ts";
 import { dollarsOf, NOTHING_USED } from "../shared/aws/usage.ts";
 import { decode } from "../shared/core/codec.ts";
 import { forgetFailures } from "../shared/job/failures.ts";
-import { storeJob } from "../shared/job/ingest.ts";
-import { ingest } from "../shared/job/manifest.ts";
+import { storeJob } from "../shared/job/ingest/draft.ts";
+import { ingest } from "../shared/job/ingest/manifest.ts";
 import { save } from "../shared/job/store.ts";
 
 export async function handler(order: Admitted): Promise<Running & { round: [] }> {

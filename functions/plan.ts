@@ -4,15 +4,15 @@ import { openJob, settings, startMeter, storeOf } from "../shared/aws/lambda-hos
 import { roundOf, workFor } from "../shared/aws/rounds.ts";
 import { dollarsOf, type Used } from "../shared/aws/usage.ts";
 import { failureOf } from "../shared/job/failures.ts";
+import { survey } from "../shared/job/plan/survey.ts";
 import { save } from "../shared/job/store.ts";
-import { survey } from "../shared/job/survey.ts";
 
-/** Each stretch of the last round has been replaced by what it used. */
+/** Each batch of the last round has been replaced by what it used. */
 export async function handler({
-  round: usedByStretch,
+  round: usedByBatch,
   ...running
 }: Running & { round: Used[] }): Promise<Planned> {
-  const meter = startMeter(2, running.used, ...usedByStretch);
+  const meter = startMeter(2, running.used, ...usedByBatch);
   const job = await openJob(running);
   const state = await survey(job.store, job.units);
   const done = state.unfinished.length === 0;

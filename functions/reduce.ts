@@ -5,12 +5,12 @@ import { objectOpener } from "../shared/aws/orders.ts";
 import { ERROR_FILE } from "../shared/aws/prefixes.ts";
 import { s3Store } from "../shared/aws/s3-store.ts";
 import { billOf } from "../shared/aws/usage.ts";
-import type { Manifest } from "../shared/job/manifest.ts";
-import type { Sink } from "../shared/job/publish.ts";
-import { publishPart } from "../shared/job/publish-job.ts";
-import { RESULT_FILE } from "../shared/job/result-file.ts";
+import type { Manifest } from "../shared/job/ingest/manifest.ts";
 import { load } from "../shared/job/store.ts";
-import { toJson } from "../shared/job/stored-json.ts";
+import type { Sink } from "../shared/results/publish.ts";
+import { RESULT_FILE } from "../shared/results/result-file.ts";
+import { toJson } from "../shared/results/stored-json.ts";
+import { publishPart } from "../shared/sweep/publish-part.ts";
 
 type Publishing = Running & { part?: number; digest?: string };
 

@@ -3,15 +3,11 @@ export { checkOptimizer } from "./core/conformance/optimizer.ts";
 export { InputError } from "./core/errors.ts";
 export type { Learner } from "./core/learners/learner.ts";
 export { fromMlJs, type MlEstimator } from "./core/learners/ml-js.ts";
+export type { NamedObjective } from "./core/methods/objectives.ts";
 export type { Metric } from "./core/metrics/metric.ts";
 export type { Optimizer } from "./core/optimizers/optimizer.ts";
-export type { NamedObjective } from "./core/tasks/objectives.ts";
-export type { TaskOptions } from "./job/options.ts";
+export type { JobProgress } from "./job/plan/survey.ts";
 export type { Plugin } from "./job/plugins.ts";
-export type { SweepResult } from "./job/publish-sweep.ts";
-export type { Recipe } from "./job/recipe.ts";
-export type { Result } from "./job/result.ts";
-export type { JobProgress } from "./job/survey.ts";
 export {
   type EstimatorOptions,
   EvoFeatureSelection,
@@ -24,3 +20,7 @@ export { applyToFile, readRecipe } from "./local/apply-file.ts";
 export { usePlugins } from "./local/plugins.ts";
 export { runJob } from "./local/run-job.ts";
 export { runTask } from "./local/run-task.ts";
+export type { TaskOptions } from "./options/schemas.ts";
+export type { Recipe } from "./results/recipe.ts";
+export type { Result } from "./results/result.ts";
+export type { SweepResult } from "./sweep/publish.ts";

@@ -72,7 +72,7 @@ function shardsOfGeneration(scope: Construct, invoke: Invoke): sfn.Map {
 }
 
 /** It ends with what it used, whether it finished, paused or failed. */
-function stretchLoop(scope: Construct, invoke: Invoke): sfn.IChainable {
+function batchLoop(scope: Construct, invoke: Invoke): sfn.IChainable {
   const abandon = invoke("abandon");
   const evolve = invoke("evolve").addCatch(abandon, KEEPING_STATE);
   const shards = shardsOfGeneration(scope, invoke).addCatch(abandon, KEEPING_STATE);
@@ -80,7 +80,7 @@ function stretchLoop(scope: Construct, invoke: Invoke): sfn.IChainable {
     new sfn.Choice(scope, "What next")
       .when(Condition.stringEquals("$.next", "evaluate"), shards.next(evolve))
       .when(Condition.stringEquals("$.next", "evolve"), evolve)
-      .otherwise(new sfn.Succeed(scope, "Stretch done", { outputPath: "$.used" })),
+      .otherwise(new sfn.Succeed(scope, "Batch done", { outputPath: "$.used" })),
   );
 }
 
@@ -101,8 +101,8 @@ export function defineWorkflow(scope: Construct, functions: Record<Step, IFuncti
   });
   const plan = reporting("plan");
   const reduce = reporting("reduce");
-  // Distributed, so that each stretch has an execution history of its own.
-  const stretches = new sfn.DistributedMap(scope, "Each stretch", {
+  // Distributed, so that each batch has an execution history of its own.
+  const batches = new sfn.DistributedMap(scope, "Each batch", {
     itemsPath: "$.round",
     itemSelector: {
       ...jobEvent,
@@ -112,7 +112,7 @@ export function defineWorkflow(scope: Construct, functions: Record<Step, IFuncti
     maxConcurrencyPath: "$.atOnce",
     resultPath: "$.round",
   })
-    .itemProcessor(stretchLoop(scope, invoke))
+    .itemProcessor(batchLoop(scope, invoke))
     .addCatch(report, KEEPING_STATE);
   const queue = new sfn.Wait(scope, "Queue", { time: sfn.WaitTime.secondsPath("$.wait") });
 
@@ -124,7 +124,7 @@ export function defineWorkflow(scope: Construct, functions: Record<Step, IFuncti
   plan.next(
     new sfn.Choice(scope, "All searched")
       .when(Condition.booleanEquals("$.done", true), reduce)
-      .otherwise(stretches.next(plan)),
+      .otherwise(batches.next(plan)),
   );
   return admit.next(
     new sfn.Choice(scope, "Its turn")

@@ -3,10 +3,10 @@ import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { optimizers } from "../shared/core/optimizers/registry.ts";
-import { cellsOf } from "../shared/job/job-file.ts";
-import { taskSchemaOf } from "../shared/job/options.ts";
-import { definitions } from "../shared/job/tasks/registry.ts";
-import { flagOf } from "../shared/job/validation.ts";
+import { cellsOf } from "../shared/job/ingest/job-file.ts";
+import { taskSchemaOf } from "../shared/options/schemas.ts";
+import { flagOf } from "../shared/options/validation.ts";
+import { definitions } from "../shared/tasks/registry.ts";
 import { CLI, ROOT, readJson, readText, scratch } from "./support/files.js";
 import { resolveOn } from "./support/jobs.js";
 import { plantedRecords } from "./support/tables.js";

@@ -2,8 +2,8 @@
 import { InputError, quote } from "../core/errors.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import type { Table } from "../core/table/table.ts";
-import type { Draft } from "../job/ingest.ts";
-import type { Cell } from "../job/job.ts";
+import type { Draft } from "../job/ingest/draft.ts";
+import type { JobCell } from "../job/job.ts";
 
 const MEGABYTE = 2 ** 20;
 const MOST_MEMORY = 10_240;
@@ -33,7 +33,7 @@ export function checkFileFits(name: string, size: number, memory: number): void 
 }
 
 function checkSearchFits(
-  { steps }: Cell,
+  { steps }: JobCell,
   { table, bytes }: { table: Table; bytes: Uint8Array },
   memory: number,
 ): void {

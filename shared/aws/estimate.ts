@@ -1,7 +1,7 @@
 import { sum } from "../core/numeric/arrays.ts";
-import { forecast } from "../job/forecast.ts";
 import type { OpenJob } from "../job/open-job.ts";
-import type { PaceOf } from "../job/probe.ts";
+import { forecast } from "../job/plan/forecast.ts";
+import type { PaceOf } from "../job/plan/probe.ts";
 import { shareOut } from "./admission.ts";
 import { fleetSpreading } from "./rounds.ts";
 import { type Limits, ONE_CORE_MEMORY, SLICE_SECONDS } from "./settings.ts";
@@ -21,12 +21,12 @@ export function fleetEstimate(
   const { workers } = shareOut(limits);
   const slowness = Math.max(1, ONE_CORE_MEMORY / limits.memory);
   const slowed: PaceOf = (span) => {
-    const { setUp, candidate, batch } = paceOf(span);
-    return { setUp: slowness * setUp, candidate: slowness * candidate, batch };
+    const { setUp, candidate, population } = paceOf(span);
+    return { setUp: slowness * setUp, candidate: slowness * candidate, population };
   };
   const rounds = forecast(job, fleetSpreading(workers, slowed, limits.shards), slowed, SECONDS_A_HAND_OUT);
-  const stretches = rounds
-    .flatMap((round) => round.stretches)
+  const batches = rounds
+    .flatMap((round) => round.batches)
     .map(({ units, seconds, handOuts, shardCalls }) => {
       const slices = Math.max(1, handOuts || Math.ceil(seconds / SLICE_SECONDS));
       const invocations = slices + shardCalls;
@@ -45,7 +45,7 @@ export function fleetEstimate(
   };
   return {
     seconds: SECONDS_A_ROUND + sum(rounds.map(({ seconds }) => SECONDS_A_ROUND + seconds)),
-    dollars: dollarsOf(totalUsed([frame, ...stretches]), limits.memory),
+    dollars: dollarsOf(totalUsed([frame, ...batches]), limits.memory),
     workers,
   };
 }

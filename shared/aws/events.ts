@@ -1,8 +1,8 @@
 // What the workflow hands to the functions. A ticket names one request or upload, over all its runs.
-import type { JobSpec } from "../job/job-file.ts";
+import type { JobSpec } from "../job/ingest/job-file.ts";
+import type { PluginMark } from "../job/job.ts";
 import type { Progress, Work } from "../job/messages.ts";
-import type { HostOptions } from "../job/options.ts";
-import type { PluginMark } from "../job/plugins.ts";
+import type { HostOptions } from "../options/schemas.ts";
 import type { Used } from "./usage.ts";
 
 /** One version of an object, so that a later upload cannot change a job. */
@@ -70,12 +70,12 @@ export interface Planned extends Running {
   done: boolean;
   round: Work[];
   atOnce: number;
-  /** Each stretch's share of what is left under the cost cap. */
+  /** Each batch's share of what is left under the cost cap. */
   allowance: number;
 }
 
-/** A stretch of work, as one child execution carries it. */
-export interface Stretch extends JobEvent {
+/** A batch of work, as one child execution carries it. */
+export interface BatchEvent extends JobEvent {
   work: Work & Partial<Progress>;
   allowance: number;
   used?: Used;

@@ -25,6 +25,6 @@ export function explain({ Error: name, Cause }: Caught["error"]): string {
   const remedy =
     name === "Runtime.OutOfMemory"
       ? 'Deploy the fleet with more "memory".'
-      : "Resume the job once that is mended.";
+      : "Resume the job once that is repaired.";
   return `A function kept failing with ${name} (${message}). ${remedy}`;
 }

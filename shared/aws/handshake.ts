@@ -1,6 +1,6 @@
 // Checks that a client makes before it uploads anything, and that the fleet makes again.
 import { InputError } from "../core/errors.ts";
-import { VERSION } from "../job/version.ts";
+import { VERSION } from "../core/version.ts";
 import type { Limits } from "./settings.ts";
 
 export function checkRelease(client: string | undefined, fleet: string = VERSION): void {

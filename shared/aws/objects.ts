@@ -3,7 +3,7 @@ import { GetObjectCommand, type S3Client, S3ServiceException } from "@aws-sdk/cl
 import { Upload } from "@aws-sdk/lib-storage";
 import { InputError, quote } from "../core/errors.ts";
 import type { Source } from "../formats/source.ts";
-import type { Sink } from "../job/publish.ts";
+import type { Sink } from "../results/publish.ts";
 import type { PinnedObject } from "./events.ts";
 
 const GONE = [404, 412];

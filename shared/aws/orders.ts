@@ -1,8 +1,8 @@
 // Turns an execution's input into a job. Whatever comes from the inbox is a stranger's.
 import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { InputError, quote } from "../core/errors.ts";
-import type { Opener } from "../job/ingest.ts";
-import { cellsOf, parseJobJson, partJobFile } from "../job/job-file.ts";
+import type { Opener } from "../job/ingest/draft.ts";
+import { cellsOf, parseJobJson, partJobFile } from "../job/ingest/job-file.ts";
 import { missingPlugin } from "../job/plugins.ts";
 import { load } from "../job/store.ts";
 import { DEFAULT_TIME_LIMIT } from "../job/time-limit.ts";

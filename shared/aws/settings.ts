@@ -1,9 +1,9 @@
-import type { Grain } from "../job/plan.ts";
+import type { Grain } from "../job/plan/plan.ts";
 
 /** Lambda gives one whole core at this many MB. */
 export const ONE_CORE_MEMORY = 1769;
 /** A round's list, at this length, stays inside the 256 KiB that a state may carry. */
-export const MOST_STRETCHES = 2000;
+export const MOST_BATCHES = 2000;
 /** An inline Map runs no more than this at once. */
 export const SHARDS_A_GROUP = 40;
 /** With the time limit, this fits into Lambda's 15 minutes. */
@@ -14,7 +14,7 @@ export const OUTPUT_DESCRIPTION = "evoprep fleet";
 
 /** A transition costs as much as a second of a function, and a shard's requests as much again. */
 export const FLEET_GRAIN: Grain = {
-  leastStretchSeconds: 20,
+  leastBatchSeconds: 20,
   leastShardSeconds: 4,
   mostShardSeconds: SLICE_SECONDS,
 };

@@ -2,15 +2,15 @@ import { CopyObjectCommand, HeadObjectCommand, type S3Client } from "@aws-sdk/cl
 import pMap from "p-map";
 import { InputError, quote } from "../core/errors.ts";
 import type { Source } from "../formats/source.ts";
-import { sha256Of } from "../job/fingerprint.ts";
+import { sha256Of } from "../job/ingest/fingerprint.ts";
 import { digestOf } from "../job/job.ts";
-import type { JobResult } from "../job/publish-job.ts";
-import { RESULT_FILE } from "../job/result-file.ts";
 import { REQUESTS_AT_ONCE } from "../job/store.ts";
 import type { Locating } from "../local/locations.ts";
 import { defaultFolder, fileOpener } from "../local/locations.ts";
 import { OutputFolder } from "../local/output-folder.ts";
 import type { FinishedJob } from "../local/run-job.ts";
+import { RESULT_FILE } from "../results/result-file.ts";
+import type { JobResult } from "../sweep/publish-part.ts";
 import type { PinnedObject } from "./events.ts";
 import { lastPart, s3Sink, s3Source, statusOf } from "./objects.ts";
 import { INPUTS } from "./prefixes.ts";

@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 
-/** A fault that the user can mend. Its message names the cause and the remedy, and retrying cannot help. */
+/** A fault that the user can repair. Its message names the cause and the remedy, and retrying cannot help. */
 export class InputError extends Error {
   override name = "InputError";
 }

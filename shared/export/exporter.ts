@@ -1,4 +1,4 @@
-import type { RecipeFrame } from "../job/recipe.ts";
+import type { RecipeFrame } from "../results/recipe.ts";
 import type { Code, Script } from "./python.ts";
 
 export type NamedStep = [name: string, estimator: Code];

@@ -1,7 +1,7 @@
 import { InputError, quote } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import type { ParameterValues } from "../core/parameters.ts";
-import { resolveParameters } from "../job/validation.ts";
+import { resolveParameters } from "../options/validation.ts";
 import type { ExportContext } from "./exporter.ts";
 import { type Code, type Script, tuple } from "./python.ts";
 

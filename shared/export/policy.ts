@@ -1,7 +1,7 @@
 // What the exports of sampling and weighting share: the Python of core/tasks/policy.
 
 import { InputError } from "../core/errors.ts";
-import type { Policy } from "../core/tasks/policy/policy.ts";
+import type { Policy } from "../core/policy/policy.ts";
 import type { ExportContext } from "./exporter.ts";
 
 const CLASS_MARGINS = `

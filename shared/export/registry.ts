@@ -1,8 +1,8 @@
+import { exportFormulas } from "../tasks/gp/export.ts";
+import { exportPipeline } from "../tasks/pipeline/export.ts";
+import { exportSampling } from "../tasks/sample/export.ts";
+import { exportWeighting } from "../tasks/weight/export.ts";
 import type { Exporter } from "./exporter.ts";
-import { exportFormulas } from "./gp.ts";
-import { exportPipeline } from "./pipeline.ts";
-import { exportSampling } from "./sampling.ts";
-import { exportWeighting } from "./weighting.ts";
 
 /** By task. */
 export const exporters: Record<string, Exporter> = {

@@ -39,7 +39,7 @@ function splitItems(text: string, item: RegExp): { index: string; token: string 
     break;
   }
   throw new LineError(
-    "has a misplaced quote or brace, or a row weight. Mend the line; weights cannot be read.",
+    "has a misplaced quote or brace, or a row weight. Repair the line; weights cannot be read.",
   );
 }
 
@@ -62,7 +62,7 @@ function toCell(token: string, { name, levels }: Attribute): string {
   const text = unquote(token);
   if (levels && !levels.has(text)) {
     throw new LineError(
-      `has ${quote(text)} in column ${quote(name)}, whose @attribute does not list it. Mend either.`,
+      `has ${quote(text)} in column ${quote(name)}, whose @attribute does not list it. Repair either.`,
     );
   }
   return text;
@@ -72,7 +72,7 @@ function parseDenseRow(text: string, attributes: Attribute[]): Cell[] {
   const items = splitItems(text, DENSE_ITEM);
   if (items.length !== attributes.length) {
     throw new LineError(
-      `has ${items.length} values, but there are ${attributes.length} attributes. Mend that line.`,
+      `has ${items.length} values, but there are ${attributes.length} attributes. Repair that line.`,
     );
   }
   return items.map(({ token }, column) => toCell(token, attributes[column]));

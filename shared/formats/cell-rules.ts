@@ -1,8 +1,8 @@
 import { findName, loosely } from "../core/table/table.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { parsePlainNumber, plainSpelling } from "./numbers.ts";
-import { type DecimalMark, scanDecimal } from "./scan.ts";
-import type { ReadOptions } from "./source.ts";
+import { scanDecimal } from "./scan.ts";
+import type { DecimalMark, ReadOptions } from "./source.ts";
 
 /**
  * A "gap" is how a program marks a missing value, and a "dash" is how a person might. Both are blank among

@@ -1,6 +1,6 @@
 import { InputError, quote, quoteList } from "../core/errors.ts";
 import type { CategoryColumn, Column } from "../core/table/table.ts";
-import { count } from "../report/wording.ts";
+import { count } from "../core/wording.ts";
 import { areNumbers, type CellKind, type CellRules } from "./cell-rules.ts";
 import type { ColumnBuilder, Word } from "./column-builder.ts";
 import { placeIn } from "./file-names.ts";
@@ -59,7 +59,7 @@ function refuseStrays(
   }
   if (types?.[position].kind === "number" || areStrays(words, numbers)) {
     throw new InputError(
-      `${opening}, among numbers. Mend it, count it as blank with --missing ${quote(text)}, or use ${categorical}.`,
+      `${opening}, among numbers. Repair it, count it as blank with --missing ${quote(text)}, or use ${categorical}.`,
     );
   }
 }

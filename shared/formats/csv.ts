@@ -4,12 +4,12 @@ import { InputError, quote } from "../core/errors.ts";
 import { placeIn } from "./file-names.ts";
 import type { Grid, RowBatch } from "./grid.ts";
 import { checkSize, LIMITS } from "./limits.ts";
-import { checkLineLength, countOf } from "./lines.ts";
+import { checkLineLength } from "./lines.ts";
 import { withinRowLimit } from "./row-limit.ts";
-import { type DecimalMark, type Dialect, scanRows } from "./scan.ts";
+import { type Dialect, scanRows } from "./scan.ts";
 import { openSheet } from "./sheet.ts";
-import type { ReadOptions, Source } from "./source.ts";
-import { readText } from "./text.ts";
+import type { DecimalMark, ReadOptions, Source } from "./source.ts";
+import { countOf, readText } from "./text.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const TITLE_LINES = /^[^,;\t|]*[\r\n]/;

@@ -1,5 +1,5 @@
 import type { SchemaElement } from "hyparquet";
-import type { DecimalMark } from "./scan.ts";
+import type { DecimalMark } from "./source.ts";
 
 /** Text, or a number that the file stores as one. A blank is "". */
 export type Cell = string | number;

@@ -1,5 +1,5 @@
 import { InputError, quote } from "../core/errors.ts";
-import { grouped } from "../report/wording.ts";
+import { grouped } from "../core/wording.ts";
 
 export const LIMITS = {
   rows: 30_000_000,

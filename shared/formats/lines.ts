@@ -14,12 +14,6 @@ export interface Line {
 /** Its message lacks a subject, which whoever knows the line supplies. */
 export class LineError extends Error {}
 
-export function countOf(character: string, text: string, end = text.length): number {
-  let count = 0;
-  for (let at = text.indexOf(character); at >= 0 && at < end; at = text.indexOf(character, at + 1)) count++;
-  return count;
-}
-
 export function atLine<Result>(fileName: string, line: () => number, work: () => Result): Result {
   try {
     return work();

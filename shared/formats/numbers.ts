@@ -1,5 +1,6 @@
 import { InputError, quote } from "../core/errors.ts";
-import { type DecimalMark, scanDecimal } from "./scan.ts";
+import { scanDecimal } from "./scan.ts";
+import type { DecimalMark } from "./source.ts";
 
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED: Record<DecimalMark, RegExp> = {

@@ -1,6 +1,6 @@
 import { InputError, quote } from "../core/errors.ts";
 import type { Table } from "../core/table/table.ts";
-import { count } from "../report/wording.ts";
+import { count } from "../core/wording.ts";
 import { CellRules } from "./cell-rules.ts";
 import { ColumnBuilder } from "./column-builder.ts";
 import { type Context, finishColumn } from "./column-meaning.ts";

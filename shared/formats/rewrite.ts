@@ -31,7 +31,7 @@ function numberBy(rules: CellRules): ToNumber {
     const remedy = isNumberUnderSomeMark(cell)
       ? "name its mark with --decimal"
       : "count it as blank with --missing";
-    throw new LineError(`has ${quote(cell)} where a number is needed. Mend it, or ${remedy}.`);
+    throw new LineError(`has ${quote(cell)} where a number is needed. Repair it, or ${remedy}.`);
   };
 }
 

@@ -1,8 +1,8 @@
 import { readBytes } from "./bytes.ts";
 import type { RowBatch } from "./grid.ts";
 import { checkSize, LIMITS } from "./limits.ts";
-import { countOf } from "./lines.ts";
 import type { Source } from "./source.ts";
+import { countOf } from "./text.ts";
 
 const SCOUT_STRIDE = 64;
 

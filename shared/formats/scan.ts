@@ -1,6 +1,5 @@
 import type { Cell } from "./grid.ts";
-
-export type DecimalMark = "." | ",";
+import type { DecimalMark } from "./source.ts";
 
 export interface Dialect {
   delimiter: string;

@@ -1,13 +1,12 @@
 import { InputError, quote } from "../core/errors.ts";
 import { loosely } from "../core/table/table.ts";
-import { count } from "../report/wording.ts";
+import { count } from "../core/wording.ts";
 import { placeIn } from "./file-names.ts";
 import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts";
 import { findHeader, type Header } from "./header.ts";
 import { checkSize } from "./limits.ts";
 import { findDecimalMark, findThousandsPoint, markInDoubt } from "./numbers.ts";
-import type { DecimalMark } from "./scan.ts";
-import type { ReadOptions } from "./source.ts";
+import type { DecimalMark, ReadOptions } from "./source.ts";
 
 const SAMPLE_ROWS = 100;
 /** Wide rows end the sample sooner. */
@@ -52,7 +51,7 @@ function squareOff(cells: Cell[], width: number, place: () => string): void {
   if (cells.length < width || !cells.slice(width).every(isBlank)) {
     throw new InputError(
       `${place()} has ${count(cells.length, "cell")}, but the header has ${width}. ` +
-        "Mend that line, or check --separator and --header.",
+        "Repair that line, or check --separator and --header.",
     );
   }
   cells.length = width;

@@ -20,3 +20,5 @@ export interface ReadOptions {
   /** The training table's columns. A sparse file has them even where none of its rows does. */
   trainedOn?: string[];
 }
+
+export type DecimalMark = "." | ",";

@@ -2,7 +2,6 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../core/errors.ts";
 import { readBytes } from "./bytes.ts";
 import { placeIn } from "./file-names.ts";
-import { countOf } from "./lines.ts";
 import type { Source } from "./source.ts";
 
 /** A byte-order mark outranks the label, as the Encoding Standard has it. */
@@ -35,4 +34,10 @@ export async function* readText(source: Source, encoding = "utf-8"): AsyncGenera
         "Name its encoding with --encoding: Excel on Windows saves windows-1252 in the Americas and western Europe.",
     );
   }
+}
+
+export function countOf(character: string, text: string, end = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0 && at < end; at = text.indexOf(character, at + 1)) count++;
+  return count;
 }

@@ -1,4 +1,4 @@
-import type { Searching, SearchUnit } from "../core/experiment/method.ts";
+import type { Searching, SearchUnit } from "../core/methods/method.ts";
 import { type Evaluation, joinEvaluations, splitBatch } from "../core/search/evaluation.ts";
 import { checkpointKey, outcomeKey, shardKey } from "./keys.ts";
 import type { Progress, Work } from "./messages.ts";
@@ -98,7 +98,7 @@ async function advanceUnit(
 }
 
 /**
- * Advances a stretch of units: in place until `sliceSeconds` have passed, or by one generation of shards.
+ * Advances a batch of units: in place until `sliceSeconds` have passed, or by one generation of shards.
  * The clock chooses only where to pause, so a repeated call rewrites any key with the same bytes.
  */
 export async function evolve(job: OpenJob, message: Message, sliceSeconds: number): Promise<Progress> {

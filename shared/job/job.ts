@@ -2,10 +2,9 @@ import { createHash } from "node:crypto";
 import { encode } from "../core/codec.ts";
 import type { Design } from "../core/experiment/layout.ts";
 import type { Settings } from "../core/settings.ts";
-import type { PluginMark } from "./plugins.ts";
 
 /** A task, or a chain of tasks, on one table. Tables are named in the store by their digests. */
-export interface Cell {
+export interface JobCell {
   table: string;
   test?: string;
   steps: Settings[];
@@ -15,12 +14,12 @@ export interface Cell {
 export interface Job {
   /** The release that made it. Another release may search differently, so it cannot go on with it. */
   release: string;
-  cells: Cell[];
+  cells: JobCell[];
   /** The plug-ins that it uses, so that its id changes with their code. */
   plugins: PluginMark[];
 }
 
-export function designOf({ steps, test }: Cell): Design {
+export function designOf({ steps, test }: JobCell): Design {
   return { steps, tested: test !== undefined };
 }
 
@@ -30,4 +29,10 @@ export function sha256(bytes: Uint8Array): string {
 
 export function digestOf(value: unknown): string {
   return sha256(encode(value));
+}
+
+/** How a job names the code that it needs, without holding it. */
+export interface PluginMark {
+  name: string;
+  digest: string;
 }

@@ -1,6 +1,6 @@
 // What steps hand to one another. Messages carry places in the store, never data.
 
-/** A stretch of units for one chain of `evolve` calls. */
+/** A batch of units for one chain of `evolve` calls. */
 export interface Work {
   /** The unit to go on with, and the generation of its checkpoint; 0 starts it. */
   unit: number;

@@ -1,15 +1,15 @@
 import pMap from "p-map";
 import { InputError, quote } from "../core/errors.ts";
 import { Experiment } from "../core/experiment/experiment.ts";
-import type { Outcome, Unit } from "../core/experiment/method.ts";
+import type { Outcome, Unit } from "../core/methods/method.ts";
 import type { Table } from "../core/table/table.ts";
+import { VERSION } from "../core/version.ts";
 import { designOf, type Job } from "./job.ts";
 import { JOB_KEY, outcomeKey, tableKey } from "./keys.ts";
 import { missingPlugin } from "./plugins.ts";
 import { load, REQUESTS_AT_ONCE, type Store } from "./store.ts";
 import { DEFAULT_TIME_LIMIT, withinTimeLimit } from "./time-limit.ts";
 import { Units } from "./units.ts";
-import { VERSION } from "./version.ts";
 
 /** A job as a step sees it. A warm worker keeps it, with the latest table and its prepared folds. */
 export class OpenJob {

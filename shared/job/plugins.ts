@@ -3,12 +3,13 @@ import { compileFunction } from "node:vm";
 import { InputError, messageOf, quote } from "../core/errors.ts";
 import type { Learner } from "../core/learners/learner.ts";
 import { learners } from "../core/learners/registry.ts";
+import { type NamedObjective, objectives } from "../core/methods/objectives.ts";
 import type { Metric } from "../core/metrics/metric.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import type { Optimizer } from "../core/optimizers/optimizer.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
-import { type NamedObjective, objectives } from "../core/tasks/objectives.ts";
-import { type Cell, digestOf } from "./job.ts";
+import type { PluginMark } from "./job.ts";
+import { digestOf, type JobCell } from "./job.ts";
 
 /** What a plug-in module exports: any of these, each by the name that options will use. */
 export interface Plugin {
@@ -22,12 +23,6 @@ export interface Plugin {
 export interface PluginBundle {
   name: string;
   code: string;
-}
-
-/** How a job names the code that it needs, without holding it. */
-export interface PluginMark {
-  name: string;
-  digest: string;
 }
 
 const KINDS: Record<keyof Plugin, { registry: Record<string, unknown>; methods: string[] }> = {
@@ -88,7 +83,7 @@ export function registeredPlugins(): (PluginBundle & PluginMark)[] {
 }
 
 /** The plug-ins that any setting names. Others that happen to be loaded leave a job's id alone. */
-export function pluginsUsedBy(cells: Cell[]): PluginMark[] {
+export function pluginsUsedBy(cells: JobCell[]): PluginMark[] {
   if (owners.size === 0) return [];
   const named = new Set<unknown>();
   JSON.stringify(cells, (_, value) => (typeof value === "string" ? void named.add(value) : value));

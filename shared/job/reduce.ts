@@ -1,6 +1,6 @@
-import type { Outcome } from "../core/experiment/method.ts";
+import type { Finding } from "../core/chain/task-search.ts";
+import type { Outcome } from "../core/methods/method.ts";
 import { range } from "../core/numeric/arrays.ts";
-import type { Finding } from "../core/tasks/task.ts";
 import type { Check } from "../core/verdict/check.ts";
 import { digestOf } from "./job.ts";
 import type { OpenJob } from "./open-job.ts";

@@ -21,7 +21,7 @@ export function withinTimeLimit<Value>(work: () => Value, limit: number | undefi
   } catch (error) {
     if ((error as NodeJS.ErrnoException | undefined)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     throw new TimeLimitError(
-      `A generation was still being scored after ${limit} s. If a plug-in is stuck, mend it. ` +
+      `A generation was still being scored after ${limit} s. If a plug-in is stuck, repair it. ` +
         "If the model is only slow, resume the job with more --shards or a higher --time-limit.",
     );
   } finally {

@@ -1,10 +1,14 @@
+import type { Finding } from "../core/chain/task-search.ts";
 import { InputError } from "../core/errors.ts";
+import type { Sample, SamplingSettings } from "../core/resampling/sample.ts";
 import type { Settings } from "../core/settings.ts";
-import type { Sample, SamplingSettings } from "../core/tasks/sampling/sampling.ts";
-import type { Finding } from "../core/tasks/task.ts";
-import type { Weighting } from "../core/tasks/weighting/weighting.ts";
-import { keptColumns } from "../job/apply.ts";
-import { findColumns } from "../job/columns.ts";
+import { findColumns } from "../formats/columns.ts";
+import { taskRequest } from "../job/ingest/request.ts";
+import { resolveRequest } from "../job/ingest/resolve.ts";
+import type { Watching } from "../local/drive.ts";
+import { usePlugins } from "../local/plugins.ts";
+import { runTable } from "../local/run-table.ts";
+import { readSchema } from "../options/reading.ts";
 import {
   type HostOptions,
   hostSchema,
@@ -12,18 +16,14 @@ import {
   problemSchema,
   type StepOptions,
   stepSchemaOf,
-} from "../job/options.ts";
-import { readSchema } from "../job/read-options.ts";
-import { type Recipe, recipeOf } from "../job/recipe.ts";
-import { taskRequest } from "../job/request.ts";
-import { resolveRequest } from "../job/resolve.ts";
-import { type Result, resultOf } from "../job/result.ts";
-import { childrenByRow, mixedCells } from "../job/tasks/sample.ts";
-import { finalWeights } from "../job/tasks/weight.ts";
-import { parseOptions } from "../job/validation.ts";
-import type { Watching } from "../local/drive.ts";
-import { usePlugins } from "../local/plugins.ts";
-import { runTable } from "../local/run-table.ts";
+} from "../options/schemas.ts";
+import { parseOptions } from "../options/validation.ts";
+import { keptColumns } from "../results/apply.ts";
+import { type Recipe, recipeOf } from "../results/recipe.ts";
+import { type Result, resultOf } from "../results/result.ts";
+import { childrenByRow, mixedCells } from "../tasks/sample/index.ts";
+import { finalWeights } from "../tasks/weight/index.ts";
+import type { Weighting } from "../tasks/weight/search/weighting.ts";
 import { type Cell, type Cells, type Data, type Frame, frameOf } from "./frame.ts";
 import { toTable } from "./to-table.ts";
 

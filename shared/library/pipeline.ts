@@ -1,17 +1,17 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import type { Predictions } from "../core/learners/learner.ts";
+import { prepareModel } from "../core/methods/scoring.ts";
 import { gather, range } from "../core/numeric/arrays.ts";
 import type { ModelSettings } from "../core/settings.ts";
 import { type Dataset, toDataset } from "../core/table/dataset.ts";
 import { namesOf } from "../core/table/table.ts";
-import { prepareModel } from "../core/tasks/model.ts";
-import { findColumns } from "../job/columns.ts";
-import { problemSchema } from "../job/options.ts";
-import { readSchema } from "../job/read-options.ts";
-import { DEFAULT_MODEL } from "../job/resolve.ts";
-import { checkTakesWeights, resolveModel } from "../job/suitability.ts";
-import { parseOptions } from "../job/validation.ts";
+import { findColumns } from "../formats/columns.ts";
+import { DEFAULT_MODEL } from "../job/ingest/resolve.ts";
+import { readSchema } from "../options/reading.ts";
+import { problemSchema } from "../options/schemas.ts";
+import { checkTakesWeights, resolveModel } from "../options/suitability.ts";
+import { parseOptions } from "../options/validation.ts";
 import {
   checkWidth,
   type DataOptions,

@@ -4,12 +4,12 @@ import { InputError } from "../core/errors.ts";
 import { outputFormatOf } from "../formats/file-names.ts";
 import { type Rewrite, rewriteTable } from "../formats/rewrite.ts";
 import type { ReadOptions } from "../formats/source.ts";
-import { applyRecipe } from "../job/apply.ts";
-import { predictRecipe } from "../job/predict.ts";
-import { readSchema } from "../job/read-options.ts";
-import { parseRecipe, RECIPE_FILE, type Recipe } from "../job/recipe.ts";
-import type { ApplyOptions } from "../job/tasks/definition.ts";
-import { parseOptions } from "../job/validation.ts";
+import { readSchema } from "../options/reading.ts";
+import { parseOptions } from "../options/validation.ts";
+import { applyRecipe } from "../results/apply.ts";
+import { predictRecipe } from "../results/predict.ts";
+import { parseRecipe, RECIPE_FILE, type Recipe } from "../results/recipe.ts";
+import type { ApplyOptions } from "../tasks/definition.ts";
 import { checkIsNew, fileSource, readTextFile, writeNew } from "./files.ts";
 
 /** From its file, or from a job's folder. */

@@ -6,15 +6,15 @@ import { abandon, forgetFailures } from "../job/failures.ts";
 import { checkpointKey, shardKey } from "../job/keys.ts";
 import type { Progress, Work } from "../job/messages.ts";
 import type { OpenJob } from "../job/open-job.ts";
-import { planFrom, shardsThatPay } from "../job/plan.ts";
+import { planFrom, shardsThatPay } from "../job/plan/plan.ts";
+import { type JobProgress, progressOf, survey } from "../job/plan/survey.ts";
 import { StoreError } from "../job/store.ts";
-import { type JobProgress, progressOf, survey } from "../job/survey.ts";
 import type { Steps } from "./steps.ts";
 
 /** Short enough for a live progress line, and to lose little when killed. */
 const SLICE_SECONDS = 0.5;
 /** Handing a generation out through the folder takes some milliseconds. */
-export const THREAD_GRAIN = { leastStretchSeconds: 0, leastShardSeconds: 0.05, mostShardSeconds: Infinity };
+export const THREAD_GRAIN = { leastBatchSeconds: 0, leastShardSeconds: 0.05, mostShardSeconds: Infinity };
 
 export interface Watching {
   onProgress?(progress: JobProgress): void;
@@ -41,14 +41,14 @@ async function discardPassed(
   await Promise.all(keys.map((key) => store.remove(key)));
 }
 
-/** One round: every stretch of work that a plan listed, `workers` at a time. */
+/** One round: every batch of work that a plan listed, `workers` at a time. */
 class Round {
   private readonly job: OpenJob;
   private readonly steps: Steps;
   private readonly driving: Driving;
   private readonly status: JobProgress;
   private readonly failedCells = new Set<number | undefined>();
-  private stretchesLeft = 0;
+  private batchesLeft = 0;
 
   constructor(job: OpenJob, steps: Steps, driving: Driving, status: JobProgress) {
     this.job = job;
@@ -57,10 +57,10 @@ class Round {
     this.status = status;
   }
 
-  async run(stretches: Work[]): Promise<void> {
-    this.stretchesLeft = stretches.length;
+  async run(batches: Work[]): Promise<void> {
+    this.batchesLeft = batches.length;
     this.driving.onProgress?.({ ...this.status });
-    await pMap(stretches, (work) => this.finish(work), { concurrency: this.driving.workers });
+    await pMap(batches, (work) => this.finish(work), { concurrency: this.driving.workers });
   }
 
   private async finish(work: Work): Promise<void> {
@@ -83,7 +83,7 @@ class Round {
         await discardPassed(job, before);
       this.count(before, progress);
     }
-    this.stretchesLeft--;
+    this.batchesLeft--;
   }
 
   private async step(before: Progress): Promise<Progress> {
@@ -95,7 +95,7 @@ class Round {
       ),
     );
     // Workers that have run out of searches share the generations of those that are left.
-    const paying = shardsThatPay(generationSeconds, workers / this.stretchesLeft, THREAD_GRAIN);
+    const paying = shardsThatPay(generationSeconds, workers / this.batchesLeft, THREAD_GRAIN);
     return this.steps.evolve({ ...before, shards: shards ?? Math.max(before.shards, paying) }, sliceSeconds);
   }
 
@@ -114,8 +114,8 @@ export async function drive(job: OpenJob, steps: Steps, driving: Driving): Promi
   await forgetFailures(job.store);
   for (;;) {
     const state = await survey(job.store, job.units);
-    const stretches = planFrom(job, state, driving);
-    if (stretches.length === 0) return;
-    await new Round(job, steps, driving, progressOf(job.units, state.unfinished)).run(stretches);
+    const batches = planFrom(job, state, driving);
+    if (batches.length === 0) return;
+    await new Round(job, steps, driving, progressOf(job.units, state.unfinished)).run(batches);
   }
 }

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, parse } from "node:path";
 import { InputError } from "../core/errors.ts";
-import type { Opener } from "../job/ingest.ts";
+import type { Opener } from "../job/ingest/draft.ts";
 import { fileSource } from "./files.ts";
 
 export interface Locating {

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { InputError, quote } from "../core/errors.ts";
-import type { Sink } from "../job/publish.ts";
-import type { JobResult } from "../job/publish-job.ts";
-import { RESULT_FILE } from "../job/result-file.ts";
+import type { Sink } from "../results/publish.ts";
+import { RESULT_FILE } from "../results/result-file.ts";
+import type { JobResult } from "../sweep/publish-part.ts";
 import { ifMissing } from "./files.ts";
 
 const CLAIM = /^claim-([0-9a-f]+)-(\d+)$/;

@@ -1,8 +1,8 @@
 import type { Settings } from "../core/settings.ts";
-import { storeJob } from "../job/ingest.ts";
-import { type JobSpec, partJobFile } from "../job/job-file.ts";
-import { type CheckedJob, ingest, type Manifest } from "../job/manifest.ts";
-import { type JobResult, publishPart } from "../job/publish-job.ts";
+import { storeJob } from "../job/ingest/draft.ts";
+import { type JobSpec, partJobFile } from "../job/ingest/job-file.ts";
+import { type CheckedJob, ingest, type Manifest } from "../job/ingest/manifest.ts";
+import { type JobResult, publishPart } from "../sweep/publish-part.ts";
 import { drive, type Watching } from "./drive.ts";
 import { folderStore } from "./folder-store.ts";
 import type { Locating } from "./locations.ts";

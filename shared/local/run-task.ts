@@ -1,5 +1,5 @@
-import type { TaskOptions } from "../job/options.ts";
-import type { FileResult } from "../job/result-file.ts";
+import type { TaskOptions } from "../options/schemas.ts";
+import type { FileResult } from "../results/result-file.ts";
 import { type FinishedJob, type RunOptions, runJob } from "./run-job.ts";
 
 export type FileTaskOptions = TaskOptions &

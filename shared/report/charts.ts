@@ -1,7 +1,7 @@
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
+import { figure } from "../core/wording.ts";
 import { html, type Markup } from "./markup.ts";
 import type { BarChart, Chart, HeatMap, LineChart, SpreadChart } from "./section.ts";
-import { figure } from "./wording.ts";
 
 const [WIDTH, HEIGHT] = [720, 280];
 const MARGIN = { top: 12, right: 20, bottom: 44, left: 64 };

@@ -1,8 +1,8 @@
 import { quote } from "../core/errors.ts";
 import { sum, tally } from "../core/numeric/arrays.ts";
 import type { Column } from "../core/table/table.ts";
+import { alignColumns, count, figure, plain } from "../core/wording.ts";
 import type { Reading } from "../formats/read-table.ts";
-import { alignColumns, count, figure, plain } from "./wording.ts";
 
 const LEVELS_SHOWN = 5;
 

@@ -1,4 +1,4 @@
-import { VERSION } from "../job/version.ts";
+import { VERSION } from "../core/version.ts";
 import { chartMarkup } from "./charts.ts";
 import { html, type Markup } from "./markup.ts";
 import type { Section } from "./section.ts";

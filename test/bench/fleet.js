@@ -1,6 +1,6 @@
 // npm run bench -- fleet [sweep] [shards] [wide]
 //   sweep:  counts what a sweep uses on the emulator, and projects 10,000 one-minute searches on AWS.
-//   shards: times one dear search serially and in shards, and projects 150 shards. It needs a quiet machine.
+//   shards: times one expensive search serially and in shards, and projects 150 shards. It needs a quiet machine.
 //   wide:   runs a sweep of 100,000 tiny searches on the emulator, and shows how near the limits it came.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
@@ -94,9 +94,9 @@ async function sweep() {
   console.log("Counted on the emulator:", counted);
 
   const { children } = counted;
-  const stretchSeconds = (searchSeconds * searches) / children;
-  // Real stretches outlast a slice. Each pause costs a call, two transitions, and a checkpoint's write and read.
-  const pauses = children * (Math.ceil(stretchSeconds / sliceSeconds) - 1);
+  const batchSeconds = (searchSeconds * searches) / children;
+  // Real batches outlast a slice. Each pause costs a call, two transitions, and a checkpoint's write and read.
+  const pauses = children * (Math.ceil(batchSeconds / sliceSeconds) - 1);
   const transitions = counted.transitions + 2 * pauses;
   // In the emulator a few warm processes serve every call; on AWS each environment reads the job and the table.
   const coldReads = 2 * concurrency;
@@ -113,7 +113,7 @@ async function sweep() {
     5 * SECONDS.request * counted.listings +
     (SECONDS.request * counted.reduceRequests) / 8;
   const ideal = (searches * searchSeconds) / concurrency;
-  const elapsed = Math.ceil(children / concurrency) * (stretchSeconds + waiting / children) + rampUp + serial;
+  const elapsed = Math.ceil(children / concurrency) * (batchSeconds + waiting / children) + rampUp + serial;
   const searching = searches * searchSeconds * PRICE.second;
   const orchestration =
     (waiting + serial) * PRICE.second +

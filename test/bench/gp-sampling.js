@@ -1,17 +1,18 @@
 // What two-level sampling saves GP on a generated table, and what it costs in accuracy on new rows.
 // npm run bench -- gp-sampling [rows] [seeds] [terms|paper]
+
+import { prepareScorer } from "../../shared/core/methods/scoring.ts";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomNormal, randomStream } from "../../shared/core/numeric/random.ts";
 import { heldOutTable } from "../../shared/core/table/held-out.ts";
-import { geneticProgramming } from "../../shared/core/tasks/gp/task.ts";
-import { prepareScorer } from "../../shared/core/tasks/model.ts";
-import { draftJob, storeJob } from "../../shared/job/ingest.ts";
+import { draftJob, storeJob } from "../../shared/job/ingest/draft.ts";
+import { taskRequest } from "../../shared/job/ingest/request.ts";
+import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { reduce } from "../../shared/job/reduce.ts";
-import { taskRequest } from "../../shared/job/request.ts";
-import { resolveRequest } from "../../shared/job/resolve.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
+import { geneticProgramming } from "../../shared/tasks/gp/search/index.ts";
 
 const [rows = 1e6, seeds = 1, method = "terms"] = process.argv.slice(2);
 const COLUMNS = 8;

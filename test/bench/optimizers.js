@@ -2,12 +2,12 @@
 // npm run bench -- optimizers [quality] [overhead]
 import { median } from "simple-statistics";
 import { learners } from "../../shared/core/learners/registry.ts";
+import { prepareLoss } from "../../shared/core/methods/scoring.ts";
 import { randomNormal, randomStream } from "../../shared/core/numeric/random.ts";
 import { defaultsOf } from "../../shared/core/parameters.ts";
 import { toDataset } from "../../shared/core/table/dataset.ts";
 import { crossValidation } from "../../shared/core/table/splits.ts";
-import { prepareLoss } from "../../shared/core/tasks/model.ts";
-import { paperSampling } from "../../shared/core/tasks/sampling/paper.ts";
+import { paperSampling } from "../../shared/tasks/sample/search/paper.ts";
 import { CONTENDERS, lossesBySeed, PROBLEMS, runSearch } from "../core/optimizers/problems.js";
 import { tableOf, toCsv } from "../support/tables.js";
 

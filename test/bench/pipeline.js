@@ -7,21 +7,21 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { median, quantile } from "simple-statistics";
-import { planOf } from "../../shared/core/experiment/units.ts";
+import { planOf } from "../../shared/core/methods/units.ts";
 import { mean, sum } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
 import { evaluateBatch } from "../../shared/core/search/evaluation.ts";
 import { Search } from "../../shared/core/search/search.ts";
 import { toDataset } from "../../shared/core/table/dataset.ts";
 import { fitPreparation } from "../../shared/core/table/preparation.ts";
-import { fitIntake } from "../../shared/core/tasks/pipeline/intake.ts";
-import { preparePipelineLoss } from "../../shared/core/tasks/pipeline/scoring.ts";
-import { prototypeSpace, slotsFor } from "../../shared/core/tasks/pipeline/spaces.ts";
-import { exportToSklearn } from "../../shared/export/sklearn.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
-import { taskRequest } from "../../shared/job/request.ts";
-import { resolveRequest } from "../../shared/job/resolve.ts";
+import { taskRequest } from "../../shared/job/ingest/request.ts";
+import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { fileSource } from "../../shared/local/files.ts";
+import { exportToSklearn } from "../../shared/results/export.ts";
+import { fitIntake } from "../../shared/tasks/pipeline/search/intake.ts";
+import { preparePipelineLoss } from "../../shared/tasks/pipeline/search/scoring.ts";
+import { prototypeSpace, slotsFor } from "../../shared/tasks/pipeline/search/spaces.ts";
 import { scoreInSklearn } from "./pipeline-peer.js";
 
 const text = (fallback) => ({ type: "string", default: fallback });

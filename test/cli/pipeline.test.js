@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { toDataset } from "../../shared/core/table/dataset.ts";
 import { columnOf } from "../../shared/core/table/matrix.ts";
-import { Runner } from "../../shared/core/tasks/pipeline/runner.ts";
-import { exportToSklearn } from "../../shared/export/sklearn.ts";
-import { parseRecipe } from "../../shared/job/recipe.ts";
 import { applyToFile, readRecipe } from "../../shared/local/apply-file.ts";
 import { runJob } from "../../shared/local/run-job.ts";
+import { exportToSklearn } from "../../shared/results/export.ts";
+import { parseRecipe } from "../../shared/results/recipe.ts";
+import { Runner } from "../../shared/tasks/pipeline/search/runner.ts";
 import { evoprep, readJson, readRecords, readText, scratch } from "../support/files.js";
 import { plantedRecords, tableOf, toCsv } from "../support/tables.js";
 

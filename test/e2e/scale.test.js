@@ -1,4 +1,4 @@
-// Faults and limits. These are dear, so only `npm run test:fleet` runs them.
+// Faults and limits. These are expensive, so only `npm run test:fleet` runs them.
 import { setTimeout } from "node:timers/promises";
 import pMap from "p-map";
 import { expect, test, vi } from "vitest";

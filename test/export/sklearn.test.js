@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { learners } from "../../shared/core/learners/registry.ts";
 import { literal } from "../../shared/export/python.ts";
-import { exportToSklearn } from "../../shared/export/sklearn.ts";
+import { exportToSklearn } from "../../shared/results/export.ts";
 import { evoprep, readText, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 

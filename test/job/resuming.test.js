@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { definitions } from "../../shared/job/tasks/registry.ts";
+import { definitions } from "../../shared/tasks/registry.ts";
 import { runOn } from "../support/jobs.js";
 import { plantedRecords } from "../support/tables.js";
 

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { jobsAhead, shareOut } from "../../shared/aws/admission.ts";
+import { continueBatch } from "../../shared/aws/batches.ts";
 import { orderFor } from "../../shared/aws/inbox.ts";
 import { fleetSpreading, roundOf } from "../../shared/aws/rounds.ts";
-import { continueStretch } from "../../shared/aws/stretches.ts";
-import { draftJob, storeJob } from "../../shared/job/ingest.ts";
-import { taskRequest } from "../../shared/job/request.ts";
-import { resolveRequest } from "../../shared/job/resolve.ts";
+import { draftJob, storeJob } from "../../shared/job/ingest/draft.ts";
+import { taskRequest } from "../../shared/job/ingest/request.ts";
+import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
@@ -25,12 +25,12 @@ const planAt = (job, workers, candidate, batch = 10) =>
     fleetSpreading(workers, () => ({ setUp: 0, candidate, batch })),
   );
 
-test("100,000 searches fit one round's payload, each in exactly one stretch, and cheap ones in few", async () => {
+test("100,000 searches fit one round's payload, each in exactly one batch, and cheap ones in few", async () => {
   const job = await jobOf({ folds: 10, runs: 10_000 });
-  const dear = await planAt(job, 1000, 0.06);
-  expect(dear.map(({ unit }) => unit)).toEqual([0, ...dear.slice(0, -1).map(({ end }) => end)]);
-  expect([dear.length, dear.at(-1).end]).toEqual([2000, 100_000]);
-  const { round, atOnce } = roundOf(dear, { workers: 1000, costCap: 500, rounds: 0 }, 0);
+  const expensive = await planAt(job, 1000, 0.06);
+  expect(expensive.map(({ unit }) => unit)).toEqual([0, ...expensive.slice(0, -1).map(({ end }) => end)]);
+  expect([expensive.length, expensive.at(-1).end]).toEqual([2000, 100_000]);
+  const { round, atOnce } = roundOf(expensive, { workers: 1000, costCap: 500, rounds: 0 }, 0);
   expect([round.length, atOnce]).toEqual([2000, 1000]);
   expect(JSON.stringify(round).length).toBeLessThan(PAYLOAD_LIMIT / 2);
   // Rounds of 1,000 s, 100 s, 3.5 s and 0.1 s.
@@ -40,7 +40,7 @@ test("100,000 searches fit one round's payload, each in exactly one stretch, and
   expect(await Promise.all(lengths)).toEqual([50, 16, 3, 1]);
 });
 
-test("shards switch on when a generation is dear and workers are idle, within the allowance", async () => {
+test("shards switch on when a generation is expensive and workers are idle, within the allowance", async () => {
   const job = await jobOf({ runs: 1 });
   const shardsAt = async (...pace) => (await planAt(job, ...pace))[0].shards;
   expect(await shardsAt(1000, 0.001, 150)).toBe(1);
@@ -73,10 +73,10 @@ test.each([
   expect(shards).toBe(expected);
 });
 
-test("a stretch ends before its history is full, but never before it has advanced", () => {
+test("a batch ends before its history is full, but never before it has advanced", () => {
   const handedOut = Array.from({ length: 150 }, (_, shard) => shard);
   const after = (events, generation, spent = 0) =>
-    continueStretch(
+    continueBatch(
       { work: { unit: 0, generation: 1 }, allowance: 1, events },
       { unit: 0, generation, handedOut, next: "evaluate" },
       spent,

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { evolve } from "../../shared/job/evolve.ts";
-import { draftJob, storeJob } from "../../shared/job/ingest.ts";
+import { draftJob, storeJob } from "../../shared/job/ingest/draft.ts";
+import { taskRequest } from "../../shared/job/ingest/request.ts";
+import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { OpenJob } from "../../shared/job/open-job.ts";
 import { reduce } from "../../shared/job/reduce.ts";
-import { taskRequest } from "../../shared/job/request.ts";
-import { resolveRequest } from "../../shared/job/resolve.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";

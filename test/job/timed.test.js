@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jobFileOf } from "../../shared/job/repeat.ts";
+import { jobFileOf } from "../../shared/results/repeat.ts";
 import { runOn } from "../support/jobs.js";
 import { plantedRecords } from "../support/tables.js";
 

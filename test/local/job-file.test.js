@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { cellsOf } from "../../shared/job/job-file.ts";
-import { rankCells } from "../../shared/job/ranking.ts";
+import { cellsOf } from "../../shared/job/ingest/job-file.ts";
 import { runJob } from "../../shared/local/run-job.ts";
-import { rankingCsv } from "../../shared/report/ranking-table.ts";
+import { rankCells } from "../../shared/sweep/ranking.ts";
+import { rankingCsv } from "../../shared/sweep/ranking-table.ts";
 import { evoprep, ROOT, readJson, readRecords, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 

@@ -49,15 +49,17 @@ test("the examples give one digest in this thread and on threads, and the object
 });
 
 test("under a heavy price for each column, one of two is kept, and scores are the objective's", async () => {
-  const plugin = `export const objectives = { dear({ choice: { features: [first, second] } }) {
+  const plugin = `export const objectives = { expensive({ choice: { features: [first, second] } }) {
     if (first + second === 0) throw new Error("an empty subset");
     return 100 * first + 200 * second;
   } };`;
   const files = { "in.csv": toCsv(noiseRecords({ columns: 2 })), "mine.js": plugin };
-  const { folder, result } = await runWith(files, "select", { objective: "dear" });
+  const { folder, result } = await runWith(files, "select", { objective: "expensive" });
   expect([keptNames(result).length, result.score, result.failures]).toEqual([1, 100, 0]);
-  expect(readRecords(folder, "history.csv").at(-1)).toMatchObject({ metric: "dear", best: "100" });
-  expect((await runWith(files, "select", { objective: "dear", stopAt: 100 })).result.evaluations).toBe(20);
+  expect(readRecords(folder, "history.csv").at(-1)).toMatchObject({ metric: "expensive", best: "100" });
+  expect((await runWith(files, "select", { objective: "expensive", stopAt: 100 })).result.evaluations).toBe(
+    20,
+  );
 });
 
 test("the library's estimators can name a loaded plug-in's parts", async () => {

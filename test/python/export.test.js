@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { learners } from "../../shared/core/learners/registry.ts";
 import { mean } from "../../shared/core/numeric/arrays.ts";
-import { exportToSklearn } from "../../shared/export/sklearn.ts";
 import { applyToFile, readRecipe } from "../../shared/local/apply-file.ts";
 import { runTask } from "../../shared/local/run-task.ts";
+import { exportToSklearn } from "../../shared/results/export.ts";
 import { ROOT, readRecords, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 

@@ -1,15 +1,15 @@
-import { draftJob, storeJob } from "../../shared/job/ingest.ts";
-import { planFrom } from "../../shared/job/plan.ts";
+import { draftJob, storeJob } from "../../shared/job/ingest/draft.ts";
+import { parseRequest } from "../../shared/job/ingest/request.ts";
+import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
+import { planFrom } from "../../shared/job/plan/plan.ts";
+import { survey } from "../../shared/job/plan/survey.ts";
 import { reduce } from "../../shared/job/reduce.ts";
-import { parseRequest } from "../../shared/job/request.ts";
-import { resolveRequest } from "../../shared/job/resolve.ts";
-import { resultOf } from "../../shared/job/result.ts";
 import { memoryStore } from "../../shared/job/store.ts";
-import { survey } from "../../shared/job/survey.ts";
 import { frameOf } from "../../shared/library/frame.ts";
 import { toColumn } from "../../shared/library/to-table.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
+import { resultOf } from "../../shared/results/result.ts";
 
 export function tableOfRecords(records) {
   const { names, rows, column } = frameOf(records);

@@ -1,15 +1,15 @@
+import { tasks } from "../../tasks/searches.ts";
+import type { Finding } from "../chain/task-search.ts";
 import { lazily } from "../lazily.ts";
+import type { MethodContext, Outcome, Procedure, Unit } from "../methods/method.ts";
+import { computedBy } from "../methods/units.ts";
 import { range } from "../numeric/arrays.ts";
 import { type Dataset, toDataset } from "../table/dataset.ts";
 import { type HeldOut, heldOutFold, heldOutTable } from "../table/held-out.ts";
 import { verdictSplits } from "../table/splits.ts";
 import type { Table } from "../table/table.ts";
-import { tasks } from "../tasks/registry.ts";
-import type { Finding } from "../tasks/task.ts";
 import { type Check, runCheck } from "../verdict/check.ts";
 import { type Design, type DesignStage, methodOf, outerFoldsOf, stagesOf } from "./layout.ts";
-import type { MethodContext, Outcome, Procedure, Unit } from "./method.ts";
-import { computedBy } from "./units.ts";
 
 export interface UnitPlace {
   stage: number;

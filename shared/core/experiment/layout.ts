@@ -1,6 +1,6 @@
+import { tasks } from "../../tasks/searches.ts";
+import type { Method, Stage } from "../methods/method.ts";
 import type { Settings } from "../settings.ts";
-import { tasks } from "../tasks/registry.ts";
-import type { Method, Stage } from "./method.ts";
 
 /** A task, or a chain of them, on one table. The first step's settings say what the data means. */
 export interface Design {

@@ -157,7 +157,7 @@ class Neighbours {
     const { votes } = this;
     const { targets, validation } = this.fold;
     const { nearest } = this.space;
-    // A query after a query would wait on one sum.
+    // Queries are the inner loop, so that consecutive additions do not depend on each other.
     for (let place = 0; place < k; place++) {
       for (let lane = 0; lane < count; lane++) {
         votes[(targets[nearest[2 * (lane * k + place)]] | 0) * validation.rows + first + lane]++;

@@ -1,6 +1,7 @@
 import { type Random, type RandomState, restoreRandom } from "../numeric/random.ts";
-import { rowsOf } from "./pool.ts";
-import { type Pool, samplers } from "./samplers.ts";
+import type { Pool } from "../table/pool.ts";
+import { rowsOf } from "../table/pool.ts";
+import { samplers } from "./samplers.ts";
 import type { Level } from "./stacks.ts";
 
 /** The rows that one generation is scored on. */

@@ -1,10 +1,10 @@
 import { encode } from "../codec.ts";
-import type { Searching, SearchUnit } from "../experiment/method.ts";
+import type { Searching, SearchUnit } from "../methods/method.ts";
 import type { Random } from "../numeric/random.ts";
 import { type Evaluation, evaluateBatch, type Objective } from "../search/evaluation.ts";
 import { type Checkpoint, Search, type SearchOutcome, type SearchPlan } from "../search/search.ts";
+import type { Pool } from "../table/pool.ts";
 import { ActiveSample, countsMisses, type Sample, type SamplerState } from "./active-sample.ts";
-import type { Pool } from "./samplers.ts";
 import type { Level } from "./stacks.ts";
 
 export interface Sampling<Genome> {

@@ -1,9 +1,9 @@
 // Ben Hamida and Benjelloun, Extending DEAP with active sampling for evolutionary supervised learning (2021).
+
 import { argsort, sum } from "../numeric/arrays.ts";
 import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
-
-/** Rows of the table, a list for each class. Regression has one list. */
-export type Pool = Int32Array[];
+import type { Pool } from "../table/pool.ts";
+import { drawRows } from "../table/pool.ts";
 
 export interface DrawContext {
   random: Random;
@@ -16,17 +16,6 @@ export type Sampler = (pool: Pool, size: number, context: DrawContext) => Pool;
 
 /** A metric is undefined on rows that lack a class, and a sample may be split again. So this outranks its size. */
 const LEAST_ROWS_A_CLASS = 4;
-
-/** Floyd's algorithm, whose cost does not grow with the number of rows. */
-export function drawRows(rows: Int32Array, count: number, random: Random): Int32Array {
-  if (count >= rows.length) return rows;
-  const drawn = new Set<number>();
-  for (let last = rows.length - count; last < rows.length; last++) {
-    const row = rows[randomIndex(random, last + 1)];
-    drawn.add(drawn.has(row) ? rows[last] : row);
-  }
-  return Int32Array.from(drawn);
-}
 
 /** What a small class cannot fill goes to the others. */
 function equalShares(pool: Pool, size: number): number[] {

@@ -1,8 +1,8 @@
 import { InputError, quote } from "../errors.ts";
 import { argmin, argsort, ascending, dot, gather, groupBy, groupByCode, range } from "../numeric/arrays.ts";
 import { type Random, randomStream, shuffle } from "../numeric/random.ts";
-import { atMostRows } from "../samplers/pool.ts";
 import { classSizes, type Dataset } from "./dataset.ts";
+import { atMostRows } from "./pool.ts";
 
 /** Rows of the table, each list in ascending order. */
 export interface Split {

@@ -1,19 +1,19 @@
-import { type MethodContext, streamOf } from "../experiment/method.ts";
+import { predictSample } from "../../tasks/sample/search/index.ts";
+import { filterScores } from "../../tasks/select/search/filters.ts";
+import type { Selection } from "../../tasks/select/search/selection.ts";
+import { balancedWeights } from "../../tasks/weight/search/policy.ts";
+import type { Finding } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
 import { learners } from "../learners/registry.ts";
+import { type MethodContext, streamOf } from "../methods/method.ts";
+import { predictWith, prepareScorer } from "../methods/scoring.ts";
 import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
 import { argmin, argsortDown, gather, range, sum } from "../numeric/arrays.ts";
 import { anovaF } from "../operators/filters.ts";
+import { fillClasses } from "../resampling/classics.ts";
 import type { NewRows } from "../table/held-out.ts";
 import { crossValidation } from "../table/splits.ts";
-import { predictWith, prepareScorer } from "../tasks/model.ts";
-import { fillClasses } from "../tasks/sampling/classics.ts";
-import { predictSample } from "../tasks/sampling/task.ts";
-import { filterScores } from "../tasks/selection/filters.ts";
-import type { Selection } from "../tasks/selection/selection.ts";
-import type { Finding } from "../tasks/task.ts";
-import { balancedWeights } from "../tasks/weighting/policy.ts";
 
 export const UNTOUCHED = "untouched";
 

@@ -1,7 +1,7 @@
+import { tasks } from "../../tasks/searches.ts";
+import type { Finding } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
 import type { HeldOut } from "../table/held-out.ts";
-import { tasks } from "../tasks/registry.ts";
-import type { Finding } from "../tasks/task.ts";
 import { baselinesFor } from "./baselines.ts";
 
 export const RESULT = "result";

@@ -1,12 +1,12 @@
-import { type MethodContext, streamOf } from "../experiment/method.ts";
 import type { Predictions } from "../learners/learner.ts";
+import { type MethodContext, streamOf } from "../methods/method.ts";
+import { prepareScorer } from "../methods/scoring.ts";
 import { metrics } from "../metrics/registry.ts";
 import { argmax, gather, mean, range, sum, tally } from "../numeric/arrays.ts";
 import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
-import { rowsOf } from "../samplers/pool.ts";
 import type { Target } from "../table/dataset.ts";
 import { rowsByClass } from "../table/dataset.ts";
-import { prepareScorer } from "../tasks/model.ts";
+import { rowsOf } from "../table/pool.ts";
 import { UNTOUCHED } from "./baselines.ts";
 import { type CalibrationBin, calibrationOf } from "./calibration.ts";
 import { type Check, RESULT } from "./check.ts";

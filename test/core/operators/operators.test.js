@@ -8,9 +8,9 @@ import { nearestNeighbours } from "../../../shared/core/operators/neighbours.ts"
 import { principalComponents } from "../../../shared/core/operators/pca.ts";
 import { smote } from "../../../shared/core/operators/smote.ts";
 import { columnOf } from "../../../shared/core/table/matrix.ts";
-import { fitIntake, intakeReader, rawRows } from "../../../shared/core/tasks/pipeline/intake.ts";
-import { applyFitted, fitOperation } from "../../../shared/core/tasks/pipeline/operations.ts";
-import { foldsInOrder } from "../../../shared/core/tasks/pipeline/scoring.ts";
+import { fitIntake, intakeReader, rawRows } from "../../../shared/tasks/pipeline/search/intake.ts";
+import { applyFitted, fitOperation } from "../../../shared/tasks/pipeline/search/operations.ts";
+import { foldsInOrder } from "../../../shared/tasks/pipeline/search/scoring.ts";
 import { readFixture } from "../../support/files.js";
 import { matrixOf, tableOf, toCsv } from "../../support/tables.js";
 

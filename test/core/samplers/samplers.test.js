@@ -3,9 +3,9 @@ import { asStored } from "../../../shared/core/codec.ts";
 import { range } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
 import { ActiveSample } from "../../../shared/core/samplers/active-sample.ts";
-import { poolOf } from "../../../shared/core/samplers/pool.ts";
 import { samplers } from "../../../shared/core/samplers/samplers.ts";
 import { parseStack } from "../../../shared/core/samplers/stacks.ts";
+import { poolOf } from "../../../shared/core/table/pool.ts";
 
 /** Class k's rows are numbered from 10,000·k. */
 const poolWith = (...sizes) => sizes.map((size, label) => range(size).map((row) => 10_000 * label + row));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
 import { acrossFolds, tQuantile } from "../../../shared/core/verdict/intervals.ts";
-import { leadOf } from "../../../shared/report/verdict-words.ts";
+import { leadOf } from "../../../shared/results/report/verdict-words.ts";
 import { runOn } from "../../support/jobs.js";
 import { noiseRecords, plantedRecords } from "../../support/tables.js";
 

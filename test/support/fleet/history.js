@@ -14,10 +14,10 @@ export async function countHistory(eventLogs, definition, onPayload) {
   const histories = new Map();
   const counts = { transitions: 0, children: 0, rounds: 0 };
   for await (const { type, state, index, parentState } of eventLogs) {
-    if (type === "MapIterationStarted" && parentState.name === "Each stretch") counts.children++;
+    if (type === "MapIterationStarted" && parentState.name === "Each batch") counts.children++;
     if (type === "StateExited") onPayload(state.output, state.name);
     if (type !== "StateEntered" && type !== "StateRetried") continue;
-    if (state.name === "Each stretch") counts.rounds++;
+    if (state.name === "Each batch") counts.rounds++;
     const execution = state.name in definition.States ? "job" : `${counts.rounds} ${index}`;
     const entered = (EVENTS[state.type] ?? 2) + (ITEMS.includes(state.name) ? EVENTS_AN_ITERATION : 0);
     histories.set(

@@ -13,7 +13,7 @@ const SORTED_SHARE = 0.4;
 const LEAST_SORTED_ROWS = 32;
 const MOST_SORTED_ROWS = 1 << 15;
 
-/** A stretch of the splitter's row lists. */
+/** A run of the splitter's row lists. */
 export interface Rows {
   start: number;
   count: number;

@@ -1,0 +1,133 @@
+import type { Predictions, Training } from "../learners/learner.ts";
+import { learners } from "../learners/registry.ts";
+import { flipSign, type Scorer } from "../metrics/metric.ts";
+import { metrics } from "../metrics/registry.ts";
+import { gather } from "../numeric/arrays.ts";
+import type { ModelSettings } from "../settings.ts";
+import type { Dataset, Target } from "../table/dataset.ts";
+import { findColumn, type NewRows } from "../table/held-out.ts";
+import { standardise } from "../table/matrix.ts";
+import { featureOfColumns, fitPreparation, prepareMatrix } from "../table/preparation.ts";
+import type { Split } from "../table/splits.ts";
+import type { Choice } from "./choice.ts";
+import type { MethodContext } from "./method.ts";
+import { objectives } from "./objectives.ts";
+
+/** Their subsets number 65,536, which bounds what is remembered. */
+const MOST_REMEMBERED_FEATURES = 16;
+
+export interface ModelOptions extends ModelSettings {
+  seed: string;
+  probabilities: boolean;
+  once?: boolean;
+}
+
+function carriesWeight(weights: Float64Array): boolean {
+  for (let row = 0; row < weights.length; row++) if (weights[row] > 0) return true;
+  return false;
+}
+
+/** The preparation and the learner on a dataset's rows, ready to be fitted under one choice after another. */
+export function prepareModel(
+  dataset: Dataset,
+  rows: NewRows,
+  options: ModelOptions,
+): (choice: Choice) => Predictions {
+  const { features, target, labelled } = dataset;
+  const { model, modelOptions: parameters, probabilities, seed } = options;
+  const preparations = fitPreparation(features, labelled);
+  const featureOf = featureOfColumns(preparations);
+  const newColumns =
+    rows.columns === features ? features : features.map((feature) => findColumn(rows.columns, feature));
+  const train = prepareMatrix(features, preparations, labelled);
+  const validation = prepareMatrix(newColumns, preparations, rows.rows);
+  if (learners[model].wantsStandardised) standardise(train, validation);
+  const fold = {
+    train,
+    validation,
+    targets: gather(target.values, labelled),
+    classCount: target.classes.length,
+    once: options.once,
+  };
+  const refit = learners[model].prepare(fold, { parameters, probabilities, seed });
+  const own = dataset.weights && gather(dataset.weights, labelled);
+  const everyColumn = new Uint8Array(featureOf.length).fill(1);
+  const mask = everyColumn.slice();
+  const training: Training = { mask, weights: undefined, repeated: false };
+
+  function maskOf(kept: Uint8Array): Uint8Array {
+    if (kept.length === mask.length) return kept;
+    for (let column = 0; column < mask.length; column++) mask[column] = kept[featureOf[column]];
+    return mask;
+  }
+
+  return ({ features: kept, weights, repeated = false }) => {
+    training.mask = kept ? maskOf(kept) : everyColumn;
+    training.weights = own && weights ? weights.map((weight, row) => weight * own[row]) : (weights ?? own);
+    training.repeated = repeated && !own;
+    if (training.weights && !carriesWeight(training.weights)) throw new Error("it left no row to train on");
+    return refit(training);
+  };
+}
+
+/** The user's own model, fitted once. */
+export function predictWith(
+  { dataset, settings, seed }: MethodContext,
+  rows: NewRows,
+  choice: Choice,
+): Predictions {
+  const probabilities = dataset.target.problem === "classification";
+  return prepareModel(dataset, rows, { ...settings, seed, probabilities, once: true })(choice);
+}
+
+/** The model that a search scores its candidates with, on one split. */
+function prepareSearchModel(
+  { dataset, settings, seed }: MethodContext,
+  { train, validation }: Split,
+): (choice: Choice) => Predictions {
+  const options = {
+    ...(settings.searchModel ?? settings),
+    seed,
+    probabilities: metrics[settings.metric].needsProbabilities,
+  };
+  return prepareModel(
+    { ...dataset, labelled: train },
+    { columns: dataset.features, rows: validation },
+    options,
+  );
+}
+
+/** For finalists, which the user's own model scores even where a cheaper one scored the search. */
+export function withOwnModel<Context extends MethodContext>(context: Context): Context {
+  return { ...context, settings: { ...context.settings, searchModel: undefined } };
+}
+
+export function prepareScorer({ classes, positive }: Target, metric: string, answers: Float64Array): Scorer {
+  return metrics[metric].prepare({ values: answers, classCount: classes.length, positive });
+}
+
+/** Among few features, a search meets the same subset again and again. */
+function rememberingSubsets(lossOf: (choice: Choice) => number): (choice: Choice) => number {
+  const known = new Map<number, number>();
+  return (choice) => {
+    const { features, weights } = choice;
+    if (!features || weights) return lossOf(choice);
+    let subset = 0;
+    for (let feature = 0; feature < features.length; feature++) subset |= features[feature] << feature;
+    return known.get(subset) ?? (known.set(subset, lossOf(choice)).get(subset) as number);
+  };
+}
+
+/** A choice's loss on one split. */
+export function prepareLoss(context: MethodContext, split: Split): (choice: Choice) => number {
+  const { target } = context.dataset;
+  const metric = metrics[context.settings.metric];
+  const fit = prepareSearchModel(context, split);
+  const score = prepareScorer(target, context.settings.metric, gather(target.values, split.validation));
+  const { objective } = context.settings;
+  const lossOf = (choice: Choice): number =>
+    objective === undefined
+      ? flipSign(metric, score(fit(choice)))
+      : objectives[objective]({ score: score(fit(choice)), choice, rows: split.train.length });
+  return context.dataset.features.length > MOST_REMEMBERED_FEATURES ? lossOf : rememberingSubsets(lossOf);
+}

@@ -1,0 +1,57 @@
+import { range } from "../numeric/arrays.ts";
+import { type Random, shuffle } from "../numeric/random.ts";
+import { joinSynthetic, type Synthetic, smote } from "../operators/smote.ts";
+import type { Dataset } from "../table/dataset.ts";
+import { type Matrix, standardise } from "../table/matrix.ts";
+import { fitPreparation, prepareMatrix } from "../table/preparation.ts";
+
+const NEIGHBOURS = 5;
+/** A larger class is cut into random blocks with neighbours of their own, so that time stays in proportion. */
+const BLOCK_ROWS = 2000;
+
+/** The dataset's rows, in the order of `labelled`, on a scale where every column counts alike. */
+export function pointsOf({ features, labelled }: Dataset): Matrix {
+  const points = prepareMatrix(features, fitPreparation(features, labelled), labelled);
+  standardise(points);
+  return points;
+}
+
+export interface Synthesis {
+  /** Positions in `labelled`, as are the parents. */
+  members: Int32Array;
+  count: number;
+  mayBeParent?(position: number): boolean;
+}
+
+/** New rows for one class, in random order. The result names rows of the table. */
+export function synthesise(
+  { labelled }: Dataset,
+  points: Matrix,
+  { members, count, mayBeParent }: Synthesis,
+  random: Random,
+): Synthetic {
+  const blocks = count > 0 ? Math.ceil(members.length / BLOCK_ROWS) : 0;
+  const shuffled = shuffle(members.slice(), random);
+  const parts = Array.from(range(blocks), (block) => {
+    const own = shuffled.filter((_, at) => at % blocks === block);
+    const fit = mayBeParent ? own.filter(mayBeParent) : own;
+    const share = Math.floor((count + block) / blocks);
+    return smote(
+      points,
+      { members: own, parents: fit.length > 0 ? fit : own, count: share, neighbours: NEIGHBOURS },
+      random,
+    );
+  });
+  const made = joinSynthetic(parts);
+  const rowOf = (position: number): number => labelled[position];
+  const named = { parents: made.parents.map(rowOf), neighbours: made.neighbours.map(rowOf), gaps: made.gaps };
+  return pickSynthetic(named, shuffle(range(made.gaps.length), random));
+}
+
+export function pickSynthetic({ parents, neighbours, gaps }: Synthetic, picked: Int32Array): Synthetic {
+  return {
+    parents: picked.map((at) => parents[at]),
+    neighbours: picked.map((at) => neighbours[at]),
+    gaps: Float64Array.from(picked, (at) => gaps[at]),
+  };
+}

@@ -1,0 +1,48 @@
+import { InputError } from "../../core/errors.ts";
+import {
+  pickOptions,
+  type SharedOptions,
+  type StepOptions,
+  sharedSchema,
+  stepSchemaOf,
+  taskSchemaOf,
+} from "../../options/schemas.ts";
+import { parseOptions } from "../../options/validation.ts";
+import { tasks } from "../../tasks/searches.ts";
+
+/** A task or a chain with its options, checked as far as they can be without the table. */
+export interface Request {
+  shared: SharedOptions;
+  steps: (StepOptions & { task: string })[];
+}
+
+export function taskRequest(task: string, given: object): Request {
+  const options = parseOptions(taskSchemaOf(task), given);
+  return {
+    shared: pickOptions(sharedSchema, options),
+    steps: [{ ...pickOptions(stepSchemaOf(task), options), task }],
+  };
+}
+
+function chainRequest(steps: unknown, given: object): Request {
+  if (!Array.isArray(steps) || steps.length === 0 || steps.some((step) => typeof step?.task !== "string")) {
+    throw new InputError('"steps" must be a list of objects, each with a "task" and that task\'s options.');
+  }
+  const parsed = steps.map(({ task, ...options }) => ({
+    ...parseOptions(stepSchemaOf(task), options),
+    task,
+  }));
+  const early = parsed.slice(0, -1).find(({ task }) => !tasks[task].narrow);
+  if (early)
+    throw new InputError(
+      `In a chain, ${early.task} must be the last step. Only select can come before another.`,
+    );
+  return { shared: parseOptions(sharedSchema, given), steps: parsed };
+}
+
+/** Options with a `task`, or with a chain of `steps`, as a job file holds them. */
+export function parseRequest({ task, steps, ...options }: Record<string, unknown>): Request {
+  if (typeof task === "string" && steps === undefined) return taskRequest(task, options);
+  if (task === undefined && steps !== undefined) return chainRequest(steps, options);
+  throw new InputError('A job needs either a "task", such as "select", or a list of "steps".');
+}

@@ -1,0 +1,156 @@
+import { InputError, quote, quoteList } from "../../core/errors.ts";
+import { methodOf } from "../../core/experiment/layout.ts";
+import { DIRECT } from "../../core/methods/units.ts";
+import { randomStream } from "../../core/numeric/random.ts";
+import { optimizers } from "../../core/optimizers/registry.ts";
+import type { Settings } from "../../core/settings.ts";
+import { checkHasFeatures, type Dataset, toDataset } from "../../core/table/dataset.ts";
+import { looksLikeId } from "../../core/table/ids.ts";
+import { findLeakage } from "../../core/table/leakage.ts";
+import { checkFolds, crossValidation, mostFolds } from "../../core/table/splits.ts";
+import { findName, namesOf, type Table } from "../../core/table/table.ts";
+import { checkNamesFree } from "../../formats/columns.ts";
+import { resolveCheck } from "../../options/outer-folds.ts";
+import { readSchema } from "../../options/reading.ts";
+import { type ProblemOptions, pickOptions, problemSchema } from "../../options/schemas.ts";
+import { checkMetric, checkTakesWeights, resolveModel } from "../../options/suitability.ts";
+import { resolveParameters } from "../../options/validation.ts";
+import { definitions } from "../../tasks/registry.ts";
+import type { Request } from "./request.ts";
+
+export const DEFAULT_MODEL = "cart";
+
+const MOST_GENES_A_GENERATION = 2 ** 27;
+
+/** A request's settings, and what the user should know of the choices that were made for them. */
+export interface Resolution {
+  steps: Settings[];
+  notes: string[];
+}
+
+function checkSize({ features, labelled }: Dataset, { task, method, population }: Settings): void {
+  const genes =
+    method === "paper" && (task === "sample" || task === "weight") ? labelled.length : features.length;
+  if (genes * population <= MOST_GENES_A_GENERATION) return;
+  throw new InputError(
+    `A population of ${population} with ${genes} genes each is too large. ` +
+      `Use --population ${Math.floor(MOST_GENES_A_GENERATION / genes)} or less.`,
+  );
+}
+
+function setAside({ columns }: Table, { features }: Dataset, wanted: string[]): string[] {
+  const names = namesOf(columns);
+  const spared = new Set(wanted.map((name) => names[findName(names, name)]));
+  return namesOf(features.filter((column) => !spared.has(column.name) && looksLikeId(column)));
+}
+
+function checkTargetIsNoId({ columns }: Table, dataset: Dataset): void {
+  const { name, classes } = dataset.target;
+  if (mostFolds(dataset) > 1 || !columns.some((column) => column.name === name && looksLikeId(column)))
+    return;
+  throw new InputError(
+    `The target ${quote(name)} has ${classes.length} different values, like an id or free text. Check --target.`,
+  );
+}
+
+function resolveStep(
+  dataset: Dataset,
+  shared: ProblemOptions,
+  { preset, task, ...given }: Request["steps"][number],
+): Settings {
+  const definition = definitions[task];
+  const { target } = dataset;
+  const bundle = preset ? definition.presets[preset](dataset) : {};
+  const asked = { ...bundle, ...shared, ...given } as Partial<Settings>;
+  const common = {
+    model: DEFAULT_MODEL,
+    metric: target.problem === "classification" ? "f1" : "mse",
+    seed: 0,
+  };
+  const usual = { ...common, ...definition.defaults(dataset, { ...common, ...asked }), ...bundle };
+  const { searchModelOptions, ...chosen } = { ...usual, ...asked } as Settings & {
+    searchModelOptions?: Settings["modelOptions"];
+  };
+  // A preset's or a task's settings for its optimizer mean nothing to another.
+  const optimizerDefaults = chosen.optimizer === usual.optimizer ? usual.optimizerOptions : undefined;
+  const model = resolveModel(target, chosen.model, chosen.modelOptions);
+  checkMetric(target, chosen.metric);
+  const settings: Settings = {
+    ...chosen,
+    ...model,
+    task,
+    asked: { shared: {}, step: { preset, ...given } },
+    target: target.name,
+    problem: target.problem,
+    searchModel: given.searchModel
+      ? resolveModel(target, given.searchModel, searchModelOptions, "--search-model")
+      : usual.searchModel,
+    optimizerOptions: resolveParameters(chosen.optimizer, optimizers[chosen.optimizer].parameters, {
+      ...optimizerDefaults,
+      ...given.optimizerOptions,
+    }),
+  };
+  if (dataset.weights) checkTakesWeights(settings);
+  if (
+    methodOf(settings)
+      .stages(settings)
+      .some(({ name }) => name !== DIRECT)
+  )
+    checkFolds(dataset, asked.folds ?? 2);
+  checkSize(dataset, settings);
+  return definition.check?.(dataset, settings) ?? settings;
+}
+
+/** Fills in the defaults, and refuses whatever cannot work on this table. */
+export function resolveRequest(table: Table, request: Request, tested = false): Resolution {
+  const { use = [], ...shared } = pickOptions(problemSchema, request.shared);
+  const { target } = request.shared;
+  const byPreset = request.steps.some(({ preset }) => preset);
+  const whole = toDataset(table, { ...shared, target });
+  checkTargetIsNoId(table, whole);
+  const ids = setAside(table, whole, [
+    ...use,
+    ...request.steps.flatMap(({ keep }) => (keep ?? []) as string[]),
+  ]);
+  const notes =
+    ids.length > 0
+      ? [`Set aside as ids or free text, and carried through: ${quoteList(ids)}. --use overrides this.`]
+      : [];
+  const ignore = [...(shared.ignore ?? []), ...ids];
+  const dataset = { ...whole, features: whole.features.filter(({ name }) => !ids.includes(name)) };
+  checkHasFeatures(dataset);
+  checkNamesFree(
+    namesOf(table.columns),
+    request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []),
+    "The table",
+  );
+
+  const steps: Settings[] = [];
+  for (const step of request.steps) {
+    // A preset may choose the model and the metric; the first step's choice holds for the whole chain.
+    const settled = steps[0] && {
+      model: steps[0].model,
+      modelOptions: steps[0].modelOptions,
+      metric: steps[0].metric,
+    };
+    steps.push(resolveStep(dataset, { ...shared, ...settled, ignore }, step));
+  }
+  const [{ seed }] = steps;
+  if (dataset.groups || dataset.times) crossValidation(dataset, 2, randomStream(seed));
+  const check = tested ? 0 : resolveCheck(dataset, shared.check ?? (byPreset ? 0 : undefined), seed, notes);
+  const leaking = byPreset ? [] : namesOf(findLeakage(dataset));
+  if (leaking.length > 0) {
+    notes.push(
+      `Alone, ${quoteList(leaking)} all but gives the target away. If it is not known when you predict, leave it out with --ignore.`,
+    );
+  }
+  const asked = {
+    target,
+    ...pickOptions(problemSchema, request.shared),
+    ...pickOptions(readSchema, request.shared),
+  };
+  return {
+    steps: steps.map((settings) => ({ ...settings, check, asked: { ...settings.asked, shared: asked } })),
+    notes,
+  };
+}

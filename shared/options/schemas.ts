@@ -1,0 +1,119 @@
+// The one schema behind the flags, job files, the library's options and the fleet's requests.
+import * as z from "zod";
+import { unknownName } from "../core/errors.ts";
+import { learners } from "../core/learners/registry.ts";
+import { objectives } from "../core/methods/objectives.ts";
+import { metrics } from "../core/metrics/registry.ts";
+import { optimizers } from "../core/optimizers/registry.ts";
+import { definitions } from "../tasks/registry.ts";
+import { tasks } from "../tasks/searches.ts";
+import { readSchema } from "./reading.ts";
+import { oneOf, parameterValues, texts, wholeNumber } from "./validation.ts";
+
+const columnName = z.string("must name a column");
+
+/** What the table means, and how a result is judged. Every step of a chain shares these. */
+export const problemSchema = z
+  .strictObject({
+    problem: z
+      .enum(["classification", "regression"], "must be classification or regression")
+      .describe("classification or regression (default: judged from the target)"),
+    positive: z.coerce
+      .string()
+      .describe("Of two classes, the one that the metric is about (default: the rarer)"),
+    ignore: texts.describe("Columns to carry through without learning from them"),
+    use: texts.describe("Columns to learn from even if they look like ids or free text"),
+    groupColumn: columnName.describe("Rows that share this column's value are never split up"),
+    timeColumn: columnName.describe("Always train on earlier rows than those scored"),
+    foldColumn: columnName.describe("Your own folds"),
+    weightColumn: columnName.describe("Your own row weights, for training"),
+    model: oneOf("model", learners, "The model to improve (default: cart)"),
+    modelOptions: parameterValues.describe("The model's settings"),
+    metric: oneOf("metric", metrics, "The score to improve (default: f1, or mse for a number)"),
+    check: wholeNumber(0, 100).describe(
+      "Outer folds for the held-out verdict; 0 skips it (default: 5 or 10)",
+    ),
+    time: z
+      .number("must be seconds")
+      .positive("must be above 0")
+      .describe("Seconds for the whole job, in place of --evaluations"),
+    budgets: z.array(z.int().min(0), "must be a list of counts"),
+    seed: wholeNumber(0, Number.MAX_SAFE_INTEGER).describe("The seed of every random choice (default: 0)"),
+  })
+  .partial();
+
+const searchSchema = z
+  .strictObject({
+    searchModel: oneOf("model", learners, "A cheaper model for the search alone"),
+    searchModelOptions: parameterValues.describe("That model's settings"),
+    objective: oneOf("objective", objectives, "A plug-in's loss, in place of the metric alone"),
+    optimizer: oneOf("optimizer", optimizers, "The search algorithm"),
+    optimizerOptions: parameterValues.describe("The optimizer's settings"),
+    folds: wholeNumber(2, 100).describe("Splits that candidates are scored on"),
+    runs: wholeNumber(1, 10_000).describe("Independent searches"),
+    population: wholeNumber(2, 100_000).describe("Candidates in a generation"),
+    evaluations: wholeNumber(1, 1e12).describe("Candidates scored by each search"),
+    stopAt: z.number("must be a score").describe("End a search once it reaches this score"),
+    patience: wholeNumber(1, 1e9).describe("End a search after this many generations without gain"),
+  })
+  .partial();
+
+/** How the work is spread. These never change the answer. */
+export const hostSchema = z
+  .strictObject({
+    workers: wholeNumber(1, 256).describe("Threads (default: one for each core)"),
+    shards: wholeNumber(1, 1000).describe(
+      "Parts that each generation is scored in (default: as many as pay)",
+    ),
+    timeLimit: wholeNumber(1, 1e6).describe(
+      "Seconds after which a stuck generation fails (default: 600 with a plug-in or on the fleet)",
+    ),
+  })
+  .partial();
+
+/** How one task searches. */
+export function stepSchemaOf(task: string): z.ZodObject {
+  if (!Object.hasOwn(definitions, task)) throw unknownName("task", task, Object.keys(definitions));
+  const { presets, options } = definitions[task];
+  return z
+    .strictObject({
+      preset: oneOf("preset", presets, "A paper's method and settings"),
+      method: oneOf("method", tasks[task].methods, "How the task is done"),
+      ...searchSchema.shape,
+      ...options.shape,
+    })
+    .partial();
+}
+
+export const targetSchema = z.strictObject({
+  target: z.string("must name the column to predict").describe("The column to predict"),
+});
+
+export const sharedSchema = targetSchema.extend({
+  ...problemSchema.shape,
+  ...readSchema.shape,
+  ...hostSchema.shape,
+});
+
+export function taskSchemaOf(task: string): z.ZodObject {
+  return sharedSchema.extend(stepSchemaOf(task).shape);
+}
+
+export type ProblemOptions = z.infer<typeof problemSchema>;
+export type HostOptions = z.infer<typeof hostSchema>;
+export type SharedOptions = z.infer<typeof sharedSchema>;
+/** A task's own options are documented with the task. */
+export type StepOptions = z.infer<typeof searchSchema> & {
+  preset?: string;
+  method?: string;
+  [own: string]: unknown;
+};
+export type TaskOptions = SharedOptions & StepOptions;
+
+/** The given options that one of the schemas above covers. */
+export function pickOptions<Schema extends z.ZodObject>(schema: Schema, options: object): z.infer<Schema> {
+  const covered = Object.entries(options).filter(
+    ([name, value]) => Object.hasOwn(schema.shape, name) && value !== undefined,
+  );
+  return Object.fromEntries(covered) as z.infer<Schema>;
+}

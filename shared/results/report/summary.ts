@@ -1,0 +1,84 @@
+import type { Settings } from "../../core/settings.ts";
+import { alignColumns, count, figure, grouped, oneLine, plain } from "../../core/wording.ts";
+import type { HeatMap, Section } from "../../report/section.ts";
+import { definitions } from "../../tasks/registry.ts";
+import type { Result, StepResult } from "../result.ts";
+import { leadOf } from "./verdict-words.ts";
+
+const MOST_LINES_LISTED = 30;
+
+export function planText(steps: Settings[]): string {
+  const [{ target, problem, model, metric, check }] = steps;
+  const verdict =
+    check > 0 ? ` The verdict repeats the whole search in ${check} outer folds; --check 0 skips it.` : "";
+  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${steps.at(-1)?.task === "gp" ? "the formula's rival" : "the model"} is ${model}.${verdict}`;
+}
+
+function heatTable({ labels, values }: HeatMap): Section["table"] {
+  const rows = labels.map((label, row) => [
+    `${row + 1}. ${label}`,
+    ...values[row].map((value) => value.toFixed(2)),
+  ]);
+  return { header: ["", ...labels.map((_, at) => String(at + 1))], rows };
+}
+
+export function sectionText({ heading, text, code, chart, ...section }: Section): string {
+  const table = chart?.kind === "heat" ? heatTable(chart) : section.table;
+  const rest = (table?.rows.length ?? 0) - MOST_LINES_LISTED;
+  const listed = table
+    ? alignColumns([table.header, ...table.rows.slice(0, MOST_LINES_LISTED)].map((cells) => cells.map(plain)))
+    : [];
+  const body = [
+    ...(text?.split("\n") ?? []),
+    ...(code?.split("\n") ?? []),
+    ...listed,
+    ...(rest > 0 ? [`… and ${grouped(rest)} more`] : []),
+  ];
+  return [heading, ...body.map((line) => `  ${line}`)].map(oneLine).join("\n");
+}
+
+function frontSection(front: Required<StepResult>["front"], metric: string): Section {
+  const rows = front.map(({ size, score, columns }) => [
+    figure(size),
+    figure(score),
+    columns?.join(", ") ?? "",
+  ]);
+  return {
+    heading: "The front of score against size",
+    text: "Candidates that no other beat on both. The scores are the search's own, and optimistic.",
+    brief: true,
+    chart: {
+      kind: "lines",
+      x: "size",
+      y: metric,
+      points: front.map(({ size, score }) => ({ x: size, y: score, series: metric })),
+    },
+    table: { header: ["size", metric, front[0].columns ? "columns" : ""], rows },
+  };
+}
+
+export function stepSections({ steps }: Result): Section[] {
+  return steps.flatMap(({ options, changes, front }) => [
+    ...definitions[options.task].sections(changes, options as Settings),
+    ...(front ? [frontSection(front, options.objective ?? options.metric)] : []),
+  ]);
+}
+
+export function remarksOn({ table, failures, firstFailure, evaluations, steps }: Result): string[] {
+  const { searchRows, searchModel } = steps[0].options;
+  return [
+    searchRows !== undefined &&
+      `To save time, candidates were scored on samples of about ${grouped(searchRows)} rows.`,
+    searchModel !== undefined && `The searches used ${searchModel.model} in place of the model.`,
+    table.rowsWithoutTarget > 0 &&
+      `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,
+    failures > 0 &&
+      `${grouped(failures)} of ${count(evaluations, "candidate")} could not be scored, and ranked last. The first: ${firstFailure}.`,
+  ].filter((line) => line !== false);
+}
+
+export function summaryText(result: Result): string {
+  const { headline, sentences } = leadOf(result);
+  const verdict = { heading: `${headline}.`, text: [...sentences, ...remarksOn(result)].join("\n") };
+  return [...stepSections(result).filter(({ brief }) => brief), verdict].map(sectionText).join("\n\n");
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import type { Input } from "../job/ingest/draft.ts";
+import type { Result } from "./result.ts";
+import { parseStored } from "./stored-json.ts";
+
+export const RESULT_FILE = "result.json";
+
+export interface FileResult extends Result {
+  /** Equal for jobs with the same file, options and release. */
+  job: string;
+  input: Input;
+  files: string[];
+}
+
+const selectionSchema = z.object({ columns: z.array(z.object({ name: z.string(), kept: z.boolean() })) });
+const stepSchema = z
+  .looseObject({ options: z.looseObject({ task: z.string(), method: z.string(), optimizer: z.string() }) })
+  .refine(({ options, changes }) => options.task !== "select" || selectionSchema.safeParse(changes).success);
+
+/** The parts of a result that other commands rely on. */
+const resultSchema = z.looseObject({
+  score: z.number().nullable(),
+  higherIsBetter: z.boolean(),
+  options: z.looseObject({ target: z.string(), metric: z.string(), model: z.string() }),
+  verdict: z.looseObject({ score: z.number() }).optional(),
+  steps: z.array(stepSchema),
+  input: z.looseObject({ name: z.string(), sha256: z.string() }),
+});
+
+export function parseResult(text: string, fileName: string): FileResult {
+  return parseStored(
+    text,
+    { name: fileName, kind: "result", version: 1 },
+    resultSchema,
+  ) as unknown as FileResult;
+}

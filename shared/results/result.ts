@@ -1,0 +1,124 @@
+import type { Finding } from "../core/chain/task-search.ts";
+import { methodOf } from "../core/experiment/layout.ts";
+import type { Conclusion } from "../core/methods/method.ts";
+import { flipScore } from "../core/methods/units.ts";
+import { metrics } from "../core/metrics/registry.ts";
+import { sum } from "../core/numeric/arrays.ts";
+import type { GenerationLosses } from "../core/search/history.ts";
+import type { Settings } from "../core/settings.ts";
+import { type Verdict, verdictOf } from "../core/verdict/verdict.ts";
+import { VERSION } from "../core/version.ts";
+import type { Reduction } from "../job/reduce.ts";
+import { definitions } from "../tasks/registry.ts";
+
+export type ResolvedOptions = Omit<Settings, "asked">;
+
+export interface StepResult {
+  options: ResolvedOptions;
+  /**
+   * The search chose by this score, so it is optimistic. It is null where a method scores nothing, and under
+   * an objective it is that objective's value.
+   */
+  score: number | null;
+  /** Each task has its own form. */
+  changes: unknown;
+  /** Where the optimizer traded score against size. */
+  front?: Conclusion<unknown>["front"];
+}
+
+export interface Result {
+  format: "evoprep-result";
+  version: 1;
+  release: string;
+  digest: string;
+  /** The last step's. */
+  score: number | null;
+  /** Of the metric. */
+  higherIsBetter: boolean;
+  options: ResolvedOptions;
+  /** All candidates that were scored, those of the outer folds included. */
+  evaluations: number;
+  failures: number;
+  /** Why the first of them failed. */
+  firstFailure?: string;
+  table: {
+    rows: number;
+    rowsWithoutTarget: number;
+    features: number;
+    classes: string[];
+    positiveClass?: string;
+  };
+  steps: StepResult[];
+  /** How the result did on rows that the search never saw. Absent if that was not checked. */
+  verdict?: Verdict;
+}
+
+/** One search's best, mean and worst score by generation. */
+export interface SearchHistory {
+  task: string;
+  stage: string;
+  metric: string;
+  search: number;
+  points: GenerationLosses[];
+}
+
+function optionsOf({ asked: _, ...options }: Settings): ResolvedOptions {
+  return options;
+}
+
+export function resultOf({ findings, checks, outcomes, digest }: Reduction): Result {
+  const { target, labelled, features } = findings[0].dataset;
+  const steps = findings.map((finding) => ({
+    options: optionsOf(finding.settings),
+    score: finding.score ?? null,
+    front: finding.front,
+    changes: definitions[finding.settings.task].changes(finding),
+  }));
+  const searches = outcomes.filter((outcome) => "failures" in outcome);
+  const { score, options } = steps[steps.length - 1];
+  return {
+    format: "evoprep-result",
+    version: 1,
+    release: VERSION,
+    digest,
+    score,
+    higherIsBetter: metrics[options.metric].higherIsBetter,
+    options,
+    evaluations: sum(outcomes.map(({ evaluations }) => evaluations)),
+    failures: sum(searches.map(({ failures }) => failures)),
+    firstFailure: searches.find(({ failures }) => failures > 0)?.firstFailure,
+    table: {
+      rows: target.values.length,
+      rowsWithoutTarget: target.values.length - labelled.length,
+      features: features.length,
+      classes: target.classes,
+      positiveClass: target.classes.length === 2 ? target.classes[target.positive] : undefined,
+    },
+    steps,
+    verdict: verdictOf(findings[0], checks),
+  };
+}
+
+export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
+  const stages = methodOf(settings).stages(settings);
+  return outcomes.flatMap((ofStage, stage) =>
+    ofStage.flatMap((outcome, index) => {
+      if (!("history" in outcome)) return [];
+      const { name, metric = settings.metric } = stages[stage];
+      const scoreOf = (loss: number): number => flipScore({ ...settings, metric }, loss);
+      const points = outcome.history.points.map(({ generation, best, mean, worst }) => ({
+        generation: generation + 1,
+        best: scoreOf(best),
+        mean: scoreOf(mean),
+        worst: scoreOf(worst),
+      }));
+      return {
+        task: settings.task,
+        stage: name,
+        metric: settings.objective ?? metric,
+        search: index + 1,
+        points,
+      };
+    }),
+  );
+}

@@ -1,0 +1,23 @@
+import type { Opener } from "../job/ingest/draft.ts";
+import type { Manifest } from "../job/ingest/manifest.ts";
+import type { OpenJob } from "../job/open-job.ts";
+import { reduce } from "../job/reduce.ts";
+import { publish, type Sink } from "../results/publish.ts";
+import type { FileResult } from "../results/result-file.ts";
+import { pagesOf, publishPage, publishRanking, type SweepResult } from "./publish.ts";
+
+export type JobResult = FileResult | SweepResult;
+
+/** Results are written in parts that a function can finish in one go. They go in order, until one gives the result. */
+export async function publishPart(
+  job: OpenJob,
+  part: number,
+  { manifest, open, sink }: { manifest: Manifest; open: Opener; sink: Sink },
+): Promise<JobResult | undefined> {
+  if (!("entries" in manifest)) {
+    const { id, input, data } = manifest;
+    return publish(await reduce(job, 0), { id, input, source: await open(data) }, sink);
+  }
+  if (part === pagesOf(manifest)) return publishRanking(job, manifest, sink);
+  return void (await publishPage(job, manifest, part, sink));
+}

@@ -1,0 +1,82 @@
+// A sweep's ranking, for a spreadsheet and for the terminal.
+
+import { groupBy } from "../core/numeric/arrays.ts";
+import { alignColumns, count, figure, grouped, oneLine, plain } from "../core/wording.ts";
+import { formatCsv } from "../formats/csv.ts";
+import type { RankedCell } from "./ranking.ts";
+
+const MOST_LINES_A_GROUP = 20;
+
+function axesOf(cells: RankedCell[]): string[] {
+  const names = new Set(cells.flatMap(({ varied }) => Object.keys(varied)));
+  return [...names].filter((name) => !["data", "target", "metric"].includes(name)).sort();
+}
+
+export function valueText(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
+}
+
+/** A spreadsheet would run text that starts like a formula. */
+function inert(value: unknown): string {
+  return typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? `'${value}` : valueText(value);
+}
+
+export function rankingCsv(cells: RankedCell[]): string {
+  const axes = axesOf(cells);
+  const header = [
+    "data",
+    "target",
+    "metric",
+    "rank",
+    "score",
+    "basis",
+    ...axes,
+    "cell",
+    "rerun_with",
+    "error",
+  ];
+  const rows = cells.map(({ data, target, metric, rank, score, basis, varied, cell, error }) => [
+    ...[data, target, metric, rank, score, basis, ...axes.map((axis) => varied[axis]), cell],
+    ...[`evoprep run JOB.json --cell ${cell}`, error],
+  ]);
+  return formatCsv([header, ...rows].map((row) => row.map(inert)));
+}
+
+function listed(heading: string, lines: string[], total: number): string {
+  const rest = total > MOST_LINES_A_GROUP ? [`… and ${grouped(total - MOST_LINES_A_GROUP)} more`] : [];
+  return [heading, ...[...lines, ...rest].map((line) => `  ${line}`)].join("\n");
+}
+
+function groupText(group: RankedCell[], axes: string[]): string {
+  const [{ data, target = "", metric = "" }] = group;
+  const rows = group
+    .slice(0, MOST_LINES_A_GROUP)
+    .map(({ rank, score, basis, varied, cell }) => [
+      ...[rank, score === undefined ? "" : figure(score), basis ?? "no score"],
+      ...[...axes.map((axis) => varied[axis]), cell],
+    ]);
+  const table = [["rank", metric, "basis", ...axes, "cell"], ...rows].map((row) =>
+    row.map(valueText).map(plain),
+  );
+  return listed(`${plain(data)}, target ${plain(target)}`, alignColumns(table), group.length);
+}
+
+export function rankingText(cells: RankedCell[], jobFile = "JOB.json"): string {
+  const failed = cells.filter(({ error }) => error !== undefined);
+  const groups = groupBy(
+    cells.filter(({ error }) => error === undefined),
+    ({ data, target, metric }) => JSON.stringify([data, target, metric]),
+  );
+  const errors = failed
+    .slice(0, MOST_LINES_A_GROUP)
+    .map(({ cell, error = "" }) => `cell ${cell}: ${oneLine(error)}`);
+  return [
+    ...[...groups.values()].map((group) => groupText(group, axesOf(group))),
+    failed.length > 0 && listed(`${count(failed.length, "cell")} failed`, errors, failed.length),
+    cells.some(({ basis }) => basis === "optimistic") &&
+      'An optimistic score is the one that the search chose by. Set "check" for held-out ones.',
+    `To get a cell's data and report: evoprep run ${jobFile} --cell N`,
+  ]
+    .filter((part) => part !== false)
+    .join("\n\n");
+}

@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { InputError } from "../../core/errors.ts";
+import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
+import { NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
+import type { Dataset } from "../../core/table/dataset.ts";
+import { PREDICTION_COLUMN } from "../../formats/columns.ts";
+import { wholeNumber } from "../../options/validation.ts";
+import type { TaskDefinition } from "../definition.ts";
+import type { GpChanges } from "./report.ts";
+import { gpChanges, gpSections } from "./report.ts";
+import type { GpAnswer } from "./search/answer.ts";
+import { emptyFormulas, type GpSettings } from "./search/context.ts";
+import { MOST_NODES } from "./search/evaluator.ts";
+import { QUICK_LOSSES } from "./search/paper.ts";
+import { applyFormulas, type GpStep, gpStepSchema, predictOwnTable, suitsTarget } from "./step.ts";
+
+const MOST_ROWS_UNSAMPLED = 20_000;
+const LARGE_TABLE_SAMPLING = "sbs:20000:15,rss:4000:3";
+
+const PAPER_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.2, leastMutations: 0 };
+const TERM_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.7, leastMutations: 0 };
+
+function defaults({ target, labelled }: Dataset, chosen: Partial<GpSettings>): Partial<GpSettings> {
+  const { method = "terms", optimizer = "ga" } = chosen;
+  const formulas = emptyFormulas(target).length;
+  const common = {
+    method,
+    optimizer,
+    folds: 2,
+    depth: 3,
+    maxNodes: 15,
+    sampling: labelled.length > MOST_ROWS_UNSAMPLED ? LARGE_TABLE_SAMPLING : NO_SAMPLING,
+    optimizerOptions: optimizer !== "ga" ? {} : method === "paper" ? PAPER_BREEDING : TERM_BREEDING,
+  };
+  if (method === "paper")
+    return { ...common, runs: formulas, population: 200, evaluations: 30_000, terms: 1 };
+  return {
+    ...common,
+    runs: Math.max(2, formulas),
+    population: 100,
+    evaluations: 2000,
+
+    terms: 12,
+  };
+}
+
+function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
+  const { method, metric, runs, sampling, blockPeriod, stopAt, terms, searchModel, objective } = settings;
+  checkSuitsSpace(settings.optimizer, {});
+  parseStack(sampling, blockPeriod);
+  const formulas = emptyFormulas(target).length;
+  if (runs < formulas)
+    throw new InputError(
+      `Each of the ${formulas} classes needs a run of its own. Use --runs ${formulas} or more.`,
+    );
+  if (searchModel || objective)
+    throw new InputError(
+      "gp scores its own formulas, so it cannot use --search-model or --objective. Leave it out.",
+    );
+  if (method === "terms" && stopAt !== undefined) {
+    throw new InputError(
+      "--stop-at cannot end a term's search, which is not scored by the metric. Use --patience or --terms.",
+    );
+  }
+  if (method === "paper" && terms > 1)
+    throw new InputError("The paper's method evolves one tree. Leave --terms out, or use --method terms.");
+  if (method === "paper" && weights && !QUICK_LOSSES[metric]) {
+    throw new InputError(
+      `The paper's method cannot weigh rows under ${metric}. ` +
+        `Use --metric ${Object.keys(QUICK_LOSSES).join(" or ")}, or --method terms.`,
+    );
+  }
+  return settings;
+}
+
+export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
+  description: "Evolve a formula that predicts the target",
+  options: z.object({
+    sampling: z
+      .string("must name a scheme")
+      .describe(
+        `The rows that candidates are scored on: ${[NO_SAMPLING, ...Object.keys(NAMED_STACKS)].join(", ")}, ` +
+          "or levels as SAMPLER:SIZE:PERIOD,...",
+      ),
+    blockPeriod: wholeNumber(1, 1e9).describe("Generations between renewals of the top level's rows"),
+    terms: wholeNumber(1, 100).describe("The greatest number of trees that a formula adds up"),
+    maxNodes: wholeNumber(1, MOST_NODES).describe("The greatest size of a tree"),
+    depth: wholeNumber(1, 8).describe("The greatest depth of the first generation's trees"),
+  }),
+  presets: {
+    paper: ({ target }) => ({
+      method: "paper",
+      metric: target.problem === "classification" ? "accuracy" : "mse",
+      sampling: NO_SAMPLING,
+    }),
+  },
+  defaults,
+  check,
+  addedColumns: [PREDICTION_COLUMN],
+
+  stepSchema: gpStepSchema,
+  suits: suitsTarget,
+  recipeStep: ({ answer: { inputs, formulas } }) => ({ task: "gp", inputs, formulas }),
+  apply: applyFormulas,
+  output: predictOwnTable,
+
+  changes: gpChanges,
+  sections: gpSections,
+};

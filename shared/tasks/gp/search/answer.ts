@@ -1,0 +1,52 @@
+import type { Conclusion, Outcome } from "../../../core/methods/method.ts";
+import { prepareScorer } from "../../../core/methods/scoring.ts";
+import { computedBy, winnersOf } from "../../../core/methods/units.ts";
+import { metrics } from "../../../core/metrics/registry.ts";
+import { gather } from "../../../core/numeric/arrays.ts";
+import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
+import type { GpContext } from "./context.ts";
+import { type Formula, type FormulaModel, predictRows } from "./formula.ts";
+import { inputsUsed, renumbered, type Tree } from "./tree.ts";
+
+export interface GpAnswer extends FormulaModel {
+  /** On the training rows: for each true class, how many were predicted as each class. */
+  confusion: number[][];
+}
+
+export function treesOf(formulas: Formula[]): Tree[] {
+  return formulas.flatMap(({ terms }) => terms.map(({ tree }) => tree));
+}
+
+/** Runs are dealt to the formulas in turn. These are the trees that one formula's runs put forward. */
+export function finalistsFor(formula: number, formulas: number, searches: Outcome[]): Tree[] {
+  const own = searches.filter((_, run) => run % formulas === formula) as Partial<SampledOutcome<Tree>>[];
+  const winners = winnersOf<Tree>(own as Outcome[]).map(({ genome }) => genome);
+  return own[0].finalists ? own.flatMap(({ finalists = [] }) => finalists) : winners;
+}
+
+/** The finished formulas over only the inputs that they read, scored on all the training rows. */
+export function answerOf(gp: GpContext, formulas: Formula[]): Conclusion<GpAnswer> {
+  const { dataset, settings } = gp.context;
+  const { features, labelled, target } = dataset;
+  const used = inputsUsed(treesOf(formulas));
+  const model = {
+    inputs: used.map((input) => gp.inputs()[input]),
+    formulas: formulas.map((formula) => ({
+      ...formula,
+      terms: formula.terms.map(({ weight, tree }) => ({ weight, tree: renumbered(tree, used) })),
+    })),
+  };
+  const rows = { columns: features, rows: labelled };
+  const predictions = predictRows(model, rows, metrics[settings.metric].needsProbabilities);
+  const answers = gather(target.values, labelled);
+  const confusion = target.classes.map(() => target.classes.map(() => 0));
+  if (confusion.length > 0)
+    for (let at = 0; at < answers.length; at++) confusion[answers[at]][predictions.values[at]]++;
+  const score = prepareScorer(target, settings.metric, answers)(predictions);
+  return { answer: { ...model, confusion }, score: Number.isFinite(score) ? score : undefined };
+}
+
+/** Both methods end with one unit that computes the answer. */
+export function lastValue(outcomes: Outcome[][]): Conclusion<GpAnswer> {
+  return computedBy(outcomes[outcomes.length - 1][0]);
+}

@@ -1,0 +1,108 @@
+import { predictFromVotes } from "../../../core/learners/class-scores.ts";
+import type { Predictions } from "../../../core/learners/learner.ts";
+import { exp } from "../../../core/numeric/portable-math.ts";
+import type { NewRows } from "../../../core/table/held-out.ts";
+import { Evaluator } from "./evaluator.ts";
+import { type Input, type InputReader, readerOf } from "./inputs.ts";
+import type { Tree } from "./tree.ts";
+
+export interface Term {
+  weight: number;
+  tree: Tree;
+}
+
+/** A sum of terms: the prediction of a number, or a class's score against all the others. */
+export interface Formula {
+  /** The class's position; absent for regression. */
+  label?: number;
+  intercept: number;
+  terms: Term[];
+  /** Of two classes, this one is predicted above it. Of more, the one that most exceeds its own. */
+  threshold: number;
+}
+
+/** One formula for a number or for two classes, and otherwise one for each class. */
+export interface FormulaModel {
+  inputs: Input[];
+  formulas: Formula[];
+}
+
+/** Scores beyond this make no difference to a probability, and keep the probabilities' sum above 0. */
+const GREATEST_LOG_ODDS = 36;
+
+export function probabilityOf(score: number): number {
+  return 1 / (1 + exp(-Math.max(-GREATEST_LOG_ODDS, score)));
+}
+
+/** The formula's value on each of the evaluator's rows. */
+export function scoresOf({ intercept, terms }: Formula, evaluator: Evaluator): Float64Array {
+  const scores = new Float64Array(evaluator.values.length).fill(intercept);
+  for (const { weight, tree } of terms) {
+    const values = evaluator.run(tree);
+    for (let row = 0; row < scores.length; row++) scores[row] += weight * values[row];
+  }
+  return scores;
+}
+
+/** The classes, or the numbers, that the formulas' scores stand for. */
+export function decide(formulas: Formula[], scores: Float64Array[]): Float64Array {
+  const [{ label, threshold }] = formulas;
+  const [first] = scores;
+  if (label === undefined) return first;
+  const chosen = new Float64Array(first.length);
+  if (formulas.length === 1) {
+    for (let row = 0; row < first.length; row++) chosen[row] = +(first[row] > threshold) ^ label ^ 1;
+    return chosen;
+  }
+  const margins = new Float64Array(first.length).fill(-Infinity);
+  for (const [own, formula] of formulas.entries()) {
+    for (let row = 0; row < first.length; row++) {
+      const margin = scores[own][row] - formula.threshold;
+      if (margin <= margins[row]) continue;
+      margins[row] = margin;
+      chosen[row] = own;
+    }
+  }
+  return chosen;
+}
+
+function probabilitiesOf([{ label }]: Formula[], scores: Float64Array[]): Float64Array {
+  if (label === undefined) return new Float64Array();
+  const byClass =
+    scores.length > 1 ? scores : [0, 1].map((own) => scores[0].map((s) => (own === label ? s : -s)));
+  const rows = scores[0].length;
+  const probabilities = new Float64Array(byClass.length * rows);
+  for (const [own, ownScores] of byClass.entries())
+    probabilities.set(ownScores.map(probabilityOf), own * rows);
+  predictFromVotes(probabilities, byClass.length, { values: new Float64Array(rows), probabilities });
+  return probabilities;
+}
+
+export function predictionsOf(
+  formulas: Formula[],
+  scores: Float64Array[],
+  withProbabilities: boolean,
+): Predictions {
+  return {
+    values: decide(formulas, scores),
+    probabilities: withProbabilities ? probabilitiesOf(formulas, scores) : new Float64Array(),
+  };
+}
+
+/** Predicts `rows` rows at each call, from whatever the reader gives. */
+export function predictorOf(
+  { inputs, formulas }: FormulaModel,
+  rows: number,
+  withProbabilities: boolean,
+): (read: InputReader) => Predictions {
+  const evaluator = new Evaluator(inputs, { rows });
+  return (read) => {
+    evaluator.load(rows, read);
+    const scores = formulas.map((formula) => scoresOf(formula, evaluator));
+    return predictionsOf(formulas, scores, withProbabilities);
+  };
+}
+
+export function predictRows(model: FormulaModel, rows: NewRows, withProbabilities: boolean): Predictions {
+  return predictorOf(model, rows.rows.length, withProbabilities)(readerOf(rows));
+}

@@ -1,0 +1,103 @@
+// Ben Hamida and Benjelloun (2021): one tree, which predicts its class where it is above 0.
+import type { Computed, Method, MethodContext, Outcome } from "../../../core/methods/method.ts";
+import { flipSign } from "../../../core/metrics/metric.ts";
+import { metrics } from "../../../core/metrics/registry.ts";
+import type { Objective } from "../../../core/search/evaluation.ts";
+import { answerOf, finalistsFor, type GpAnswer, lastValue } from "./answer.ts";
+import { type EvaluationSet, emptyFormulas, GpContext, type GpSettings } from "./context.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { type Formula, predictionsOf } from "./formula.ts";
+import { countMisses, type Goal, goalOf } from "./goal.ts";
+import { Refinement } from "./refine.ts";
+import { regrow } from "./space.ts";
+import type { Tree } from "./tree.ts";
+
+const FINALISTS = 100;
+/** Stands for an error that overflowed: the tree ranks last, but has not failed. */
+const GREATEST_LOSS = 1e100;
+
+/** The loss of the tree that the evaluator ran last. */
+type Loss = () => number;
+
+function accuracyLoss({ answers, weights }: Goal, evaluator: Evaluator): Loss {
+  let rightIfNoneChosen = 0;
+  for (let at = 0; at < answers.length; at++) {
+    evaluator.room.targets[at] = answers[at] ? weights[at] : -weights[at];
+    if (!answers[at]) rightIfNoneChosen += weights[at];
+  }
+  return () => -(rightIfNoneChosen + evaluator.sumWhereTrue()) / answers.length;
+}
+
+function squaredLoss({ answers, weights }: Goal, evaluator: Evaluator): Loss {
+  evaluator.room.targets.set(answers);
+  evaluator.room.weights.set(weights);
+  return () => {
+    evaluator.subtractTargets();
+    return Math.min(evaluator.moments(0).squares / answers.length, GREATEST_LOSS);
+  };
+}
+
+/** The metrics that run on the kernels. Only these can weigh rows. */
+export const QUICK_LOSSES: Record<string, typeof accuracyLoss> = { accuracy: accuracyLoss, mse: squaredLoss };
+
+function metricLoss(name: string, { classifying, answers }: Goal, evaluator: Evaluator): Loss {
+  const metric = metrics[name];
+  const score = metric.prepare({ values: answers, classCount: classifying ? 2 : 0, positive: 1 });
+  const formulas = [{ label: classifying ? 1 : undefined, intercept: 0, terms: [], threshold: 0 }];
+  const scores = new Float64Array(answers.length);
+  return () => {
+    scores.set(evaluator.values);
+    return flipSign(metric, score(predictionsOf(formulas, [scores], metric.needsProbabilities)));
+  };
+}
+
+function objectiveOf(
+  { dataset, settings }: MethodContext<GpSettings>,
+  formula: Formula,
+  set: EvaluationSet,
+): Objective<Tree> {
+  const { evaluator, rows, misses } = set;
+  const goal = goalOf(dataset, formula, rows);
+  const loss =
+    QUICK_LOSSES[settings.metric]?.(goal, evaluator) ?? metricLoss(settings.metric, goal, evaluator);
+  return (tree) => {
+    const values = evaluator.run(tree);
+    if (misses) countMisses(goal, values, misses);
+    return loss();
+  };
+}
+
+function chooseWinners(gp: GpContext, searches: Outcome[]): Computed {
+  let evaluations = 0;
+  const formulas = emptyFormulas(gp.context.dataset.target).map((formula, index, all) => {
+    const finalists = finalistsFor(index, all.length, searches);
+    const set = gp.evaluationSet(gp.context.dataset.labelled, finalists);
+    const winner = new Refinement(finalists, objectiveOf(gp.context, formula, set));
+    evaluations += winner.simplify(set.evaluator).evaluations;
+    return { ...formula, terms: [{ weight: 1, tree: winner.tree }] };
+  });
+  return { evaluations, value: answerOf(gp, formulas) };
+}
+
+export const paperMethod: Method<GpSettings, GpAnswer> = {
+  stages: ({ runs, evaluations }) => [
+    { name: "search", units: runs, evaluations },
+    { name: "winner", units: 1, evaluations: runs * FINALISTS },
+  ],
+  start(context) {
+    const gp = new GpContext(context);
+    const formulas = emptyFormulas(context.dataset.target);
+    return {
+      unit(stage, run, [searches]) {
+        if (stage > 0) return { compute: () => chooseWinners(gp, searches) };
+        return gp.searchUnit({
+          path: [run],
+          mutations: [regrow],
+          finalists: FINALISTS,
+          objectiveOn: (set) => objectiveOf(context, formulas[run % formulas.length], set),
+        });
+      },
+      conclude: lastValue,
+    };
+  },
+};

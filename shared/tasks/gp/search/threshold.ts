@@ -1,0 +1,46 @@
+import type { MethodContext } from "../../../core/methods/method.ts";
+import { prepareScorer } from "../../../core/methods/scoring.ts";
+import { flipSign } from "../../../core/metrics/metric.ts";
+import { metrics } from "../../../core/metrics/registry.ts";
+import { argmax, gather, mean } from "../../../core/numeric/arrays.ts";
+import { log } from "../../../core/numeric/portable-math.ts";
+import { classSizes } from "../../../core/table/dataset.ts";
+import type { GpSettings } from "./context.ts";
+import { type Formula, predictionsOf } from "./formula.ts";
+import { rounded } from "./tree.ts";
+
+/** In log-odds: a coarse grid, and then the steps from the best of that. Nearer ones come first, and win a tie. */
+const COARSE = [0, ...[1, 2, 3, 4, 5, 6, 7, 8].flatMap((step) => [-step, step])];
+const FINE = [0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75];
+/** A fine step is judged together with its neighbours, so that a lucky gap between rows does not win. */
+const NEIGHBOURS = FINE.slice(0, 5);
+
+/**
+ * The thresholds that suit the metric best. Many classes' thresholds move together, by how common each
+ * class is. The user's own weights have already said what a mistake costs, so with them none moves.
+ */
+export function fitThresholds(
+  { dataset, settings }: MethodContext<GpSettings>,
+  formulas: Formula[],
+  scores: Float64Array[],
+): Formula[] {
+  const { target, labelled, weights } = dataset;
+  const metric = metrics[settings.metric];
+  if (target.problem === "regression" || metric.needsProbabilities || weights) return formulas;
+  const sizes = classSizes(target, labelled);
+  const slopes = formulas.map((_, label) =>
+    formulas.length === 1 ? 1 : log(Math.max(1, sizes[label]) / Math.max(...sizes)) / 4,
+  );
+  const movedTo = (place: number): Formula[] =>
+    formulas.map((formula, at) => ({ ...formula, threshold: rounded(place * slopes[at], 4) }));
+  const score = prepareScorer(target, settings.metric, gather(target.values, labelled));
+  const merits = new Map<number, number>();
+  const meritAt = (place: number): number => {
+    if (!merits.has(place))
+      merits.set(place, -flipSign(metric, score(predictionsOf(movedTo(place), scores, false))));
+    return merits.get(place) as number;
+  };
+  const rough = COARSE[argmax(COARSE.map(meritAt))];
+  const smoothed = FINE.map((step) => mean(NEIGHBOURS.map((near) => meritAt(rough + step + near))));
+  return movedTo(rough + FINE[argmax(smoothed)]);
+}

@@ -1,0 +1,138 @@
+import type { ExportContext, Exporter, NamedStep } from "../../export/exporter.ts";
+import { exportColumns, exportImputer, exportPooledOneHot } from "../../export/preparation.ts";
+import { Code, type Script, tuple } from "../../export/python.ts";
+import {
+  type IntakeChoice,
+  type NumericColumns,
+  numericAfter,
+  type Operation,
+  STEP_OF,
+} from "./search/pipeline.ts";
+import { STEP_NAMES } from "./search/prototypes.ts";
+import type { PipelineStep } from "./step.ts";
+
+function exportNumberImputer(script: Script, strategy: string): Code {
+  if (strategy !== "iterative") return exportImputer(script, strategy);
+  script.name("sklearn.experimental.enable_iterative_imputer");
+  return script.call("sklearn.impute.IterativeImputer", { skip_complete: true, keep_empty_features: true });
+}
+
+function exportEncoder(script: Script, encode: string): Code {
+  if (encode === "pooled") return exportPooledOneHot(script);
+  if (encode === "one-hot")
+    return script.call("sklearn.preprocessing.OneHotEncoder", {
+      handle_unknown: "ignore",
+      sparse_output: false,
+    });
+  return script.call("sklearn.preprocessing.OrdinalEncoder", {
+    handle_unknown: "use_encoded_value",
+    unknown_value: -1,
+    encoded_missing_value: -1,
+  });
+}
+
+function exportCategories(script: Script, { fillsCategories, encode }: IntakeChoice): Code {
+  if (!fillsCategories) return exportEncoder(script, encode);
+  script.define(`
+def as_objects(table):
+    """SimpleImputer refuses a table of booleans, and would turn codes into floats."""
+    return table.astype(object)`);
+  const asObjects = script.call("sklearn.preprocessing.FunctionTransformer", {}, new Code("as_objects"));
+  return script.call(
+    "sklearn.pipeline.make_pipeline",
+    {},
+    asObjects,
+    exportImputer(script, "most_frequent"),
+    exportEncoder(script, encode),
+  );
+}
+
+function exportOperation(operation: Operation, context: ExportContext): Code {
+  const { script, recipe } = context;
+  const preprocessor = (name: string, keywords = {}): Code =>
+    script.call(`sklearn.preprocessing.${name}`, keywords);
+  switch (operation.operator) {
+    case "standard":
+      return preprocessor("StandardScaler", { with_mean: operation.centre, with_std: operation.scale });
+    case "power":
+      return preprocessor("PowerTransformer");
+    case "min-max":
+      return preprocessor("MinMaxScaler");
+    case "robust":
+      return preprocessor("RobustScaler", {
+        with_centering: operation.centre,
+        with_scaling: operation.scale,
+        quantile_range: tuple(operation.tail, 100 - operation.tail),
+      });
+    case "bins":
+      return preprocessor("KBinsDiscretizer", {
+        n_bins: operation.bins,
+        encode: operation.encode === "ordinal" ? "ordinal" : "onehot-dense",
+        strategy: operation.strategy,
+        quantile_method: operation.strategy === "quantile" ? "linear" : undefined,
+        subsample: null,
+      });
+    case "threshold":
+      return preprocessor("Binarizer", { threshold: operation.threshold });
+    case "pca":
+      return script.call("sklearn.decomposition.PCA", {
+        n_components: operation.components,
+        random_state: 0,
+      });
+    case "best": {
+      const test = recipe.target.problem === "classification" ? "f_classif" : "f_regression";
+      return script.call(
+        "sklearn.feature_selection.SelectKBest",
+        { k: operation.columns },
+        script.name(`sklearn.feature_selection.${test}`),
+      );
+    }
+    case "pca+best":
+      return script.call(
+        "sklearn.pipeline.make_union",
+        {},
+        exportOperation({ ...operation, operator: "pca" }, context),
+        exportOperation({ ...operation, operator: "best" }, context),
+      );
+    case "near-miss":
+      return script.call("imblearn.under_sampling.NearMiss", { n_neighbors: operation.neighbours });
+    case "smote":
+      return script.call("imblearn.over_sampling.SMOTE", {
+        k_neighbors: operation.neighbours,
+        random_state: operation.seed,
+      });
+    case "condensed":
+      return script.call("imblearn.under_sampling.CondensedNearestNeighbour", {
+        random_state: operation.seed,
+      });
+  }
+}
+
+function onLeadingNumbers(script: Script, estimator: Code): Code {
+  const numbers = tuple("numbers", estimator, new Code("slice(len(NUMBERS))"));
+  return script.call("sklearn.compose.ColumnTransformer", { remainder: "passthrough" }, [numbers]);
+}
+
+export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, context) => {
+  const { script } = context;
+  const { numbers, categories } = fitted.intake;
+  const columns = exportColumns(context, {
+    number: () => exportNumberImputer(script, pipeline.intake.impute),
+    category: () => exportCategories(script, pipeline.intake),
+  });
+  const steps: NamedStep[] = [];
+  let numeric: NumericColumns = numbers.length === 0 ? "none" : categories.length === 0 ? "all" : "given";
+  for (const operation of pipeline.operations) {
+    const step = STEP_OF[operation.operator];
+    const scope = step === "N" || step === "D" ? numeric : "all";
+    if (scope !== "none") {
+      const estimator = exportOperation(operation, context);
+      steps.push([STEP_NAMES[step], scope === "all" ? estimator : onLeadingNumbers(script, estimator)]);
+    }
+    numeric = numericAfter(numeric, operation);
+  }
+  return {
+    preparation: [columns],
+    steps,
+  };
+};

@@ -1,0 +1,78 @@
+import { learners } from "../../core/learners/registry.ts";
+import type { ParameterValues } from "../../core/parameters.ts";
+import { alignColumns, count, figure } from "../../core/wording.ts";
+import type { Section } from "../../report/section.ts";
+import type { PipelineAnswer } from "./search/method.ts";
+import { type Pipeline, type PipelineSettings, STEP_OF } from "./search/pipeline.ts";
+import { STEP_LEGEND, STEP_NAMES } from "./search/prototypes.ts";
+
+export interface PipelineChanges extends Omit<PipelineAnswer, "fitted"> {
+  columns: { numbers: number; categories: number; made: number };
+}
+
+function settingsText(settings: ParameterValues): string {
+  return Object.entries(settings)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(" ");
+}
+
+function operatorsText({ operations }: Pipeline): string {
+  return operations.map(({ operator }) => operator).join(", ") || "none";
+}
+
+function stepRows({ pipeline, columns }: PipelineChanges, model: string): string[][] {
+  const { impute, fillsCategories, encode } = pipeline.intake;
+  const blanks = fillsCategories ? "a blank is the commonest level" : "a blank is a level";
+  const changed = Object.fromEntries(
+    Object.entries(pipeline.modelOptions).filter(
+      ([name, value]) => value !== learners[model].parameters[name].default,
+    ),
+  );
+  return [
+    ...(columns.numbers > 0 ? [[STEP_NAMES.I, impute, ""]] : []),
+    ...(columns.categories > 0 ? [[STEP_NAMES.E, encode, blanks]] : []),
+    ...pipeline.operations.map(({ operator, ...settings }) => [
+      STEP_NAMES[STEP_OF[operator]],
+      operator,
+      settingsText(settings),
+    ]),
+    ["model", model, settingsText(changed) || "its default settings"],
+  ];
+}
+
+export function pipelineSections(changes: PipelineChanges, { model, metric }: PipelineSettings): Section[] {
+  const { pipeline, columns, baseline, prototypes, score } = changes;
+  const rebalances = pipeline.operations.some(({ operator }) => STEP_OF[operator] === "R");
+  const scores = [
+    ...(baseline === undefined ? [] : [{ label: "untouched", steps: "none", value: baseline }]),
+    ...prototypes.map((best) => ({
+      label: best.prototype,
+      steps: operatorsText(best.pipeline),
+      value: best.score,
+    })),
+    { label: "final", steps: operatorsText(pipeline), value: score },
+  ];
+  return [
+    {
+      heading: `The pipeline makes ${count(columns.made, "column")} from ${columns.numbers + columns.categories}`,
+      text: rebalances
+        ? "Rebalancing belongs to training: the export does it, and the data file keeps every row."
+        : undefined,
+      code: alignColumns(stepRows(changes, model)).join("\n"),
+      brief: true,
+    },
+    {
+      heading: "The best of each prototype",
+      text: `A prototype is an order of the steps ${STEP_LEGEND}. These are the search's own scores, all before tuning but the final one. It saw these rows, so they are optimistic.`,
+      table: {
+        header: ["prototype", "operators", metric],
+        rows: scores.map(({ label, steps, value }) => [label, steps, figure(value)]),
+      },
+      chart: {
+        kind: "bars",
+        axis: metric,
+        bars: scores.map(({ label, value }) => ({ label, value, series: metric })),
+      },
+    },
+  ];
+}

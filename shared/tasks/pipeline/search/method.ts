@@ -1,0 +1,239 @@
+// Giovanelli, Bilalli and Abello (2021), section 4: each prototype is searched with the model as it was
+// given, and then the model is tuned for the best pipeline.
+
+import { InputError } from "../../../core/errors.ts";
+import { lazily } from "../../../core/lazily.ts";
+import {
+  type Method,
+  type Outcome,
+  type Procedure,
+  type Stage,
+  streamOf,
+  type Unit,
+} from "../../../core/methods/method.ts";
+import {
+  checkSomeSucceeded,
+  computedBy,
+  flipScore,
+  planOf,
+  searchUnit,
+} from "../../../core/methods/units.ts";
+import { ascending } from "../../../core/numeric/arrays.ts";
+import type { Output } from "../../../core/operators/outputs.ts";
+import { choiceSpace } from "../../../core/optimizers/choice-space.ts";
+import { evaluateBatch } from "../../../core/search/evaluation.ts";
+import type { SearchOutcome } from "../../../core/search/search.ts";
+import type { ModelSettings } from "../../../core/settings.ts";
+import { atMostRows } from "../../../core/table/pool.ts";
+import type { Intake } from "./intake.ts";
+import { type Pipeline, type PipelineContext, type PipelineSettings, STEP_OF } from "./pipeline.ts";
+import { Runner } from "./runner.ts";
+import { type PipelineLoss, preparePipelineLoss } from "./scoring.ts";
+import { type PipelineSpace, prototypeSpace, slotsFor, tunedSettings, tuningSpace } from "./spaces.ts";
+
+export interface Scored {
+  pipeline: Pipeline;
+  score: number;
+}
+
+export interface PipelineAnswer extends Scored {
+  /** The pipeline as fitted on all the rows, less its rebalancing, which new rows never meet. */
+  fitted: { intake: Intake; transforms: Output[][] };
+  /** With only the forced imputing and encoding. */
+  baseline?: number;
+  /** Each prototype's best before tuning, best first. One whose candidates all failed is left out. */
+  prototypes: (Scored & { prototype: string })[];
+}
+
+type StageName = "baseline" | "pipelines" | "tuning" | "fit";
+type Search = SearchOutcome<Float32Array>;
+
+/** A timed search ends once it has drawn this many times the candidates that its space holds. */
+const MOST_DRAWS_A_CANDIDATE = 3;
+
+/** A timed job leaves to the pipelines the seconds that a model with few settings could not use. */
+function tuningShareOf(settings: PipelineSettings): number {
+  const { tuningShare, time, finalists, evaluations } = settings;
+  const grid = tunedSettings(settings);
+  if (Object.keys(grid).length === 0) return 0;
+  if (time === undefined || tuningShare === 1) return tuningShare;
+  const usable = finalists * MOST_DRAWS_A_CANDIDATE * choiceSpace([[grid]]).candidates;
+  return Math.min(tuningShare, usable / evaluations);
+}
+
+function stagesOf(settings: PipelineSettings): (Stage & { name: StageName })[] {
+  const { evaluations, prototypes, runs, finalists } = settings;
+  const tuningShare = tuningShareOf(settings);
+  const searches = (name: StageName, count: number, share: number) =>
+    share > 0
+      ? [{ name, units: count * runs, evaluations: Math.max(1, Math.round((share * evaluations) / count)) }]
+      : [];
+  return [
+    { name: "baseline", units: 1, evaluations: 1 },
+    ...searches("pipelines", prototypes.length, settings.tuningShare < 1 ? 1 - tuningShare : 0),
+    ...searches("tuning", finalists, tuningShare),
+    { name: "fit", units: 1, evaluations: 1 },
+  ];
+}
+
+class PipelineSearch implements Procedure<PipelineAnswer> {
+  private readonly context: PipelineContext;
+  private readonly stages: ReturnType<typeof stagesOf>;
+  private readonly slots = lazily(() => slotsFor(this.context));
+  private latest?: { rows: string; lossOf: PipelineLoss };
+
+  constructor(context: PipelineContext) {
+    this.context = context;
+    this.stages = stagesOf(context.settings);
+  }
+
+  unit(stage: number, index: number, earlier: Outcome[][]): Unit {
+    const { name, evaluations } = this.stages[stage];
+    if (name === "fit") return { compute: () => ({ evaluations: 0, value: this.fitBest(earlier) }) };
+    const { space, decode } = this.spaceOf(name, index, earlier);
+    const search = searchUnit(
+      { ...planOf(this.context.settings, space), evaluations },
+      () => streamOf(this.context, name, index),
+      () => (genome) => {
+        const pipeline = decode(genome);
+        return this.lossIn(name)(pipeline, this.modelOf(pipeline, name));
+      },
+    );
+    if (this.context.settings.time === undefined) return search;
+    const most = Math.max(evaluations, MOST_DRAWS_A_CANDIDATE * space.candidates);
+    return {
+      ...search,
+      open: ({ checkpoint }) => search.open({ checkpoint, budget: most }),
+    };
+  }
+
+  conclude(outcomes: Outcome[][]): { answer: PipelineAnswer; score: number } {
+    const answer = computedBy<PipelineAnswer>(this.outcomesOf("fit", outcomes)[0]);
+    return { answer, score: answer.score };
+  }
+
+  /** On a large table, prototypes are compared on one sample, tuned on another, and chosen on all rows. */
+  private lossIn(stage: StageName): PipelineLoss {
+    const { context } = this;
+    const { searchRows } = context.settings;
+    const rows = searchRows === undefined ? "all" : stage.replace("baseline", "pipelines");
+    if (this.latest?.rows === rows) return this.latest.lossOf;
+    const own =
+      rows === "fit"
+        ? { settings: { ...context.settings, folds: 2 } }
+        : { dataset: atMostRows(context.dataset, searchRows ?? Infinity, streamOf(context, "rows", rows)) };
+    this.latest = { rows, lossOf: preparePipelineLoss({ ...context, ...own }) };
+    return this.latest.lossOf;
+  }
+
+  private outcomesOf(name: StageName, outcomes: Outcome[][]): Outcome[] {
+    return outcomes[this.stages.findIndex((stage) => stage.name === name)] ?? [];
+  }
+
+  /** A stand-in model serves until tuning. */
+  private modelOf({ modelOptions }: Pipeline, stage: StageName): ModelSettings {
+    const { model, searchModel } = this.context.settings;
+    return searchModel && (stage === "baseline" || stage === "pipelines")
+      ? searchModel
+      : { model, modelOptions };
+  }
+
+  private prototypeOf(index: number): string {
+    const { prototypes } = this.context.settings;
+    return prototypes[index % prototypes.length];
+  }
+
+  /** The baseline is a search of the empty prototype, whose one candidate shows a host how expensive they are. */
+  private spaceOf(name: StageName, index: number, earlier: Outcome[][]): PipelineSpace {
+    const { settings } = this.context;
+    if (name !== "tuning")
+      return prototypeSpace(this.slots(), name === "baseline" ? "" : this.prototypeOf(index), settings);
+    const distinct = new Map(
+      this.untuned(earlier).map(({ pipeline }) => [JSON.stringify(pipeline), pipeline]),
+    );
+    const finalists = [...distinct.values()].slice(0, settings.finalists);
+    return tuningSpace(finalists[index % finalists.length], settings);
+  }
+
+  private scoreOf(loss: number): number {
+    return flipScore(this.context.settings, loss);
+  }
+
+  /** Best first. Of equals, the shorter pipeline leads, and then the earlier. */
+  private ranked<Entry extends Scored>(entries: Entry[]): Entry[] {
+    return entries.toSorted(
+      (a, b) =>
+        ascending(this.scoreOf(a.score), this.scoreOf(b.score)) ||
+        a.pipeline.operations.length - b.pipeline.operations.length,
+    );
+  }
+
+  private winners(name: StageName, outcomes: Outcome[][]): (Scored & { index: number })[] {
+    return (this.outcomesOf(name, outcomes) as Search[]).flatMap(({ best }, index) =>
+      best
+        ? {
+            index,
+            pipeline: this.spaceOf(name, index, outcomes).decode(best.genome),
+            score: this.scoreOf(best.loss),
+          }
+        : [],
+    );
+  }
+
+  private prototypeWinners(outcomes: Outcome[][]): PipelineAnswer["prototypes"] {
+    return this.ranked(this.winners("pipelines", outcomes))
+      .map(({ index, ...scored }) => ({ prototype: this.prototypeOf(index), ...scored }))
+      .filter(
+        ({ prototype }, place, all) => all.findIndex((other) => other.prototype === prototype) === place,
+      );
+  }
+
+  /** It fails if there is none. */
+  private untuned(outcomes: Outcome[][]): Scored[] {
+    const found = this.ranked<Scored>([
+      ...this.winners("baseline", outcomes),
+      ...this.prototypeWinners(outcomes),
+    ]);
+    if (found.length === 0) checkSomeSucceeded(this.outcomesOf("baseline", outcomes));
+    return found;
+  }
+
+  /** A stand-in's score, or a sample's, cannot be set against another. */
+  private rescored({ pipeline }: Scored): Scored {
+    const { losses } = evaluateBatch(
+      () => this.lossIn("fit")(pipeline, this.modelOf(pipeline, "fit")),
+      [pipeline],
+    );
+    return { pipeline, score: this.scoreOf(losses[0]) };
+  }
+
+  private fitBest(outcomes: Outcome[][]): PipelineAnswer {
+    const { dataset, settings, seed } = this.context;
+    const [untuned] = this.untuned(outcomes);
+    const sampled = settings.searchRows !== undefined;
+    const [{ pipeline, score }] = this.ranked([
+      settings.searchModel || sampled ? this.rescored(untuned) : untuned,
+      ...this.winners("tuning", outcomes).map((winner) => (sampled ? this.rescored(winner) : winner)),
+    ]);
+    if (!Number.isFinite(score))
+      throw new InputError(
+        `The model ${settings.model} failed on its stand-in's best pipeline. Leave --search-model out.`,
+      );
+    const runner = new Runner(dataset, { columns: dataset.features, rows: new Int32Array(0) }, seed);
+    const transforms = pipeline.operations.flatMap(({ operator }, position) =>
+      STEP_OF[operator] === "R" ? [] : [(runner.fitted(pipeline, position) as { outputs: Output[] }).outputs],
+    );
+    return {
+      pipeline,
+      score,
+      fitted: { intake: runner.intake(pipeline), transforms },
+      baseline: this.winners("baseline", outcomes)[0]?.score,
+      prototypes: this.prototypeWinners(outcomes),
+    };
+  }
+}
+
+export const prototypeSearch: Method<PipelineSettings, PipelineAnswer> = {
+  stages: stagesOf,
+  start: (context) => new PipelineSearch(context),
+};

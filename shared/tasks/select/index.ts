@@ -1,0 +1,158 @@
+import * as z from "zod";
+import { InputError, quote } from "../../core/errors.ts";
+import { bitStrings } from "../../core/optimizers/bit-strings.ts";
+import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
+import type { Dataset, Problem } from "../../core/table/dataset.ts";
+import { findName, namesOf } from "../../core/table/table.ts";
+import { findColumns } from "../../formats/columns.ts";
+import { keepColumns } from "../../formats/rewrite.ts";
+import { checkHasClasses, resolveModel } from "../../options/suitability.ts";
+import { texts, wholeNumber } from "../../options/validation.ts";
+import { firstPaper, PAPER_BUDGET } from "../common/paper-preset.ts";
+import type { TaskDefinition } from "../definition.ts";
+import type { SelectChanges } from "./report.ts";
+import { selectSections } from "./report.ts";
+import type { Selection, SelectionSettings } from "./search/selection.ts";
+
+const MOST_SEQUENTIAL_STEPS = 30;
+const SEARCH_ROWS = 3000;
+/** Past this, searches hardly share a row, so fewer of them give as steady a vote. */
+const LONG_TABLE_ROWS = 40_000;
+/** Thousands of fits of these would take hours, and a cheaper relative votes much as they would. */
+const STAND_INS: Record<string, Record<Problem, string>> = {
+  forest: { classification: "cart", regression: "cart" },
+  boosting: { classification: "cart", regression: "cart" },
+  "ml-cart": { classification: "cart", regression: "cart" },
+  mlp: { classification: "logistic", regression: "linear" },
+};
+
+/** The fourth paper's settings. It keeps "the top performers" as parents, which we take to be the better half. */
+const DISTRIBUTED_GA = {
+  method: "distributed-ga",
+  optimizer: "ga",
+  runs: 1,
+  population: 150,
+  evaluations: 150 * 150,
+  optimizerOptions: {
+    crossover: "alternating",
+    crossoverRate: 1,
+    mutationRate: 0.2,
+    leastMutations: 0,
+    elites: 2,
+    elitism: "copy",
+    tournament: 1,
+    parentShare: 0.5,
+  },
+};
+
+const stepSchema = z.object({ task: z.literal("select"), columns: z.array(z.string()).min(1) });
+
+function checkMethod(
+  { target }: Dataset,
+  { method, optimizer, minColumns, maxColumns, keep }: SelectionSettings,
+): void {
+  if (method === "chi2") checkHasClasses(target, method);
+  if (method === "distributed-ga") checkSuitsSpace(optimizer, bitStrings(1));
+  if (method === "sequential" && (minColumns > 1 || keep.length >= maxColumns)) {
+    throw new InputError(
+      "--method sequential adds columns while they help, so it cannot take --min-columns, or a --keep that leaves no room.",
+    );
+  }
+}
+
+/** A wider table needs more votes, and a longer one is sampled. */
+function votingBudget({ features, labelled, target }: Dataset, model = ""): Partial<SelectionSettings> {
+  const standIn = STAND_INS[model]?.[target.problem];
+  return {
+    folds: 3,
+    runs: Math.min(
+      labelled.length > LONG_TABLE_ROWS ? 10 : 32,
+      4 * Math.ceil(Math.sqrt(features.length) / 1.5),
+    ),
+    evaluations: features.length > 10 ? 100 : 40,
+    optimizerOptions: { mutationRate: 0.1 },
+    searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
+    searchModel: standIn === undefined ? undefined : resolveModel(target, standIn),
+  };
+}
+
+function defaults(
+  dataset: Dataset,
+  { method = "votes", model }: Partial<SelectionSettings>,
+): Partial<SelectionSettings> {
+  const { features } = dataset;
+  const budgets: Record<string, Partial<SelectionSettings>> = {
+    votes: votingBudget(dataset, model),
+    sequential: { folds: 5, evaluations: features.length * Math.min(features.length, MOST_SEQUENTIAL_STEPS) },
+  };
+  return {
+    method,
+    ...PAPER_BUDGET,
+    ...budgets[method],
+    keep: [],
+    minColumns: 1,
+    maxColumns: features.length,
+  };
+}
+
+function checkLimits({ features }: Dataset, settings: SelectionSettings): SelectionSettings {
+  const names = namesOf(features);
+  const keep = [...new Set(settings.keep.map((name) => names[findName(names, name)]))];
+  const { minColumns, maxColumns } = settings;
+  if (keep.length > maxColumns)
+    throw new InputError(`--keep names ${keep.length} columns, but --max-columns is ${maxColumns}.`);
+  if (minColumns > Math.min(maxColumns, names.length)) {
+    throw new InputError(
+      `--min-columns is ${minColumns}, but at most ${Math.min(maxColumns, names.length)} can be kept.`,
+    );
+  }
+  return { ...settings, keep };
+}
+
+export const selectTask: TaskDefinition<
+  SelectionSettings,
+  Selection,
+  z.infer<typeof stepSchema>,
+  SelectChanges
+> = {
+  description: "Search for the columns to keep",
+  options: z.object({
+    keep: texts.describe("Columns that are always kept"),
+    minColumns: wholeNumber(1, 1e6).describe("The least number of columns to keep"),
+    maxColumns: wholeNumber(1, 1e6).describe("The greatest number of columns to keep"),
+  }),
+  presets: { paper: firstPaper, "distributed-ga": () => DISTRIBUTED_GA },
+  defaults,
+  check(dataset, settings) {
+    checkMethod(dataset, settings);
+    return checkLimits(dataset, settings);
+  },
+
+  stepSchema,
+  recipeStep: ({ dataset, answer }) => ({
+    task: "select",
+    columns: namesOf(dataset.features).filter((_, feature) => answer.features[feature]),
+  }),
+  /** Kept features take their places in training order. The target, and any other column, stay where they are. */
+  apply({ columns }, { names, fileName }, { recipe }) {
+    const kept = findColumns(names, columns, quote(fileName));
+    const [features, isKept] = [new Set(recipe.columns), new Set(kept)];
+    let next = 0;
+    const positions = names.flatMap((name, position) => {
+      if (isKept.has(position)) return kept[next++];
+      return features.has(name) ? [] : position;
+    });
+    return keepColumns(names, positions);
+  },
+
+  changes: ({ dataset, answer: { features, votes, scoreBySize, testScore } }) => ({
+    columns: dataset.features.map(({ name }, feature) => ({
+      name,
+      kept: features[feature] === 1,
+      shareOfRuns: votes?.[feature],
+    })),
+    scoreBySize,
+    testScore,
+  }),
+  sections: selectSections,
+};

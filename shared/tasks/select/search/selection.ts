@@ -1,0 +1,65 @@
+import type { MethodContext } from "../../../core/methods/method.ts";
+import { argsort, argsortDown, sum } from "../../../core/numeric/arrays.ts";
+import type { Settings } from "../../../core/settings.ts";
+
+export interface SelectionSettings extends Settings {
+  keep: string[];
+  minColumns: number;
+  maxColumns: number;
+}
+
+export type SelectionContext = MethodContext<SelectionSettings>;
+
+export interface Selection {
+  /** 1 for each feature that is kept. */
+  features: Uint8Array;
+  /** The share of searches that chose each feature. */
+  votes?: Float64Array;
+  /** The search's own score for each number of columns that it weighed. */
+  scoreBySize?: { size: number; score: number }[];
+  /** The score on rows that the method itself held back. */
+  testScore?: number;
+}
+
+export function requiredFeatures({ dataset, settings }: SelectionContext): number[] {
+  const keep = new Set(settings.keep);
+  return dataset.features.flatMap(({ name }, feature) => (keep.has(name) ? feature : []));
+}
+
+/**
+ * Makes a mask obey the user's limits, in place: the required features go in, and then the ones with
+ * the least merit go out, or those with the most come in, until the count is allowed.
+ */
+export function maskRepairer(
+  context: SelectionContext,
+): (mask: Uint8Array, merit: ArrayLike<number>) => Uint8Array {
+  const required = requiredFeatures(context);
+  const { minColumns, maxColumns } = context.settings;
+  return (mask, merit) => {
+    for (let at = 0; at < required.length; at++) mask[required[at]] = 1;
+    let count = 0;
+    for (let feature = 0; feature < mask.length; feature++) count += mask[feature];
+    if (count >= minColumns && count <= maxColumns) return mask;
+    const wanted = count < minColumns ? 1 : 0;
+    const order = (wanted ? argsortDown : argsort)(Float64Array.from(mask, (_, feature) => merit[feature]));
+    for (const feature of order) {
+      if (count >= minColumns && count <= maxColumns) break;
+      if (mask[feature] === wanted || required.includes(feature)) continue;
+      mask[feature] = wanted;
+      count += wanted ? 1 : -1;
+    }
+    return mask;
+  };
+}
+
+/** The `size` features with the most merit, within the user's limits. */
+export function bestFeatures(context: SelectionContext, merit: ArrayLike<number>, size: number): Uint8Array {
+  const mask = new Uint8Array(merit.length);
+  const first = [...requiredFeatures(context), ...argsortDown(merit)];
+  for (const feature of [...new Set(first)].slice(0, size)) mask[feature] = 1;
+  return maskRepairer(context)(mask, merit);
+}
+
+export function countKept({ features }: { features?: Uint8Array }): number {
+  return sum(features ?? []);
+}

@@ -1,0 +1,47 @@
+import { mean } from "../../../core/numeric/arrays.ts";
+import type { Policy } from "../../../core/policy/policy.ts";
+import type { PolicyScheme } from "../../../core/policy/search.ts";
+import type { Settings } from "../../../core/settings.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
+import { poolOf } from "../../../core/table/pool.ts";
+import type { Weighting } from "./weighting.ts";
+
+export function equalWeights({ target }: Dataset): Weighting {
+  return { weights: new Float64Array(target.values.length).fill(1) };
+}
+
+/** Every class gets the same total weight. */
+export function balancedWeights(dataset: Dataset): Weighting {
+  const { weights } = equalWeights(dataset);
+  const classes = poolOf(dataset);
+  for (const rows of classes)
+    for (const row of rows) weights[row] = dataset.labelled.length / (classes.length * rows.length);
+  return { weights };
+}
+
+/** Rows that look mislabelled get no weight, and the others their class's. The mean stays 1, so a penalty keeps its strength. */
+export const weightingPolicy: PolicyScheme<Settings, Weighting> = {
+  unchanged: equalWeights,
+  prepare(context, classes) {
+    const { dataset } = context;
+    function weightsOf(policy: Policy): Float64Array {
+      const weights = new Float64Array(dataset.labelled.length);
+      for (const { members, dropped, growth } of classes) {
+        const weight = growth(policy);
+        for (let at = dropped(policy); at < members.length; at++) weights[members[at]] = weight;
+      }
+      const usual = mean(weights);
+      return weights.map((weight) => weight / usual);
+    }
+    return {
+      dataset,
+      choiceOf: (policy) => ({ weights: weightsOf(policy) }),
+      answerOf(policy) {
+        const { weights } = equalWeights(dataset);
+        for (const [position, weight] of weightsOf(policy).entries())
+          weights[dataset.labelled[position]] = weight;
+        return { weights, policy: { ...policy, fill: 0 } };
+      },
+    };
+  },
+};

@@ -1,0 +1,143 @@
+import { describe, expect, test } from "vitest";
+import { learners } from "../../shared/core/learners/registry.ts";
+import { mean, sum } from "../../shared/core/numeric/arrays.ts";
+import { randomStream } from "../../shared/core/numeric/random.ts";
+import { chiSquared, mutualInformation } from "../../shared/core/operators/filters.ts";
+import { keptNames, resolveOn, runOn } from "../support/jobs.js";
+import { noiseRecords, plantedRecords } from "../support/tables.js";
+
+const PLANTED = ["signal1", "signal2", "colour"];
+const select = (records, options) => runOn(records, { task: "select", check: 0, ...options });
+
+/** Runs a job with a learner that notes how many columns each fit was given. */
+async function sizesFitted(records, options) {
+  const sizes = [];
+  const prepare = (fold, context) => {
+    const refit = learners.gnb.prepare(fold, context);
+    return (training) => {
+      sizes.push(sum(training.mask));
+      return refit(training);
+    };
+  };
+  learners.spy = { ...learners.gnb, prepare };
+  await select(records, { model: "spy", runs: 2, evaluations: 30, ...options }).finally(
+    () => delete learners.spy,
+  );
+  return sizes;
+}
+
+describe("the default method", () => {
+  test.each([2, 3, 0])("keeps the planted columns and few others with %i classes", async (classes) => {
+    const kept = keptNames((await select(plantedRecords({ rows: 400, noise: 30, classes }))).result);
+    expect(kept).toEqual(expect.arrayContaining(PLANTED));
+    expect(kept.length).toBeLessThanOrEqual(6);
+  });
+
+  test("changes nothing where every column counts", async () => {
+    const records = noiseRecords({ rows: 300, columns: 8 }).map(({ outcome, ...xs }) => ({
+      ...xs,
+      outcome: sum(Object.values(xs)),
+    }));
+    expect(keptNames((await select(records, { model: "linear" })).result)).toHaveLength(8);
+  });
+
+  test("does no worse on new rows with twenty times the budget", async () => {
+    const scores = { 10: [], 200: [] };
+    for (let seed = 0; seed < 6; seed++) {
+      const random = randomStream("flips", seed);
+      const weaken = (record) =>
+        random() < 0.25 ? { ...record, outcome: record.outcome === "class0" ? "class1" : "class0" } : record;
+      const records = plantedRecords({ rows: 1200, noise: 20, seed }).map(weaken);
+      for (const evaluations of [10, 200]) {
+        const options = { evaluations, model: "gnb", metric: "accuracy", runs: 8, test: records.slice(200) };
+        scores[evaluations].push((await select(records.slice(0, 200), options)).result.verdict.score);
+      }
+    }
+    expect(mean(scores[200])).toBeGreaterThan(mean(scores[10]) - 0.01);
+  });
+
+  test("samples a long table, says so, and scores its finalists on all rows", async () => {
+    const { result, findings } = await select(plantedRecords({ rows: 16_000, noise: 8 }), {
+      runs: 3,
+      evaluations: 30,
+    });
+    expect(result.options.searchRows).toBe(3000);
+    expect(findings[0].outcomes.at(-1)[0].value[0]).toHaveLength(2);
+    expect(keptNames(result)).toEqual(expect.arrayContaining(PLANTED));
+  });
+});
+
+describe.each(["votes", "paper", "distributed-ga"])("within the user's limits, %s", (method) => {
+  test("scores only 1 to 5 of 2,000 columns when at most 5 are wanted", async () => {
+    const sizes = await sizesFitted(noiseRecords({ rows: 60, columns: 2000, oneIn: 2 }), {
+      method,
+      maxColumns: 5,
+    });
+    expect([Math.min(...sizes) >= 1, Math.max(...sizes)]).toEqual([true, 5]);
+  });
+
+  test("never scores an empty subset of two columns", async () => {
+    expect(Math.min(...(await sizesFitted(noiseRecords({ columns: 2 }), { method })))).toBe(1);
+  });
+
+  test("keeps what it must, and at least as many as asked", async () => {
+    const kept = keptNames(
+      (await select(plantedRecords(), { method, keep: ["NOISE3"], minColumns: 6, runs: 2, evaluations: 30 }))
+        .result,
+    );
+    expect(kept).toContain("noise3");
+    expect(kept.length).toBeGreaterThanOrEqual(6);
+  });
+});
+
+test("limits that cannot be met are refused before the search", () => {
+  const resolve = (options) => () => resolveOn(plantedRecords(), { task: "select", ...options });
+  expect(resolve({ keep: PLANTED, maxColumns: 2 })).toThrow("--keep names 3 columns, but --max-columns is 2");
+  expect(resolve({ keep: ["signal"] })).toThrow('Did you mean "signal1"?');
+  expect(resolve({ minColumns: 8 })).toThrow("at most 7");
+  expect(resolve({ preset: "distributed-ga", optimizer: "de" })).toThrow("real numbers");
+});
+
+test.each(["anova", "chi2", "mutual-information", "sequential"])(
+  "the baseline %s finds the planted columns",
+  async (method) => {
+    const { result } = await select(plantedRecords({ rows: 600, noise: 10 }), { method, maxColumns: 3 });
+    expect(keptNames(result)).toEqual(PLANTED);
+  },
+);
+
+test("χ² and mutual information have their textbook values", () => {
+  const targets = Float64Array.of(0, 0, 1, 1);
+  expect(chiSquared(targets, 2)(Float64Array.of(1, 1, 3, 3))).toBe(2);
+  expect(mutualInformation(targets, 2)(Float64Array.of(1, 1, 3, 3))).toBeCloseTo(Math.LN2, 12);
+  expect(mutualInformation(targets, 2)(Float64Array.of(1, 3, 1, 3))).toBeCloseTo(0, 12);
+});
+
+test("the distributed GA splits 70/20/10, reports its test score, and stops at a score", async () => {
+  const { result } = await select(plantedRecords({ rows: 300 }), {
+    preset: "distributed-ga",
+    model: "gnb",
+    stopAt: 0.7,
+  });
+  expect(result.options).toMatchObject({
+    population: 150,
+    evaluations: 22_500,
+    optimizerOptions: { mutationRate: 0.2, elites: 2 },
+  });
+  expect(result.evaluations).toBe(150);
+  expect(result.steps[0].changes.testScore).toBeGreaterThan(0.6);
+});
+
+test("NSGA-II returns the front of score against size", async () => {
+  const { front } = (
+    await select(plantedRecords({ rows: 300 }), { preset: "paper", optimizer: "nsga2", runs: 2 })
+  ).result.steps[0];
+  expect(front.at(-1).columns).toHaveLength(1);
+  for (const [at, point] of front.slice(1).entries())
+    expect([point.score < front[at].score, point.size < front[at].size]).toEqual([true, true]);
+});
+
+test("a cheap model can search for a expensive one", async () => {
+  const { result } = await select(plantedRecords(), { model: "forest", modelOptions: { trees: 5 }, runs: 2 });
+  expect(result.options).toMatchObject({ model: "forest", searchModel: { model: "cart" } });
+});
