@@ -1,7 +1,9 @@
 // What a search relies on in a learner, checked on small made-up folds.
 
+import { asStored } from "../codec.ts";
 import { messageOf } from "../errors.ts";
-import type { Fold, Learner, Predictions, Refit, Training } from "../learners/learner.ts";
+import { keepingOf } from "../learners/keeping.ts";
+import type { Fold, Learner, Predictions, Predictor, Refit, Training } from "../learners/learner.ts";
 import { mean, range, variance } from "../numeric/arrays.ts";
 import { randomStream } from "../numeric/random.ts";
 import { defaultsOf, type ParameterValues } from "../parameters.ts";
@@ -20,6 +22,8 @@ interface Trial {
   classCount: number;
   /** Its predictions are copies, and have been checked for shape. */
   prepare(fold: Fold, probabilities?: boolean): Refit;
+  /** The model that is kept, after a trip through its stored form. */
+  keep(fold: Fold, weights?: Float64Array): Predictor;
 }
 
 function alike(first: ArrayLike<number>, second: ArrayLike<number>, tolerance = 0): boolean {
@@ -75,6 +79,35 @@ function weightings({ learner }: Trial, copies: Float64Array): Omit<Training, "m
   return [{ weights: copies, repeated: true }, ...fractions];
 }
 
+function rowOf(matrix: Matrix, row: number): Matrix {
+  const values = Float64Array.from(
+    range(matrix.columns),
+    (column) => matrix.values[column * matrix.rows + row],
+  );
+  return { rows: 1, columns: matrix.columns, values };
+}
+
+/** With some targets swapped, trees grow deep, and most of their branches are not reached by any one row. */
+function noisyFold(classCount: number): Fold {
+  const fold = plantedFold(classCount);
+  fold.targets.subarray(0, 20).reverse();
+  return fold;
+}
+
+function checkRowsAlone(predict: Predictor, validation: Matrix): void {
+  const { values, probabilities } = predict(validation);
+  for (let row = 0; row < validation.rows; row += 6) {
+    const inBatch = {
+      values: values.subarray(row, row + 1),
+      probabilities: probabilities.filter((_, at) => at % validation.rows === row),
+    };
+    demand(
+      agree(predict(rowOf(validation, row)), inBatch),
+      "a row's prediction changed with the rows beside it",
+    );
+  }
+}
+
 const RULES: Record<string, (trial: Trial) => void> = {
   "learn a plain signal"({ prepare, classCount }) {
     const fold = plantedFold(classCount);
@@ -109,6 +142,12 @@ const RULES: Record<string, (trial: Trial) => void> = {
         "a refit differs from a first fit. Restart any random stream",
       );
     }
+  },
+
+  "predict a row alone as it does in a batch"({ prepare, keep, classCount }) {
+    const fold = noisyFold(classCount);
+    checkRowsAlone((validation) => prepare({ ...fold, validation })({ mask: EVERY_COLUMN }), fold.validation);
+    checkRowsAlone(keep(fold), fold.validation);
   },
 
   "leave the fold and the training as they were given"(trial) {
@@ -186,6 +225,18 @@ const RULES: Record<string, (trial: Trial) => void> = {
       "it predicted another class",
     );
   },
+
+  "keep a model that predicts as its fit does"({ learner, prepare, keep, classCount }) {
+    const fold = noisyFold(classCount);
+    const uneven = learner.ignoresWeights ? [] : [fold.targets.map((_, row) => 0.75 * (row % 3))];
+    for (const weights of [undefined, ...uneven]) {
+      const fitted = prepare(fold)({ mask: EVERY_COLUMN, weights });
+      demand(
+        agree(keep(fold, weights)(fold.validation), fitted, 10 * ROUNDING),
+        "the two differ. Keep only plain data",
+      );
+    }
+  },
 };
 
 function trialOf(learner: Learner, parameters: ParameterValues, classCount: number): Trial {
@@ -197,7 +248,12 @@ function trialOf(learner: Learner, parameters: ParameterValues, classCount: numb
       return { values: predictions.values.slice(), probabilities: predictions.probabilities.slice() };
     };
   };
-  return { learner, classCount, prepare };
+  const keep = ({ train, targets }: Fold, weights?: Float64Array): Predictor => {
+    const keeping = keepingOf(learner);
+    const context = { parameters, probabilities: classCount > 0, seed: "0" };
+    return keeping.predictor(asStored(keeping.fit({ train, targets, classCount, weights }, context)));
+  };
+  return { learner, classCount, prepare, keep };
 }
 
 /** Throws at the first rule that the learner breaks, with its default settings or those given. */

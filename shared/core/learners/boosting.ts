@@ -1,10 +1,22 @@
 // Gradient-boosted trees: Chen and Guestrin, XGBoost (2016), equations 5 to 7, on histograms.
-// Each tree takes the validation rows down with it, so no tree is stored.
+// In a search, each tree takes the validation rows down with it, and is not stored.
+
 import { listKept, mean, roundUp } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
-import { type Fold, type Learner, listCarrying, type Predictions, type Training } from "./learner.ts";
-import { Outputs } from "./outputs.ts";
+import type { Keeping } from "./learner.ts";
+import {
+  type Fold,
+  type Learner,
+  listCarrying,
+  type Predictions,
+  type Training,
+  wholeFold,
+} from "./learner.ts";
+import type { OutputLayout } from "./outputs.ts";
+import { Outputs, predictOutputs } from "./outputs.ts";
 import { Histograms, type Regularisation, type Sums } from "./trees/histograms.ts";
+import type { KeptTrees } from "./trees/kept-trees.ts";
+import { leafAdder, TreeWriter } from "./trees/kept-trees.ts";
 import { rankFold } from "./trees/ranks.ts";
 import type { Rows } from "./trees/splitter.ts";
 
@@ -22,6 +34,15 @@ type BoostingSettings = Regularisation & {
 interface BoostedNode extends Rows, Sums {
   depth: number;
   validation: Rows;
+  /** Its number in a tree that is being kept. */
+  kept: number;
+}
+
+interface BoostedTrees {
+  outputs: OutputLayout;
+  /** Each output's score before any tree. */
+  starts: number[];
+  trees: KeptTrees;
 }
 
 class Booster {
@@ -34,6 +55,9 @@ class Booster {
   /** The rows that carry weight, then the validation rows. */
   private readonly rootRows: Int32Array;
   private readonly weights: Float64Array;
+  private readonly origins: Float64Array;
+  private readonly starts: number[] = [];
+  private writer: TreeWriter | undefined;
   private carrying = 0;
   private output = 0;
 
@@ -44,7 +68,9 @@ class Booster {
     this.outputs = new Outputs(fold, probabilities);
     // Only the smaller child needs a histogram of its own, so each further one halves the rows.
     const held = Math.min(settings.maxDepth, 32 - Math.clz32(train.rows));
-    this.histograms = new Histograms(rankFold(fold), settings, { held, outputs: this.outputs.most });
+    const ranked = rankFold(fold);
+    this.origins = ranked.origins;
+    this.histograms = new Histograms(ranked, settings, { held, outputs: this.outputs.most });
     this.stride = roundUp(train.rows + validation.rows, 4);
     this.rootRows = new Int32Array(train.rows + validation.rows);
     this.weights = new Float64Array(train.rows);
@@ -67,6 +93,12 @@ class Booster {
     return outputs.predict(scores.subarray(train.rows), stride);
   }
 
+  keep(training: Training): BoostedTrees {
+    this.writer = new TreeWriter(this.origins);
+    this.fit(training);
+    return { outputs: this.outputs.layout, starts: this.starts, trees: this.writer.finish() };
+  }
+
   /** Every row starts from the best constant scores. */
   private begin({ mask, weights: given }: Training): void {
     const { outputs, weights, rootRows, stride } = this;
@@ -81,11 +113,8 @@ class Booster {
     for (let output = 0; output < outputs.count; output++) {
       const usual = mean(weights.map((weight, row) => weight * outputs.target(output, row))) / mean(weights);
       const odds = outputs.count === 1 ? usual / Math.max(1 - usual, LEAST_CURVATURE) : usual;
-      this.histograms.space.scores.fill(
-        classCount > 0 ? log(odds) : usual,
-        output * stride,
-        (output + 1) * stride,
-      );
+      this.starts[output] = classCount > 0 ? log(odds) : usual;
+      this.histograms.space.scores.fill(this.starts[output], output * stride, (output + 1) * stride);
     }
   }
 
@@ -107,7 +136,15 @@ class Booster {
     }
     lists.set(this.rootRows);
     const validation = { start: carrying, count: this.fold.validation.rows };
-    return { start: 0, count: carrying, validation, depth: 0, hessian, gradient };
+    return {
+      start: 0,
+      count: carrying,
+      validation,
+      depth: 0,
+      hessian,
+      gradient,
+      kept: this.writer?.addRoot() ?? 0,
+    };
   }
 
   /** The node's sums are in `histogram`, if it can be split. Later histograms are free. */
@@ -142,6 +179,7 @@ class Booster {
     const lefts = histograms.partition(node, split);
     const reachLeft = histograms.partition(validation, split);
     const depth = node.depth + 1;
+    const kept = this.writer?.split(node.kept, split) ?? 0;
     return [
       {
         start,
@@ -150,6 +188,7 @@ class Booster {
         depth,
         hessian: left.hessian,
         gradient: left.gradient,
+        kept,
       },
       {
         start: start + lefts,
@@ -158,6 +197,7 @@ class Booster {
         depth,
         hessian: right.hessian,
         gradient: right.gradient,
+        kept: kept + 1,
       },
     ];
   }
@@ -171,6 +211,7 @@ class Booster {
     // A root that is too light gives nothing, as in XGBoost. Other leaves were heavy enough to split off.
     if ((leaf.depth === 0 && leaf.hessian < minChildWeight) || leaf.hessian <= 0) return;
     const step = (-learningRate * leaf.gradient) / (leaf.hessian + lambda);
+    this.writer?.addToLeaf(leaf.kept, this.output, step);
     this.addToScores(leaf, step);
     this.addToScores(leaf.validation, step);
   }
@@ -181,6 +222,23 @@ class Booster {
     for (let at = start; at < start + count; at++) scores[first + lists[at]] += step;
   }
 }
+
+const keep: Keeping<BoostingSettings, BoostedTrees> = {
+  fit(rows, { parameters }) {
+    const [fold, training] = wholeFold(rows);
+    return new Booster(fold, parameters, false).keep(training);
+  },
+  predictor({ outputs, starts, trees }) {
+    const addLeaves = leafAdder(trees);
+    return (matrix) => {
+      const { rows } = matrix;
+      const scores = new Float32Array(starts.length * rows);
+      for (const [output, start] of starts.entries()) scores.fill(start, output * rows, (output + 1) * rows);
+      addLeaves(matrix, scores);
+      return predictOutputs(outputs, scores, matrix);
+    };
+  },
+};
 
 export const gradientBoosting: Learner<BoostingSettings> = {
   problems: ["classification", "regression"],
@@ -193,6 +251,7 @@ export const gradientBoosting: Learner<BoostingSettings> = {
     lambda: { help: "Strength of the L2 penalty on leaves", default: 1, min: 0 },
     gamma: { help: "Least gain of a split", default: 0, min: 0 },
   },
+  keep,
   prepare(fold, { parameters, probabilities }) {
     const model = new Booster(fold, parameters, probabilities);
     return (training) => model.fit(training);

@@ -1,8 +1,15 @@
 // CART: Breiman, Friedman, Olshen and Stone, Classification and Regression Trees (1984).
+
+import { range } from "../numeric/arrays.ts";
 import type { Parameter } from "../parameters.ts";
-import type { Learner } from "./learner.ts";
+import type { Keeping, Learner } from "./learner.ts";
+import { wholeFold } from "./learner.ts";
+import { TreeWriter } from "./trees/kept-trees.ts";
+import { Nodes } from "./trees/nodes.ts";
 import { rankFold } from "./trees/ranks.ts";
 import { TreeGrower } from "./trees/tree.ts";
+import type { VotingTrees } from "./trees/voting.ts";
+import { keepSplit, votingPredictor } from "./trees/voting.ts";
 
 const MOST_SMALL_CELLS = 1 << 16;
 const FITS_BEFORE_REMEMBERING = 200;
@@ -14,12 +21,35 @@ export const MAX_DEPTH: Parameter<number> = {
   integer: true,
 };
 
+const keep: Keeping<{ maxDepth: number }, VotingTrees> = {
+  fit(rows, { parameters: { maxDepth } }) {
+    const ranked = rankFold(wholeFold(rows)[0]);
+    const { columns, rows: listedRows } = rows.train;
+    const nodes = new Nodes(ranked, { nodes: 1, listedRows });
+    const writer = new TreeWriter(ranked.origins);
+    nodes.splitter.columns.set(range(columns));
+    const waiting = [{ ...nodes.createRoot(rows.weights), kept: writer.addRoot() }];
+    for (let node = waiting.pop(); node; node = waiting.pop()) {
+      const column = nodes.bestColumn(node, columns, maxDepth || Infinity);
+      if (column < 0) nodes.vote(node, ({ kept }, label, vote) => writer.addToLeaf(kept, label, vote));
+      else {
+        const children = nodes.split(node, column);
+        keepSplit(writer, node, children);
+        waiting.push(...children);
+      }
+    }
+    return { classCount: rows.classCount, trees: writer.finish() };
+  },
+  predictor: votingPredictor,
+};
+
 /** Gini or squared error, grown until its leaves are pure. Of equal splits, the first column's wins. */
 export const cart: Learner<{ maxDepth: number }> = {
   problems: ["classification", "regression"],
   parameters: {
     maxDepth: MAX_DEPTH,
   },
+  keep,
   prepare(fold, { parameters, probabilities }) {
     const ranked = rankFold(fold);
     const settings = { maxDepth: parameters.maxDepth || Infinity, probabilities };

@@ -1,8 +1,10 @@
-// Breiman, Random forests (2001). Each tree takes the validation rows down with it, so no tree is stored.
+// Breiman, Random forests (2001). In a search, each tree takes the validation rows down with it, and is not stored.
+
 import { argmax, listKept } from "../numeric/arrays.ts";
-import { type Random, randomIndex, randomStream } from "../numeric/random.ts";
+import { randomIndex, randomStream, scramble } from "../numeric/random.ts";
 import { MAX_DEPTH } from "./cart.ts";
 import { predictFromVotes } from "./class-scores.ts";
+import type { Keeping } from "./learner.ts";
 import {
   createPredictions,
   type Fold,
@@ -10,10 +12,14 @@ import {
   type LearnerContext,
   type Predictions,
   type Training,
+  wholeFold,
 } from "./learner.ts";
 import { Bootstrap } from "./trees/bootstrap.ts";
+import { TreeWriter } from "./trees/kept-trees.ts";
 import { Nodes, PASSING, type TreeNode } from "./trees/nodes.ts";
 import { rankFold } from "./trees/ranks.ts";
+import type { VotingTrees } from "./trees/voting.ts";
+import { keepSplit, votingPredictor } from "./trees/voting.ts";
 
 type ForestSettings = {
   trees: number;
@@ -34,18 +40,28 @@ class Forest {
   /** A class after a class; for regression, the sum of the trees' predictions. */
   private readonly votes: Float64Array;
   private readonly bootstrap: Bootstrap;
-  private random: Random;
+  /** Present where the trees are kept. They are then grown whole. */
+  readonly writer: TreeWriter | undefined;
+  /** The positions that the latest node's draws swapped, so that they can be put back. */
+  private readonly swapped: Int32Array;
+  private treeKey = 0;
   private columnCount = 0;
   private splitColumns = 0;
 
-  constructor(fold: Fold, { parameters, probabilities, seed }: LearnerContext<ForestSettings>) {
+  constructor(
+    fold: Fold,
+    { parameters, probabilities, seed }: LearnerContext<ForestSettings>,
+    keeps = false,
+  ) {
     const { train, validation, classCount } = fold;
     const room = { nodes: 1, listedRows: train.rows + validation.rows };
     this.fold = fold;
     this.settings = parameters;
     this.seed = seed;
-    this.random = randomStream(seed);
-    this.nodes = new Nodes(rankFold(fold), room, parameters.criterion === "entropy");
+    const ranked = rankFold(fold);
+    this.writer = keeps ? new TreeWriter(ranked.origins) : undefined;
+    this.swapped = new Int32Array(train.columns);
+    this.nodes = new Nodes(ranked, room, parameters.criterion === "entropy");
     this.predictions = createPredictions(fold, probabilities);
     this.votes = classCount ? new Float64Array(classCount * validation.rows) : this.predictions.values;
     this.bootstrap = new Bootstrap(train.rows, seed);
@@ -56,12 +72,14 @@ class Forest {
     const { classCount } = this.fold;
     const count = listKept(training.mask, this.nodes.splitter.columns);
     const weightsOf = bootstrap ? this.bootstrap.begin(training) : () => training.weights;
-    this.random = randomStream(this.seed, "columns");
+    const random = randomStream(this.seed, "columns");
     this.columnCount = count;
     this.splitColumns = Math.min(count, splitColumns || (classCount ? Math.floor(Math.sqrt(count)) : count));
     this.votes.fill(0);
     for (let tree = 0; tree < trees; tree++) {
       const root = this.nodes.createRoot(weightsOf(tree));
+      this.treeKey = randomIndex(random, 1 << 30);
+      if (this.writer) root.kept = this.writer.addRoot();
       if (maxLeaves > 0) this.growBestFirst(root);
       else this.growDepthFirst(root);
     }
@@ -73,10 +91,11 @@ class Forest {
   private growDepthFirst(root: TreeNode): void {
     const waiting: TreeNode[] = [];
     for (let node: TreeNode | undefined = root; node; node = waiting.pop()) {
-      if (node.validation.count === 0) continue;
+      if (node.validation.count === 0 && !this.writer) continue;
       const children = this.split(node);
+      if (children && this.writer) keepSplit(this.writer, node, children);
       if (children) waiting.push(children[0], children[1]);
-      else this.vote(node);
+      else this.nodes.vote(node, this.addVotes);
     }
   }
 
@@ -94,58 +113,76 @@ class Forest {
     add(root, false);
     while (leaves.length < this.settings.maxLeaves) {
       const best = argmax(gains);
-      const { children } = leaves[best];
+      const { node, children } = leaves[best];
       if (!children) break;
+      if (this.writer) keepSplit(this.writer, node, children);
       leaves.splice(best, 1);
       gains.splice(best, 1);
       const last = leaves.length + 2 === this.settings.maxLeaves;
       for (const child of children) add(child, last);
     }
-    for (const { node } of leaves) this.vote(node);
+    for (const { node } of leaves) nodes.vote(node, this.addVotes);
   }
 
   private split(node: TreeNode): [TreeNode, TreeNode] | undefined {
     const { splitter } = this.nodes;
     const { maxDepth, minSplitRows } = this.settings;
     if (node.perfectGain <= 0 || node.count < minSplitRows || node.depth >= (maxDepth || Infinity)) return;
-    this.drawColumns(0, this.splitColumns);
+    let drawn = this.drawColumns(node, 0, this.splitColumns);
     let column = splitter.bestColumn(PASSING, node, this.splitColumns, node.perfectGain);
     if (column < 0) {
       // Every drawn column is constant here. As in scikit-learn, the next one that is not is used.
-      this.drawColumns(this.splitColumns, this.columnCount);
+      drawn = this.drawColumns(node, drawn, this.columnCount);
       column = splitter.bestColumn(PASSING, node, this.columnCount, 0);
     }
+    while (drawn-- > 0) this.swapColumns(drawn, this.swapped[drawn]);
     return column < 0 ? undefined : this.nodes.split(node, column);
   }
 
-  private drawColumns(first: number, end: number): void {
+  /**
+   * The draws depend on the node alone, which its first row and its depth identify. With one stream for all, a
+   * branch that is skipped, as no validation row reaches it, would change the other branches.
+   */
+  private drawColumns({ start, depth }: TreeNode, first: number, end: number): number {
     const { splitter } = this.nodes;
-    const { columns } = splitter;
+    const key = scramble(scramble(this.treeKey + start) + depth);
     for (let position = first; position < end; position++) {
-      const other = position + randomIndex(this.random, this.columnCount - position);
-      const column = columns[other];
-      columns[other] = columns[position];
-      columns[position] = column;
-      splitter.clearKey(column);
+      this.swapped[position] = position + ((scramble(key + position) >>> 1) % (this.columnCount - position));
+      this.swapColumns(position, this.swapped[position]);
+      splitter.clearKey(splitter.columns[position]);
     }
+    return end;
   }
 
-  private vote(leaf: TreeNode): void {
-    if (this.fold.classCount === 0) this.addVotes(leaf, 0, leaf.mean);
-    else if (leaf.perfectGain === 0) this.addVotes(leaf, Math.round(leaf.mean), 1);
-    else {
-      const shares = this.nodes.sharesOf(leaf);
-      for (let label = 0; label < shares.length; label++) this.addVotes(leaf, label, shares[label]);
-    }
+  private swapColumns(first: number, second: number): void {
+    const { columns } = this.nodes.splitter;
+    const column = columns[first];
+    columns[first] = columns[second];
+    columns[second] = column;
   }
 
-  private addVotes({ validation: { start, count } }: TreeNode, label: number, vote: number): void {
+  private readonly addVotes = (
+    { validation: { start, count }, kept }: TreeNode,
+    label: number,
+    vote: number,
+  ): void => {
     const { votes } = this;
     const { lists } = this.nodes.splitter;
     const first = (label * this.fold.validation.rows - this.fold.train.rows) | 0;
     for (let at = start; at < start + count; at++) votes[first + lists[at]] += vote;
-  }
+    this.writer?.addToLeaf(kept, label, vote);
+  };
 }
+
+const keep: Keeping<ForestSettings, VotingTrees> = {
+  fit(rows, context) {
+    const [fold, training] = wholeFold(rows);
+    const forest = new Forest(fold, context, true);
+    forest.fit(training);
+    return { classCount: fold.classCount, trees: (forest.writer as TreeWriter).finish() };
+  },
+  predictor: votingPredictor,
+};
 
 export const randomForest: Learner<ForestSettings> = {
   problems: ["classification", "regression"],
@@ -164,6 +201,7 @@ export const randomForest: Learner<ForestSettings> = {
     bootstrap: { help: "Each tree draws its rows with replacement", default: true },
     criterion: { help: "Impurity of classes", default: "gini", choices: ["gini", "entropy"] },
   },
+  keep,
   prepare(fold, context) {
     const model = new Forest(fold, context);
     return (training) => model.fit(training);

@@ -2,10 +2,12 @@
 // find those coefficients. Without weights, it finds them from moments that were taken once, and
 // the columns that smoothing does not touch are not even evaluated: their terms are stored, and summed.
 
-import { groupByCode, listKept, range, roundUp, sum } from "../numeric/arrays.ts";
+import { groupByCode, listKept, mean, range, roundUp, sum } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromScores } from "./class-scores.ts";
+import type { KeptGaussians } from "./gaussians.ts";
+import { gaussianPredictor } from "./gaussians.ts";
 import {
   createPredictions,
   type Fold,
@@ -13,6 +15,7 @@ import {
   type LearnerContext,
   type Predictions,
   type Training,
+  wholeFold,
   workspaceFor,
 } from "./learner.ts";
 
@@ -94,17 +97,34 @@ class NaiveBayes {
     const count = listKept(mask, columns);
     if (weights) this.takeMoments(weights, count);
     this.weighted = weights !== undefined;
-    // As in scikit-learn, the widest column sets the smoothing; copies of a row widen it, weights do not.
+    const smoothing = this.smoothingFor(count, repeated);
+    if (weights || !this.storedUpTo) this.scoreClasses(count, smoothing);
+    else this.scoreWithStoredTerms(count, smoothing, this.storedUpTo);
+    predictFromScores(scores, this.validationHeight, this.fold.classCount, this.predictions);
+    return this.predictions;
+  }
+
+  keep(training: Training): KeptGaussians {
+    const { train } = this.fold;
+    this.fit(training);
+    const smoothing = this.smoothingFor(train.columns, false);
+    return {
+      centres: Float64Array.from(range(train.columns), (column) => mean(columnOf(train, column))),
+      classWeights: this.classWeights,
+      means: this.means,
+      variances: this.variances.map((variance) => variance + smoothing),
+    };
+  }
+
+  /** As in scikit-learn, the widest column sets the smoothing; copies of a row widen it, weights do not. */
+  private smoothingFor(count: number, repeated: boolean | undefined): number {
+    const { columns } = this.space;
     let widest = 0;
     for (let position = 0; position < count; position++) {
       const spread = repeated ? this.spreadOf(columns[position]) : this.plainSpreads[columns[position]];
       if (spread > widest) widest = spread;
     }
-    const smoothing = Math.max(this.smoothing * widest, LEAST_VARIANCE);
-    if (weights || !this.storedUpTo) this.scoreClasses(count, smoothing);
-    else this.scoreWithStoredTerms(count, smoothing, this.storedUpTo);
-    predictFromScores(scores, this.validationHeight, this.fold.classCount, this.predictions);
-    return this.predictions;
+    return Math.max(this.smoothing * widest, LEAST_VARIANCE);
   }
 
   private storeColumn(column: number, classes: Int32Array[]): void {
@@ -281,6 +301,13 @@ export const gaussianNaiveBayes: Learner<GnbParameters> = {
   problems: ["classification"],
   parameters: {
     smoothing: { help: "Share of the greatest variance that is added to all", default: 1e-9, min: 1e-12 },
+  },
+  keep: {
+    fit(rows, context) {
+      const [fold, training] = wholeFold(rows);
+      return new NaiveBayes(fold, context).keep(training);
+    },
+    predictor: gaussianPredictor,
   },
   prepare(fold, context) {
     const model = new NaiveBayes(fold, context);

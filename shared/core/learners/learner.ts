@@ -3,6 +3,7 @@ import { borrowWorkspace, createWorkspace } from "../numeric/workspace.ts";
 import type { Parameters, ParameterValues } from "../parameters.ts";
 import type { Problem } from "../table/dataset.ts";
 import type { Matrix } from "../table/matrix.ts";
+import { createMatrix } from "../table/matrix.ts";
 
 /** What stays fixed while a search refits one learner. The validation rows' answers are kept from it. */
 export interface Fold {
@@ -44,6 +45,31 @@ export interface LearnerContext<Values = ParameterValues> {
   seed: string;
 }
 
+/** The rows that a model is fitted on for keeping. It uses all their columns. */
+export interface TrainingSet extends Pick<Fold, "train" | "targets" | "classCount"> {
+  /** As in `Training`. */
+  weights?: Float64Array;
+}
+
+/** Classes come with probabilities. A row's result never depends on the other rows. */
+export type Predictor = (rows: Matrix) => Predictions;
+
+/** One score of a linear model: the prediction, or the log-odds of the class `label`. */
+export interface LinearScore {
+  label?: number;
+  intercept: number;
+  slopes: Float64Array;
+}
+
+/** How a learner is fitted once and kept. A `Model` is plain data: objects, arrays and typed arrays. */
+export interface Keeping<Values = ParameterValues, Model = unknown> {
+  fit(rows: TrainingSet, context: LearnerContext<Values>): Model;
+  predictor(model: Model): Predictor;
+  /** The model holds the training rows, so whoever gets it gets them. */
+  holdsRows?: boolean;
+  coefficients?(model: Model): LinearScore[];
+}
+
 export interface Learner<Values = ParameterValues> {
   problems: readonly Problem[];
   /** It cannot take row weights, though it can take whole numbers of copies. */
@@ -55,13 +81,25 @@ export interface Learner<Values = ParameterValues> {
   parameters: Parameters<Values>;
   /** Does, once, all the work that fits on this fold can share. */
   prepare(fold: Fold, context: LearnerContext<Values>): Refit;
+  /** Without it, the model is the training rows, and is fitted again for each batch of new rows. */
+  keep?: Keeping<Values>;
+}
+
+/** A fold with no validation rows, and its one training, for a learner that fits a model to keep. */
+export function wholeFold({ weights, ...rows }: TrainingSet): [Fold, Training] {
+  const { columns } = rows.train;
+  const fold = { ...rows, validation: createMatrix(0, columns), once: true };
+  return [fold, { mask: new Uint8Array(columns).fill(1), weights }];
 }
 
 export function workspaceFor({ once }: Fold): typeof createWorkspace {
   return once ? borrowWorkspace : createWorkspace;
 }
 
-export function createPredictions({ validation, classCount }: Fold, probabilities: boolean): Predictions {
+export function createPredictions(
+  { validation, classCount }: Pick<Fold, "validation" | "classCount">,
+  probabilities: boolean,
+): Predictions {
   return {
     values: new Float64Array(validation.rows),
     probabilities: new Float64Array(probabilities ? validation.rows * classCount : 0),

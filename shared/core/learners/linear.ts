@@ -10,8 +10,11 @@ import {
   type Learner,
   type Predictions,
   type Training,
+  wholeFold,
   workspaceFor,
 } from "./learner.ts";
+import type { LinearModel } from "./linear-model.ts";
+import { keptLinearModel } from "./linear-model.ts";
 
 const MOST_KEPT_PRODUCTS = 1 << 23;
 
@@ -97,6 +100,21 @@ class LeastSquares {
     const { values } = this.predictions;
     for (let row = 0; row < values.length; row++) values[row] = output[row];
     return this.predictions;
+  }
+
+  keep(training: Training): LinearModel {
+    const { train } = this.fold;
+    this.fit(training);
+    const centres = Float64Array.from(
+      range(train.columns),
+      (column) => mean(columnOf(train, column)) + this.means[column],
+    );
+    return {
+      outputs: { classCount: 0, present: [], origin: 0 },
+      centres,
+      levels: [this.targetCentre + this.means[train.columns]],
+      slopes: [centres.map((_, column) => this.space.pairs[2 * column + 1])],
+    };
   }
 
   private storeCentred(column: number, values: Float64Array): number {
@@ -214,6 +232,13 @@ export const linearRegression: Learner = {
   problems: ["regression"],
   toleratesNoise: true,
   parameters: {},
+  keep: {
+    ...keptLinearModel,
+    fit(rows) {
+      const [fold, training] = wholeFold(rows);
+      return new LeastSquares(fold).keep(training);
+    },
+  },
   prepare(fold) {
     const model = new LeastSquares(fold);
     return (training) => model.fit(training);

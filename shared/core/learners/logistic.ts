@@ -1,12 +1,14 @@
 // Logistic regression with an L2 penalty, multinomial for more than two classes, by L-BFGS.
 // The rows' scores are carried along, so a line search never touches the columns, and can be nearly exact.
 
-import { listKept, mean, roundUp, variance } from "../numeric/arrays.ts";
+import { listKept, mean, range, roundUp, variance } from "../numeric/arrays.ts";
 import { LBFGS_VECTORS, Lbfgs, searchLine } from "../numeric/lbfgs.ts";
 import { columnOf } from "../table/matrix.ts";
 import { withinFloats } from "./float-range.ts";
 import type { Fold, Learner, Predictions, Training } from "./learner.ts";
-import { workspaceFor } from "./learner.ts";
+import { wholeFold, workspaceFor } from "./learner.ts";
+import type { LinearModel } from "./linear-model.ts";
+import { keptLinearModel } from "./linear-model.ts";
 import { Outputs } from "./outputs.ts";
 
 // As in kernels/floats.ts.
@@ -24,6 +26,9 @@ class LogisticRegression {
   private readonly validationHeight: number;
   /** For each stored column, the penalty that leaves the optimum where it is for the column as given. */
   private readonly columnPenalties: Float64Array;
+  /** How each column was moved and scaled for storing. */
+  private readonly centres: Float64Array;
+  private readonly scales: Float64Array;
   /** Listed columns, with the intercept's and the padding. Each output has that many coefficients. */
   private width = 0;
 
@@ -54,6 +59,8 @@ class LogisticRegression {
       direction: [Float32Array, coefficients],
       history: [Float32Array, LBFGS_VECTORS * coefficients],
     });
+    this.centres = new Float64Array(train.columns);
+    this.scales = new Float64Array(train.columns);
     this.columnPenalties = new Float64Array(train.columns + 2);
     for (let column = 0; column < train.columns; column++) this.storeColumn(fold, column);
     this.space.train.fill(1, train.columns * this.height, (train.columns + 1) * this.height);
@@ -73,12 +80,28 @@ class LogisticRegression {
     return this.outputs.predict(validationScores, this.validationHeight);
   }
 
+  keep(training: Training): LinearModel {
+    const { outputs, centres, scales } = this;
+    this.fit(training);
+    const fitted = Array.from(range(outputs.count), (output) =>
+      this.space.coefficients.subarray(output * this.width),
+    );
+    return {
+      outputs: outputs.layout,
+      centres,
+      levels: fitted.map((own) => own[centres.length]),
+      slopes: fitted.map((own) => scales.map((scale, column) => scale * own[column])),
+    };
+  }
+
   /** Columns are stored so that the loss curves about equally along each, whatever their units. */
   private storeColumn({ train, validation }: Fold, column: number): void {
     const values = columnOf(train, column);
     const centre = mean(values);
     const squares = variance(values) + 4 / (this.settings.c * train.rows);
     const scale = 1 / Math.sqrt(squares);
+    this.centres[column] = centre;
+    this.scales[column] = scale;
     this.columnPenalties[column] = 1 / (this.settings.c * squares);
     for (let row = 0; row < train.rows; row++) {
       this.space.train[column * this.height + row] = (values[row] - centre) * scale;
@@ -214,6 +237,13 @@ export const logisticRegression: Learner<LogisticSettings> = {
     c: { help: "Inverse strength of the L2 penalty", default: 1, min: 1e-9, max: 1e9 },
     maxIterations: { help: "Most L-BFGS steps", default: 100, min: 1, integer: true },
     tolerance: { help: "Stops when no part of the gradient is greater", default: 1e-4, min: 1e-7 },
+  },
+  keep: {
+    ...keptLinearModel,
+    fit(rows, { parameters }) {
+      const [fold, training] = wholeFold(rows);
+      return new LogisticRegression(fold, parameters, false).keep(training);
+    },
   },
   prepare(fold, { parameters, probabilities }) {
     const model = new LogisticRegression(fold, parameters, probabilities);

@@ -1,7 +1,9 @@
 import { listKept, range } from "../numeric/arrays.ts";
 import type { ParameterValues } from "../parameters.ts";
 import type { Matrix } from "../table/matrix.ts";
-import { createPredictions, type Learner, listCopies } from "./learner.ts";
+import type { HeldRows } from "./keeping.ts";
+import type { Fold, Keeping, LearnerContext, Predictor, Training } from "./learner.ts";
+import { createPredictions, type Learner, listCopies, wholeFold } from "./learner.ts";
 
 /** The convention of the ml.js packages. Classes are numbered from 0, with no number left out. */
 export interface MlEstimator {
@@ -22,43 +24,53 @@ function rowsOf({ rows, values }: Matrix, listed: Int32Array, columns: Int32Arra
   return Array.from(listed, (row) => Array.from(columns, (column) => values[column * rows + row]));
 }
 
+function trained<Values, Estimator extends MlEstimator>(
+  options: MlJsOptions<Values, Estimator>,
+  [{ train, targets, classCount }, training]: [Fold, Training],
+  { parameters, probabilities: asked, seed }: LearnerContext<Values>,
+): Predictor {
+  const kept = new Int32Array(train.columns);
+  const columns = kept.subarray(0, listKept(training.mask, kept));
+  const rows = listCopies(training, train.rows);
+  const given = Array.from(rows, (row) => targets[row]);
+  const labels = classCount > 0 ? [...new Set(given)].sort((a, b) => a - b) : [];
+  const estimator = options.create(parameters, { classCount: labels.length, seed });
+  estimator.train(
+    rowsOf(train, rows, columns),
+    classCount > 0 ? given.map((label) => labels.indexOf(label)) : given,
+  );
+  return (validation) => {
+    const { values, probabilities } = createPredictions({ validation, classCount }, asked);
+    const queries = rowsOf(validation, range(validation.rows), columns);
+    const answers = estimator.predict(queries);
+    for (const [row, query] of queries.entries()) {
+      values[row] = classCount > 0 ? labels[answers[row]] : answers[row];
+      if (probabilities.length === 0) continue;
+      const shares = options.probabilities?.(estimator, query);
+      for (const [at, label] of labels.entries()) {
+        probabilities[label * validation.rows + row] = shares ? (shares[at] ?? 0) : +(at === answers[row]);
+      }
+    }
+    return { values, probabilities };
+  };
+}
+
 /** Makes a learner of any estimator with ml.js's `train` and `predict`. It is given copies of rows, not weights. */
 export function fromMlJs<Estimator extends MlEstimator, Values = ParameterValues>(
   options: MlJsOptions<Values, Estimator>,
 ): Learner<Values> {
+  // An estimator is not plain data, so it is trained again when its model is loaded.
+  const keep: Keeping<Values, HeldRows<Values>> = {
+    holdsRows: true,
+    fit: (rows, context) => ({ rows, context }),
+    predictor: ({ rows, context }) => trained(options, wholeFold(rows), context),
+  };
   return {
     problems: options.problems,
     ignoresWeights: true,
     wantsStandardised: options.wantsStandardised,
     parameters: options.parameters ?? ({} as Learner<Values>["parameters"]),
-    prepare(fold, { parameters, probabilities: asked, seed }) {
-      const { train, validation, targets, classCount } = fold;
-      return (training) => {
-        const { values, probabilities } = createPredictions(fold, asked);
-        const kept = new Int32Array(train.columns);
-        const columns = kept.subarray(0, listKept(training.mask, kept));
-        const rows = listCopies(training, train.rows);
-        const given = Array.from(rows, (row) => targets[row]);
-        const labels = classCount > 0 ? [...new Set(given)].sort((a, b) => a - b) : [];
-        const estimator = options.create(parameters, { classCount: labels.length, seed });
-        estimator.train(
-          rowsOf(train, rows, columns),
-          classCount > 0 ? given.map((label) => labels.indexOf(label)) : given,
-        );
-        const queries = rowsOf(validation, range(validation.rows), columns);
-        const answers = estimator.predict(queries);
-        for (const [row, query] of queries.entries()) {
-          values[row] = classCount > 0 ? labels[answers[row]] : answers[row];
-          if (probabilities.length === 0) continue;
-          const shares = options.probabilities?.(estimator, query);
-          for (const [at, label] of labels.entries()) {
-            probabilities[label * validation.rows + row] = shares
-              ? (shares[at] ?? 0)
-              : +(at === answers[row]);
-          }
-        }
-        return { values, probabilities };
-      };
-    },
+    keep,
+    prepare: (fold, context) => (training) => trained(options, [fold, training], context)(fold.validation),
   };
 }

@@ -1,7 +1,9 @@
 // A multi-layer perceptron with one hidden layer, trained by Adam on shuffled batches as scikit-learn's is.
+
 import { listKept, range } from "../numeric/arrays.ts";
 import { log, pow } from "../numeric/portable-math.ts";
 import { randomStream, shuffle } from "../numeric/random.ts";
+import type { Keeping } from "./learner.ts";
 import {
   type Fold,
   type Learner,
@@ -9,9 +11,12 @@ import {
   listCopies,
   type Predictions,
   type Training,
+  wholeFold,
 } from "./learner.ts";
-import { Network } from "./network.ts";
-import { Outputs } from "./outputs.ts";
+import type { Layers } from "./network.ts";
+import { Network, scoreRows } from "./network.ts";
+import type { OutputLayout } from "./outputs.ts";
+import { Outputs, predictOutputs } from "./outputs.ts";
 
 /** Training ends when more than this many epochs in a row have gained less than the tolerance. */
 const PATIENCE = 10;
@@ -26,6 +31,11 @@ type MlpSettings = {
   maxEpochs: number;
   tolerance: number;
 };
+
+interface KeptNetwork {
+  outputs: OutputLayout;
+  layers: Layers;
+}
 
 class Perceptron {
   private readonly fold: Fold;
@@ -68,6 +78,11 @@ class Perceptron {
       bestLoss = Math.min(bestLoss, loss);
     }
     return this.predict();
+  }
+
+  keep(training: Training): KeptNetwork {
+    this.fit(training);
+    return { outputs: this.outputs.layout, layers: this.network.layers() };
   }
 
   /** Takes one step, and returns the batch's penalised loss before it. */
@@ -124,6 +139,17 @@ class Perceptron {
   }
 }
 
+const keep: Keeping<MlpSettings, KeptNetwork> = {
+  fit(rows, context) {
+    const [fold, training] = wholeFold(rows);
+    return new Perceptron(fold, context).keep(training);
+  },
+  predictor:
+    ({ outputs, layers }) =>
+    (rows) =>
+      predictOutputs(outputs, scoreRows(layers, rows), rows),
+};
+
 export const multiLayerPerceptron: Learner<MlpSettings> = {
   problems: ["classification", "regression"],
   toleratesNoise: true,
@@ -136,6 +162,7 @@ export const multiLayerPerceptron: Learner<MlpSettings> = {
     maxEpochs: { help: "Most passes over the rows", default: 200, min: 1, integer: true },
     tolerance: { help: "Stops after 11 epochs in a row that lower the loss by less", default: 1e-4, min: 0 },
   },
+  keep,
   prepare(fold, context) {
     const model = new Perceptron(fold, context);
     return (training) => model.fit(training);

@@ -1,5 +1,6 @@
-import { range, roundUp } from "../numeric/arrays.ts";
+import { dot, range, roundUp } from "../numeric/arrays.ts";
 import type { Random } from "../numeric/random.ts";
+import type { Matrix } from "../table/matrix.ts";
 import { columnOf } from "../table/matrix.ts";
 import { withinFloats } from "./float-range.ts";
 import type { Fold } from "./learner.ts";
@@ -14,6 +15,32 @@ const BLOCK = 4;
 const USUAL_SUMS = 0;
 const BIASES = 1;
 const FIRST_INPUT = 2;
+
+/** Each list of weights has one for each hidden unit. */
+export interface Layers {
+  hiddenBiases: Float32Array;
+  inputWeights: Float32Array[];
+  outputWeights: Float32Array[];
+  outputBiases: Float32Array;
+}
+
+/** The rows' scores, an output after an output. */
+export function scoreRows(layers: Layers, { rows, values }: Matrix): Float64Array {
+  const { hiddenBiases, inputWeights, outputWeights, outputBiases } = layers;
+  const scores = new Float64Array(outputWeights.length * rows);
+  const hidden = new Float64Array(hiddenBiases.length);
+  for (let row = 0; row < rows; row++) {
+    hidden.set(hiddenBiases);
+    for (let input = 0; input < inputWeights.length; input++) {
+      const [weights, value] = [inputWeights[input], withinFloats(values[input * rows + row])];
+      for (let unit = 0; unit < hidden.length; unit++) hidden[unit] += value * weights[unit];
+    }
+    for (let unit = 0; unit < hidden.length; unit++) hidden[unit] = Math.max(0, hidden[unit]);
+    for (let output = 0; output < outputWeights.length; output++)
+      scores[output * rows + row] = outputBiases[output] + dot(hidden, outputWeights[output]);
+  }
+  return scores;
+}
 
 export interface NetworkSize {
   units: number;
@@ -175,6 +202,19 @@ export class Network {
       kernels.addScaled(line, line, usualInputs[input], this.at(USUAL_SUMS) + toGradient, width);
     }
     weights.fill(0, this.stride, this.stride + width);
+  }
+
+  /** Copies of the weights, as the layers' own. */
+  layers(): Layers {
+    const { units, width, inputs, outputs } = this;
+    const line = (at: number, length = units): Float32Array =>
+      this.space.weights.slice(at * width, at * width + length);
+    return {
+      hiddenBiases: line(BIASES),
+      inputWeights: Array.from(range(inputs), (input) => line(FIRST_INPUT + input)),
+      outputWeights: Array.from(range(outputs), (output) => line(this.lineOf(output))),
+      outputBiases: line(this.lineOf(outputs), outputs),
+    };
   }
 
   /** The sum of the squared weights, without the biases. */

@@ -1,5 +1,54 @@
+import { originOf } from "../numeric/origin.ts";
+import type { Matrix } from "../table/matrix.ts";
 import { predictFromScores } from "./class-scores.ts";
 import { createPredictions, type Fold, type Predictions } from "./learner.ts";
+
+/** What a fitted model's scores stand for. */
+export interface OutputLayout {
+  classCount: number;
+  /** The classes that carried weight. */
+  present: number[];
+  /** Added to a regression's score, which as a 32-bit float could not hold all of a large number's digits. */
+  origin: number;
+}
+
+export function labelOf({ present }: OutputLayout, output: number): number {
+  return present[present.length === 2 ? 1 : output];
+}
+
+function writePredictions(
+  layout: OutputLayout,
+  scores: Float32Array | Float64Array,
+  stride: number,
+  predictions: Predictions,
+): Predictions {
+  const { classCount, present, origin } = layout;
+  const rows = predictions.values.length;
+  if (classCount === 0) {
+    for (let row = 0; row < rows; row++) predictions.values[row] = origin + scores[row];
+    return predictions;
+  }
+  const classScores = new Float64Array(classCount * rows);
+  classScores.fill(-Infinity).fill(0, present[0] * rows, (present[0] + 1) * rows);
+  for (let output = 0; output < scoresFor(present); output++)
+    classScores.set(scores.subarray(output * stride, output * stride + rows), labelOf(layout, output) * rows);
+  predictFromScores(classScores, rows, classCount, predictions);
+  return predictions;
+}
+
+function scoresFor({ length }: number[]): number {
+  return length > 2 ? length : length - 1;
+}
+
+/** A kept model's scores for these rows, an output after an output, as predictions. */
+export function predictOutputs(
+  layout: OutputLayout,
+  scores: Float32Array | Float64Array,
+  rows: Matrix,
+): Predictions {
+  const predictions = createPredictions({ validation: rows, classCount: layout.classCount }, true);
+  return writePredictions(layout, scores, rows.rows, predictions);
+}
 
 /**
  * The scores that a model learns for each row: one for a number, one log-odds for two classes, or one a
@@ -13,14 +62,14 @@ export class Outputs {
   totalWeight = 0;
   private readonly fold: Fold;
   private readonly predictions: Predictions;
-  private readonly classScores: Float64Array;
-  private present: number[] = [];
+  readonly layout: OutputLayout;
 
   constructor(fold: Fold, probabilities: boolean) {
     this.most = fold.classCount > 2 ? fold.classCount : 1;
     this.fold = fold;
     this.predictions = createPredictions(fold, probabilities);
-    this.classScores = new Float64Array(fold.classCount * fold.validation.rows);
+    const { classCount, targets } = fold;
+    this.layout = { classCount, present: [], origin: classCount === 0 ? originOf(targets) : 0 };
   }
 
   /** Sets `count` and `totalWeight` for a fit. */
@@ -35,34 +84,20 @@ export class Outputs {
     }
     this.totalWeight = total;
     if (classCount === 0) return;
-    this.present = [...carries.keys()].filter((label) => carries[label]);
-    this.count = this.present.length > 2 ? this.present.length : this.present.length - 1;
+    this.layout.present = [...carries.keys()].filter((label) => carries[label]);
+    this.count = scoresFor(this.layout.present);
   }
 
   /** What one output should give for one training row. */
   target(output: number, row: number): number {
     const target = this.fold.targets[row];
-    return this.fold.classCount === 0 ? target : +(target === this.labelOf(output));
+    return this.fold.classCount === 0
+      ? target - this.layout.origin
+      : +(target === labelOf(this.layout, output));
   }
 
   /** `scores` holds the validation rows' scores, an output after an output, `stride` apart. */
   predict(scores: Float32Array, stride: number): Predictions {
-    const { classScores, predictions } = this;
-    const { classCount, validation } = this.fold;
-    const { rows } = validation;
-    if (classCount === 0) {
-      predictions.values.set(scores.subarray(0, rows));
-      return predictions;
-    }
-    classScores.fill(-Infinity).fill(0, this.present[0] * rows, (this.present[0] + 1) * rows);
-    for (let output = 0; output < this.count; output++) {
-      classScores.set(scores.subarray(output * stride, output * stride + rows), this.labelOf(output) * rows);
-    }
-    predictFromScores(classScores, rows, classCount, predictions);
-    return predictions;
-  }
-
-  private labelOf(output: number): number {
-    return this.present[this.count === 1 ? 1 : output];
+    return writePredictions(this.layout, scores, stride, this.predictions);
   }
 }

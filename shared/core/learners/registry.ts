@@ -18,5 +18,6 @@ export const learners: Record<string, Learner> = {
   forest: randomForest,
   mlp: multiLayerPerceptron,
   boosting: gradientBoosting,
+  xgboost: gradientBoosting,
   "ml-cart": mlCart,
 };

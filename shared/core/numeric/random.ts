@@ -52,3 +52,10 @@ export function shuffle<List extends { [index: number]: unknown; length: number 
   }
   return list;
 }
+
+/** Scrambles 32 bits, by MurmurHash3's finaliser. It serves where a stream for each use would cost too much. */
+export function scramble(bits: number): number {
+  const first = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
+  return second ^ (second >>> 16);
+}

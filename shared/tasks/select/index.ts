@@ -22,6 +22,7 @@ const LONG_TABLE_ROWS = 40_000;
 const STAND_INS: Record<string, Record<Problem, string>> = {
   forest: { classification: "cart", regression: "cart" },
   boosting: { classification: "cart", regression: "cart" },
+  xgboost: { classification: "cart", regression: "cart" },
   "ml-cart": { classification: "cart", regression: "cart" },
   mlp: { classification: "logistic", regression: "linear" },
 };

@@ -47,6 +47,24 @@ test.each([
   ["mask leaves out", faulty((refit, training) => refit({ ...training, mask: training.mask.map(() => 1) }))],
   ["rows with no weight", faulty((refit, { mask }) => refit({ mask }))],
   ["the heavier", faulty((refit, { mask, weights }) => refit({ mask, weights: weights?.map(Math.sign) }))],
+  [
+    "rows beside it",
+    faulty((refit, training, { validation }) =>
+      changed(refit(training), "probabilities", (all) =>
+        all.map((share) => share + (1 / (all.length / validation.rows) - share) / (10 * validation.rows)),
+      ),
+    ),
+  ],
+  [
+    "keep a model",
+    {
+      ...learners.gnb,
+      keep: {
+        ...learners.gnb.keep,
+        fit: (rows, context) => learners.gnb.keep.fit({ ...rows, weights: undefined }, context),
+      },
+    },
+  ],
   ["as they were given", faulty((refit, training) => refit(Object.assign(training, { seen: true })))],
   [
     "fitted before",

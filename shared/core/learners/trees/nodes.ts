@@ -19,6 +19,11 @@ export interface TreeNode extends Rows {
   mean: number;
   /** No split gains more than this; 0 when the node is pure. */
   perfectGain: number;
+  /** Its latest split. */
+  column: number;
+  cut: number;
+  /** Its number in a tree that is being kept. */
+  kept: number;
 }
 
 /** Makes, splits and sums up the nodes of a fold's trees. */
@@ -55,6 +60,13 @@ export class Nodes {
     return this.create(id, 0, { start, count }, { start: start + count, count: validation.rows });
   }
 
+  /** The best of the splitter's first `columnCount` columns to split the node on, or -1 for a leaf. */
+  bestColumn(node: TreeNode, columnCount: number, maxDepth: number): number {
+    if (!(node.perfectGain > 0 && node.depth < maxDepth)) return -1;
+    if (node.id === PASSING) this.splitter.clearKeys(PASSING, PASSING + 1);
+    return this.splitter.bestColumn(node.id, node, columnCount, node.perfectGain);
+  }
+
   /** The children of the node's best split on a column. A remembered node's rows are copied to `copyTo`. */
   split(node: TreeNode, column: number, leftId = PASSING, copyTo = 0): [TreeNode, TreeNode] {
     const { splitter } = this;
@@ -62,6 +74,8 @@ export class Nodes {
     const start = node.id === PASSING ? node.start : copyTo;
     const validationStart = node.id === PASSING ? validation.start : copyTo + count;
     const cut = splitter.cut(node.id, node, column);
+    node.column = column;
+    node.cut = cut;
     const lefts = splitter.partition(node, column, cut, start);
     const reachLeft = splitter.partition(validation, column, cut, validationStart);
     return [
@@ -90,6 +104,16 @@ export class Nodes {
     const weight = sum(classShares);
     for (let label = 0; label < classShares.length; label++) classShares[label] /= weight;
     return classShares;
+  }
+
+  /** Gives `add` the leaf's vote for each class, or its mean. */
+  vote(leaf: TreeNode, add: (leaf: TreeNode, label: number, vote: number) => void): void {
+    if (this.fold.classCount === 0) add(leaf, 0, leaf.mean);
+    else if (leaf.perfectGain === 0) add(leaf, Math.round(leaf.mean), 1);
+    else {
+      const shares = this.sharesOf(leaf);
+      for (let label = 0; label < shares.length; label++) add(leaf, label, shares[label]);
+    }
   }
 
   /** The node's impurity times its weight. */
@@ -139,6 +163,9 @@ export class Nodes {
         validation,
         mean: origin,
         perfectGain: at < start + count ? Infinity : 0,
+        column: 0,
+        cut: 0,
+        kept: 0,
       };
     }
     let weight = 0;
@@ -153,6 +180,17 @@ export class Nodes {
     }
     const shift = total / weight;
     const perfectGain = this.binsClasses && squares > 0 ? weight : squares / weight - shift * shift;
-    return { id, depth, start, count, validation, mean: origin + shift, perfectGain };
+    return {
+      id,
+      depth,
+      start,
+      count,
+      validation,
+      mean: origin + shift,
+      perfectGain,
+      column: 0,
+      cut: 0,
+      kept: 0,
+    };
   }
 }

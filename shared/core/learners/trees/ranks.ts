@@ -1,3 +1,4 @@
+import { originOf } from "../../numeric/origin.ts";
 import { orderFloats } from "../../numeric/radix-sort.ts";
 import { columnOf } from "../../table/matrix.ts";
 import type { Fold } from "../learner.ts";
@@ -12,6 +13,8 @@ export interface RankedColumn {
 
 export interface RankedFold {
   fold: Fold;
+  /** What was subtracted from each column, so that its values stay apart. */
+  origins: Float64Array;
   /** A column after a column: the training rows, then the validation rows. */
   values: Float32Array;
   /** Of the training rows. */
@@ -39,15 +42,20 @@ export function rankFold(fold: Fold): RankedFold {
   const height = train.rows + validation.rows;
   const values = new Float32Array(train.columns * height);
   const room = new Int32Array(3 * train.values.length);
+  const origins = new Float64Array(train.columns);
   const ranked = Array.from({ length: train.columns }, (_, column) => {
-    values.set(columnOf(train, column), column * height);
-    values.set(columnOf(validation, column), column * height + train.rows);
+    const origin = originOf(columnOf(train, column));
+    const moved = (own: Float64Array): Float64Array =>
+      origin === 0 ? own : own.map((value) => value - origin);
+    origins[column] = origin;
+    values.set(moved(columnOf(train, column)), column * height);
+    values.set(moved(columnOf(validation, column)), column * height + train.rows);
     return rankColumn(
       values.subarray(column * height, column * height + train.rows),
       room.subarray(3 * column * train.rows),
     );
   });
-  return { fold, values, ranked };
+  return { fold, origins, values, ranked };
 }
 
 /** A second run has its own cost, so a value is skipped only if it has this share of the rows. */

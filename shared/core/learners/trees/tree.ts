@@ -58,11 +58,7 @@ export class TreeGrower {
     if (weights || this.full) this.forget();
     let node: TreeNode | undefined = this.remembered[ROOT] ?? this.createRoot(weights);
     for (; node; node = waiting.pop()) {
-      let column = -1;
-      if (node.perfectGain > 0 && node.depth < this.maxDepth) {
-        if (node.id === PASSING) splitter.clearKeys(PASSING, PASSING + 1);
-        column = splitter.bestColumn(node.id, node, columnCount, node.perfectGain);
-      }
+      const column = this.nodes.bestColumn(node, columnCount, this.maxDepth);
       if (column < 0) this.predictLeaf(node);
       else this.descend(node, column);
     }

@@ -12,3 +12,4 @@ export * from "./splits/histograms";
 export * from "./splits/nodes";
 export * from "./splits/partition";
 export { bindOrders, bindSplits, useEntropy } from "./splits/state";
+export * from "./trees";

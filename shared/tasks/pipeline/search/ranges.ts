@@ -45,6 +45,14 @@ const TREE: Grid = { maxDepth: [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16] };
 const KNN: Grid = { votes: ["uniform", "distance"], distance: ["euclidean", "manhattan"] };
 const FOREST: Grid = { bootstrap: FLAG, criterion: ["gini", "entropy"] };
 
+const BOOSTING: Grid = {
+  rounds: [25, 50, 100, 200],
+  learningRate: [0.03, 0.1, 0.3],
+  maxDepth: [1, 2, 3, 4, 6, 8],
+  minChildWeight: [1, 3, 10],
+  lambda: [0.1, 1, 10],
+};
+
 const WIDE_MODELS: Record<string, Grid> = {
   cart: TREE,
   "ml-cart": TREE,
@@ -58,13 +66,8 @@ const WIDE_MODELS: Record<string, Grid> = {
     ...FOREST,
   },
   mlp: { units: [16, 32, 64, 100], alpha: decades(-5, 0), learningRate: [0.0003, 0.001, 0.003, 0.01] },
-  boosting: {
-    rounds: [25, 50, 100, 200],
-    learningRate: [0.03, 0.1, 0.3],
-    maxDepth: [1, 2, 3, 4, 6, 8],
-    minChildWeight: [1, 3, 10],
-    lambda: [0.1, 1, 10],
-  },
+  boosting: BOOSTING,
+  xgboost: BOOSTING,
 };
 
 export const RANGES: Record<"paper" | "wide", Ranges> = {
