@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
-import { readRecipe } from "../shared/local/apply-file.ts";
 import { writeNew } from "../shared/local/files.ts";
+import { readRecipe } from "../shared/local/stored-results.ts";
 import { exportToSklearn } from "../shared/results/export.ts";
 
 export function exportCommand(): Command {

@@ -9,7 +9,7 @@ import { addFlags } from "./flags.ts";
 export function inspectCommand(): Command {
   return addFlags(new Command("inspect"), readSchema)
     .description("Show how a file is read")
-    .argument("<data>", "A CSV, TSV, Parquet, xlsx, ARFF, LIBSVM or JSON Lines file")
+    .argument("<data>", "A CSV, TSV, Parquet, xlsx, ARFF, LIBSVM or JSON file, or - for standard input")
     .option("--target <column>", "Read this column as a job reads its target")
     .option("--json", "Print JSON")
     .action(async (file: string, { json, target, ...options }) => {

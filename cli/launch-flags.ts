@@ -21,14 +21,15 @@ export const costCapFlag = (): Option =>
     toNumber,
   );
 
+export const pluginFlag = (): Option =>
+  new Option("--plugin <file>", "A module with your own optimizer, learner or objective").argParser(
+    (file, earlier: string[] = []) => [...earlier, file],
+  );
+
 export function addLaunchFlags(command: Command): Command {
   return addFlags(command.optionsGroup("Running:"), hostSchema)
     .addOption(outFlag())
-    .option(
-      "--plugin <file>",
-      "A module with your own optimizer, learner or objective",
-      (file, earlier: string[] = []) => [...earlier, file],
-    )
+    .addOption(pluginFlag())
     .addOption(fleetFlag("Run on AWS, where the data may be an s3:// address (default stack: Evoprep)"))
     .addOption(detachFlag())
     .addOption(costCapFlag())

@@ -2,7 +2,7 @@
 import { Command } from "commander";
 import { messageOf } from "../shared/core/errors.ts";
 import { VERSION } from "../shared/core/version.ts";
-import { applyCommand } from "./apply.ts";
+import { applyCommand, predictCommand } from "./apply.ts";
 import { compareCommand } from "./compare.ts";
 import { exportCommand } from "./export.ts";
 import { fleetCommands } from "./fleet.ts";
@@ -17,7 +17,13 @@ const program = new Command("evoprep")
   .version(VERSION);
 const GROUPS = {
   "Search:": [...taskCommands(), runCommand(), studyCommand()],
-  "Tables and results:": [inspectCommand(), applyCommand(), exportCommand(), compareCommand()],
+  "Tables and results:": [
+    inspectCommand(),
+    predictCommand(),
+    applyCommand(),
+    exportCommand(),
+    compareCommand(),
+  ],
   "Jobs on the fleet:": fleetCommands(),
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {

@@ -6,6 +6,7 @@ import { rankingText } from "../shared/sweep/ranking-table.ts";
 
 const PURPOSES: Record<string, string> = {
   data: "the table, as the result leaves it",
+  model: "for evoprep predict",
   report: "the verdict and charts, for a browser",
   recipe: "for evoprep apply and evoprep export",
   job: "for evoprep run, to repeat this",

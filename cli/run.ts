@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { Command } from "commander";
 import { cellOf, parseJobJson, partJobFile } from "../shared/job/ingest/job-file.ts";
 import { readTextFile } from "../shared/local/files.ts";
+import { STANDARD_INPUT } from "../shared/local/standard-input.ts";
 import { launch } from "./launch.ts";
 import { addLaunchFlags } from "./launch-flags.ts";
 
@@ -17,7 +18,8 @@ export function runCommand(): Command {
     .action(async (jobFile: string, { cell, ...flags }) => {
       // Unlike the job's own paths, these start from the current folder.
       for (const name of ["data", "test"])
-        if (flags[name] && !flags[name].startsWith("s3://")) flags[name] = resolve(flags[name]);
+        if (flags[name] && flags[name] !== STANDARD_INPUT && !flags[name].startsWith("s3://"))
+          flags[name] = resolve(flags[name]);
       const given = parseJobJson(await readTextFile(jobFile), basename(jobFile));
       const { spec, host, costCap } = partJobFile(given);
       const job = cell === undefined ? given : { ...cellOf(spec, cell), ...host, costCap };

@@ -3,10 +3,10 @@ import * as z from "zod";
 import { learners } from "../shared/core/learners/registry.ts";
 import { plain } from "../shared/core/wording.ts";
 import { runStudy, type StudyOptions } from "../shared/local/run-study.ts";
-import { taskSchemaOf } from "../shared/options/schemas.ts";
 import { oneOf, parseOptions, wholeNumber } from "../shared/options/validation.ts";
 import { sectionText } from "../shared/results/report/summary.ts";
 import { studies } from "../shared/sweep/studies.ts";
+import { taskSchemaOf } from "../shared/tasks/registry.ts";
 import { addFlags } from "./flags.ts";
 
 const DEFAULTS = { models: ["gnb", "knn", "forest"], evaluations: 200 };

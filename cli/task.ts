@@ -1,14 +1,16 @@
 import { Command } from "commander";
 import { readSchema } from "../shared/options/reading.ts";
-import { problemSchema, stepSchemaOf, targetSchema } from "../shared/options/schemas.ts";
-import { definitions } from "../shared/tasks/registry.ts";
+import { problemSchema, targetSchema } from "../shared/options/schemas.ts";
+import { definitions, stepSchemaOf } from "../shared/tasks/registry.ts";
 import { addFlags } from "./flags.ts";
 import { launch } from "./launch.ts";
 import { addLaunchFlags } from "./launch-flags.ts";
 
 export function taskCommands(): Command[] {
   return Object.entries(definitions).map(([task, { description }]) => {
-    const command = new Command(task).description(description).argument("<data>", "The table's file");
+    const command = new Command(task)
+      .description(description)
+      .argument("<data>", "The table's file, or - for standard input");
     addFlags(command.optionsGroup("The problem:"), targetSchema.extend(problemSchema.shape));
     command.option("--test <file>", "Your own test rows, for the verdict");
     addFlags(command.optionsGroup("The search:"), stepSchemaOf(task));

@@ -9,7 +9,7 @@ import {
 import { settings, startMeter, storeOf } from "../shared/aws/lambda-host.ts";
 import { objectOpener, readOrder } from "../shared/aws/orders.ts";
 import { dollarsOf, NOTHING_USED } from "../shared/aws/usage.ts";
-import { decode } from "../shared/core/codec.ts";
+import { unseal } from "../shared/job/checksum.ts";
 import { forgetFailures } from "../shared/job/failures.ts";
 import { storeJob } from "../shared/job/ingest/draft.ts";
 import { ingest } from "../shared/job/ingest/manifest.ts";
@@ -29,7 +29,7 @@ export async function handler(order: Admitted): Promise<Running & { round: [] }>
     forgetFailures(store),
   ]);
   const earlier = await storeOf(ticket).get(STATE_KEY);
-  const usedBefore = earlier ? decode<TicketState>(earlier, "The job's state").used : NOTHING_USED;
+  const usedBefore = earlier ? unseal<TicketState>(earlier, "The job's state").used : NOTHING_USED;
   console.log({ event: "ingested", ticket, job, cells: draft.job.cells.length });
   const spending = { costCap, spentBefore: dollarsOf(usedBefore, settings.memory), used: meter(usedBefore) };
   return {

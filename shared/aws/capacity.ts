@@ -1,9 +1,11 @@
 // Rough bounds on memory, to refuse a table before the fan-out. A function that runs out anyway says so too.
+
 import { InputError, quote } from "../core/errors.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import type { Table } from "../core/table/table.ts";
 import type { Draft } from "../job/ingest/draft.ts";
 import type { JobCell } from "../job/job.ts";
+import { definitions } from "../tasks/registry.ts";
 
 const MEGABYTE = 2 ** 20;
 const MOST_MEMORY = 10_240;
@@ -41,8 +43,8 @@ function checkSearchFits(
     column.type === "category" ? Math.min(column.levels.length, MOST_COLUMNS_A_CATEGORY) : 1,
   );
   const genes = steps.map(
-    ({ task, population }) =>
-      population * (task === "sample" || task === "weight" ? table.rows : widths.length),
+    ({ task, method, population }) =>
+      population * (definitions[task].rowWiseMethods?.includes(method) ? table.rows : widths.length),
   );
   const searching = BYTES_A_CELL * table.rows * sum(widths) + BYTES_A_GENE * Math.max(...genes);
   check("Searching this table", 2 * bytes.length + searching, memory);

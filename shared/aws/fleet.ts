@@ -1,12 +1,13 @@
 import { setTimeout } from "node:timers/promises";
 import { S3Client } from "@aws-sdk/client-s3";
-import { decode } from "../core/codec.ts";
 import { InputError, quote } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
+import { unseal } from "../job/checksum.ts";
 import type { Opener } from "../job/ingest/draft.ts";
 import { filesOf, type JobSpec, partJobFile } from "../job/ingest/job-file.ts";
 import { parseRequest } from "../job/ingest/request.ts";
 import type { Job } from "../job/job.ts";
+import { searchesOf } from "../job/job.ts";
 import { JOB_KEY } from "../job/keys.ts";
 import { type JobProgress, progressOf, survey } from "../job/plan/survey.ts";
 import { markOf } from "../job/plugins.ts";
@@ -124,7 +125,7 @@ export class Fleet {
     const { status, order, error = "", cause } = await this.latestRun(ticket);
     const found = await this.workStore(ticket).get(STATE_KEY);
     const saved =
-      found && this.settings.release === VERSION ? decode<TicketState>(found, "The job's state") : undefined;
+      found && this.settings.release === VERSION ? unseal<TicketState>(found, "The job's state") : undefined;
     const states: Record<string, JobStatus["state"]> = {
       RUNNING: found ? "running" : "queued",
       SUCCEEDED: "succeeded",
@@ -221,7 +222,7 @@ export class Fleet {
     const store = this.workStore(folder);
     if (this.watched?.folder !== folder) {
       const job = await load<Job>(store, JOB_KEY);
-      this.watched = { folder, job, units: new Units(job) };
+      this.watched = { folder, job, units: new Units(job, await searchesOf(job)) };
     }
     const { job, units } = this.watched;
     const { unfinished, latest } = await survey(store, units);

@@ -51,6 +51,10 @@ export function encode(value: unknown, expectedBytes?: number): Uint8Array {
   });
 }
 
+export function damagedValue(name: string): InputError {
+  return new InputError(`${name} is damaged. Delete it and run the job again.`);
+}
+
 /** Typed arrays in the result are views of `bytes`. `name` says in an error what was being read. */
 export function decode<Value>(bytes: Uint8Array, name: string): Value {
   const aligned = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
@@ -61,7 +65,7 @@ export function decode<Value>(bytes: Uint8Array, name: string): Value {
     envelope = undefined;
   }
   if (!Array.isArray(envelope) || envelope[0] !== FORMAT) {
-    throw new InputError(`${name} is damaged. Delete it and run the job again.`);
+    throw damagedValue(name);
   }
   if (envelope[1] !== VERSION) {
     throw new InputError(

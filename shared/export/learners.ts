@@ -3,7 +3,8 @@ import { learners } from "../core/learners/registry.ts";
 import type { ParameterValues } from "../core/parameters.ts";
 import { resolveParameters } from "../options/validation.ts";
 import type { ExportContext } from "./exporter.ts";
-import { type Code, type Script, tuple } from "./python.ts";
+import type { Script } from "./python.ts";
+import { Code } from "./python.ts";
 
 type Kind = "Classifier" | "Regressor";
 type LearnerExporter = (script: Script, settings: ParameterValues, kind: Kind) => Code;
@@ -11,6 +12,39 @@ type LearnerExporter = (script: Script, settings: ParameterValues, kind: Kind) =
 // Our settings say "no limit" with 0, and scikit-learn's with None.
 const tree: LearnerExporter = (script, { maxDepth }, kind) =>
   script.call(`sklearn.tree.DecisionTree${kind}`, { max_depth: maxDepth || null, random_state: 0 });
+
+const boosting: LearnerExporter = (script, settings, kind) =>
+  script.call(`xgboost.XGB${kind}`, {
+    n_estimators: settings.rounds,
+    learning_rate: settings.learningRate,
+    max_depth: settings.maxDepth,
+    min_child_weight: settings.minChildWeight,
+    reg_lambda: settings.lambda,
+    gamma: settings.gamma,
+  });
+
+const WITH_ANY_LABELS = `
+class LabelledXGBClassifier(XGBClassifier):
+    """XGBClassifier for any labels. XGBoost itself takes only numbers from 0."""
+
+    def fit(self, X, y, **options):
+        self.__dict__.pop("labels_", None)
+        labels, codes = unique(y, return_inverse=True)
+        super().fit(X, codes, **options)
+        self.labels_ = labels
+        return self
+
+    def predict(self, X, **options):
+        return self.labels_[super().predict(X, **options)]
+
+    @property
+    def classes_(self):
+        return self.labels_ if "labels_" in self.__dict__ else super().classes_`;
+
+/** The same call, of a subclass. */
+export function asSubclass({ open, items, close }: Code, subclassOf: (base: string) => string): Code {
+  return new Code(`${subclassOf(open.slice(0, -1))}(`, items, close);
+}
 
 const learnerExporters: Record<string, LearnerExporter> = {
   cart: tree,
@@ -47,19 +81,8 @@ const learnerExporters: Record<string, LearnerExporter> = {
       tol: settings.tolerance,
       random_state: 0,
     }),
-  boosting(script, settings, kind) {
-    const booster = script.call(`xgboost.XGB${kind}`, {
-      n_estimators: settings.rounds,
-      learning_rate: settings.learningRate,
-      max_depth: settings.maxDepth,
-      min_child_weight: settings.minChildWeight,
-      reg_lambda: settings.lambda,
-      gamma: settings.gamma,
-    });
-    if (kind === "Regressor") return booster;
-    // XGBoost takes only labels numbered from 0. A vote of one numbers them, and changes nothing else.
-    return script.call("sklearn.ensemble.VotingClassifier", { voting: "soft" }, [tuple("xgboost", booster)]);
-  },
+  boosting,
+  xgboost: boosting,
 };
 
 export function exportLearner({ script, recipe }: ExportContext): Code {
@@ -71,5 +94,9 @@ export function exportLearner({ script, recipe }: ExportContext): Code {
   }
   const settings = resolveParameters(model, learners[model].parameters, options);
   const kind = recipe.target.problem === "classification" ? "Classifier" : "Regressor";
-  return learnerExporters[model](script, settings, kind);
+  const learner = learnerExporters[model](script, settings, kind);
+  const areNumbered = recipe.target.classes.every((label, position) => label === String(position));
+  if (learnerExporters[model] !== boosting || areNumbered) return learner;
+  script.define(WITH_ANY_LABELS, "numpy.unique");
+  return asSubclass(learner, () => "LabelledXGBClassifier");
 }

@@ -1,5 +1,7 @@
 import { learners } from "../core/learners/registry.ts";
-import { LEAST_ROWS_A_LEVEL, MOST_INDICATORS } from "../core/table/preparation.ts";
+import { LEAST_ROWS_A_LEVEL, MOST_INDICATORS } from "../core/preparation/fit.ts";
+import type { ColumnKind } from "../core/table/schema.ts";
+import { namesOf } from "../core/table/table.ts";
 import type { ExportContext, NamedStep } from "./exporter.ts";
 import { type Code, type Script, tuple } from "./python.ts";
 
@@ -22,28 +24,71 @@ export function exportPooledOneHot(script: Script): Code {
   });
 }
 
-/** Picks the recipe's columns from a DataFrame by name, and gives the numbers and then the categories. */
-export function exportColumns({ script, recipe }: ExportContext, estimators: ByType): NamedStep {
-  const groups = [
-    ["number", "numbers"],
-    ["category", "categories"],
-  ] as const;
-  const parts = groups.flatMap(([type, label]) => {
-    const names = recipe.model.preparation.filter((column) => column.type === type).map(({ name }) => name);
-    return names.length > 0
-      ? tuple(label, estimators[type](), script.constant(label.toUpperCase(), names))
-      : [];
+function exportWords(script: Script): Code {
+  return script.call("sklearn.feature_extraction.text.CountVectorizer", {
+    binary: true,
+    min_df: LEAST_ROWS_A_LEVEL,
+    max_features: MOST_INDICATORS,
   });
-  return ["columns", script.call("sklearn.compose.ColumnTransformer", {}, parts)];
 }
 
-/** What core/table/preparation.ts does, and the standardising that some learners get. */
-export function exportFixedPreparation(context: ExportContext): NamedStep[] {
-  const { script, recipe } = context;
-  const columns = exportColumns(context, {
+/** Gives the numbers, then the categories, then the words of each text. */
+export function exportColumns({ script, columns }: ExportContext, estimators: ByType): NamedStep {
+  const namesWith = (...types: ColumnKind[]): string[] =>
+    namesOf(columns.filter(({ type }) => types.includes(type)));
+  const groups = [
+    ["numbers", estimators.number, namesWith("number", "date")],
+    ["categories", estimators.category, namesWith("category", "boolean")],
+  ] as const;
+  const parts = groups.flatMap(([label, estimator, names]) =>
+    names.length > 0 ? tuple(label, estimator(), script.constant(label.toUpperCase(), names)) : [],
+  );
+  const texts = namesWith("text").map((name, at) => tuple(`text${at + 1}`, exportWords(script), name));
+  return [
+    "columns",
+    script.call("sklearn.compose.ColumnTransformer", { sparse_threshold: texts.length > 0 ? 0 : undefined }, [
+      ...parts,
+      ...texts,
+    ]),
+  ];
+}
+
+export function exportFixedColumns(context: ExportContext): NamedStep {
+  const { script } = context;
+  return exportColumns(context, {
     number: () => exportImputer(script, "mean"),
     category: () => exportPooledOneHot(script),
   });
+}
+
+const NEAR_ZERO = `
+class NearZero(TransformerMixin, BaseEstimator):
+    """Moves a column such as epoch milliseconds to its median, as trees would merge its values in 32-bit floats."""
+
+    def fit(self, X, y=None):
+        X = asarray(X, float)
+        merges = [len(unique(float32(values - median(values)))) > len(unique(float32(values))) for values in X.T]
+        self.origins_ = median(X, axis=0) * merges
+        return self
+
+    def transform(self, X):
+        return asarray(X, float) - self.origins_`;
+
+/** The step that keeps large values apart, where some column needs it. */
+export function exportOrigins({ script, recipe, columns }: ExportContext): NamedStep[] {
+  if (learners[recipe.model.name]?.wantsStandardised || !columns.some(({ farFromZero }) => farFromZero))
+    return [];
+  script.define(
+    NEAR_ZERO,
+    "numpy.asarray numpy.float32 numpy.median numpy.unique sklearn.base.BaseEstimator sklearn.base.TransformerMixin",
+  );
+  return [["origins", script.call("NearZero")]];
+}
+
+/** The fixed preparation, and the standardising that some learners get. */
+export function exportFixedPreparation(context: ExportContext): NamedStep[] {
+  const { script, recipe } = context;
+  const columns = exportFixedColumns(context);
   if (!learners[recipe.model.name]?.wantsStandardised) return [columns];
   return [columns, ["standardise", script.call("sklearn.preprocessing.StandardScaler")]];
 }

@@ -100,7 +100,7 @@ async function readHeader(
 ): Promise<{ attributes: Attribute[]; end: number }> {
   const attributes: Attribute[] = [];
   let end = 0;
-  await visitLines(source, encoding, (text, line) => {
+  await visitLines(source, { encoding }, (text, line) => {
     if (/^@data\b/i.test(text) && attributes.length > 0) end = line;
     else if (!/^(%|@relation\b)/i.test(text))
       checkSize(source.name, 0, attributes.push(parseAttribute(text)));

@@ -13,6 +13,16 @@ export function damaged(fileName: string, format: string, error: unknown): Input
   );
 }
 
+export function checkUnpacking(fileName: string, unpacked: number, packed: number): void {
+  if (unpacked <= LIMITS.gzipBytes || unpacked <= LIMITS.gzipRatio * packed) return;
+  throw overLimit(
+    quote(fileName),
+    LIMITS.gzipRatio,
+    "unpacked bytes for each packed byte",
+    "Unpack it first.",
+  );
+}
+
 async function* gunzipped(source: Source): AsyncGenerator<Uint8Array> {
   const gunzip = createGunzip({ chunkSize: 1 << 16 });
   let size = 0;
@@ -20,10 +30,7 @@ async function* gunzipped(source: Source): AsyncGenerator<Uint8Array> {
     // A fault anywhere in the pipeline reaches this loop, so the callback has nothing to do.
     for await (const bytes of pipeline(source.open(), gunzip, () => {})) {
       size += bytes.length;
-      if (size > LIMITS.gzipBytes && size > LIMITS.gzipRatio * gunzip.bytesWritten) {
-        const unit = "unpacked bytes for each packed byte";
-        throw overLimit(quote(source.name), LIMITS.gzipRatio, unit, "Unpack it first.");
-      }
+      checkUnpacking(source.name, size, gunzip.bytesWritten);
       yield bytes;
     }
   } catch (error) {

@@ -1,8 +1,9 @@
+import type { DecimalMark } from "../core/table/table.ts";
 import { findName, loosely } from "../core/table/table.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { parsePlainNumber, plainSpelling } from "./numbers.ts";
 import { scanDecimal } from "./scan.ts";
-import type { DecimalMark, ReadOptions } from "./source.ts";
+import type { ReadOptions } from "./source.ts";
 
 /**
  * A "gap" is how a program marks a missing value, and a "dash" is how a person might. Both are blank among
@@ -12,6 +13,10 @@ export type CellKind = "blank" | "number" | "gap" | "dash" | "word";
 
 const GAP = /^(na|n\/a|n\.a\.|#n\/a|#na|<na>|-?nan|nat|null|\\n|\?)$/i;
 const DASH = /^(none|nil|missing|\.|-+|[–—])$/i;
+
+export function isGapOrDash(text: string): boolean {
+  return GAP.test(text) || DASH.test(text);
+}
 
 function finite(value: number): number {
   return Number.isFinite(value) ? value + 0 : Number.NaN;
@@ -31,7 +36,7 @@ export class CellRules {
   readonly missing: Set<string>;
   private readonly missingNumbers: number[];
 
-  constructor({ names, decimal }: Grid, options: ReadOptions) {
+  constructor({ names, decimal }: Pick<Grid, "names" | "decimal">, options: ReadOptions) {
     const { target = "", missing = [] } = options;
     this.decimal = options.decimal ?? decimal;
     this.categorical = new Set(options.categorical?.map((name) => findName(names, name)));
@@ -44,13 +49,18 @@ export class CellRules {
   /** Most numbers, quickly. NaN says only that the cell needs a closer look. */
   quickNumber(cell: Cell): number {
     const value = typeof cell === "string" ? scanDecimal(cell, this.decimal ?? ".") : finite(cell);
-    return this.missingNumbers.length > 0 && this.missingNumbers.includes(value) ? Number.NaN : value;
+    return this.listsNumber(value) ? Number.NaN : value;
+  }
+
+  /** Whether `--missing` lists it. */
+  listsNumber(value: number): boolean {
+    return this.missingNumbers.length > 0 && this.missingNumbers.includes(value);
   }
 
   /** NaN unless the cell's kind is "number". */
   number(text: string): number {
     const value = this.parse(text);
-    return this.missingNumbers.includes(value) ? Number.NaN : value;
+    return this.listsNumber(value) ? Number.NaN : value;
   }
 
   /** Empty, or listed in `--missing`. */

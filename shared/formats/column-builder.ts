@@ -1,7 +1,9 @@
 import type { CategoryColumn, NumberColumn } from "../core/table/table.ts";
 import type { CellKind, CellRules } from "./cell-rules.ts";
-import { type Cell, type RowBatch, textOf } from "./grid.ts";
+import { DateCells } from "./date-cells.ts";
+import { type Cell, detached, type RowBatch, textOf } from "./grid.ts";
 import { LIMITS } from "./limits.ts";
+import { splitUnit } from "./units.ts";
 
 const FIRST_CAPACITY = 64;
 /** Room that is never written takes no memory, so generous steps cost nothing and save copying. */
@@ -21,11 +23,6 @@ function grown<List extends Float64Array | Int32Array>(list: List, length: numbe
   return larger;
 }
 
-/** A cell is a slice of its batch's text, all of which it would keep alive. */
-function detached(text: string): string {
-  return ` ${text}`.slice(1);
-}
-
 /** Gathers a column's cells: numbers by value unless `asText`, and all else as words. */
 export class ColumnBuilder {
   readonly name: string;
@@ -36,7 +33,14 @@ export class ColumnBuilder {
   overflowed = false;
   /** The first line with a cell over the limit. */
   longCellLine: number | undefined;
+  /** Present if the column starts with dates. It then holds all the cells. */
+  dates: DateCells | undefined;
+  /** How many numbers were written with each unit. */
+  readonly units = new Map<string, number>();
   private readonly rules: CellRules;
+  private mayBeDates: boolean;
+  /** The cells are in memory already, so there is no limit to how many may differ. */
+  private readonly isHeld: boolean | undefined;
   private rows = 0;
   private values = new Float64Array(0);
   /** Each cell's position in `words`, counted from 1; 0 for a number. */
@@ -44,7 +48,12 @@ export class ColumnBuilder {
   private positions: Map<string, number> | undefined;
   private characters = 0;
 
-  constructor(column: { name: string; position: number; asText: boolean }, rules: CellRules) {
+  constructor(
+    column: { name: string; position: number; asText: boolean; mayBeDates: boolean; isHeld?: boolean },
+    rules: CellRules,
+  ) {
+    this.isHeld = column.isHeld;
+    this.mayBeDates = column.mayBeDates;
     this.name = column.name;
     this.position = column.position;
     this.asText = column.asText;
@@ -55,7 +64,13 @@ export class ColumnBuilder {
     const { position, rules, asText, rows: start } = this;
     const { rows } = batch;
     this.rows += rows.length;
-    if (this.overflowed) return;
+    if (this.mayBeDates) {
+      const suit = DateCells.suit(batch, position, { rules, asText });
+      this.mayBeDates = suit === undefined;
+      if (suit) this.dates = new DateCells(rules, start);
+    }
+    this.dates?.add(batch, position);
+    if (this.overflowed || this.dates) return;
     if (!asText) this.values = this.withRoom(this.values);
     const { values } = this;
     for (let row = 0; row < rows.length; row++) {
@@ -66,7 +81,8 @@ export class ColumnBuilder {
         values[start + row] = Number.isNaN(value) ? this.addUnusual(cell, batch, row) : value;
       }
     }
-    if (this.words.length > LIMITS.levels || this.characters > LIMITS.levelCharacters) this.overflow();
+    const isTooMany = this.words.length > LIMITS.levels || this.characters > LIMITS.levelCharacters;
+    if (isTooMany && !this.isHeld) this.overflow();
   }
 
   toNumbers(): NumberColumn {
@@ -100,7 +116,11 @@ export class ColumnBuilder {
     let position = this.positions?.get(text);
     if (position === undefined) {
       const value = this.asText ? Number.NaN : this.rules.number(text);
-      if (!Number.isNaN(value)) return value;
+      if (!Number.isNaN(value)) {
+        const { unit } = splitUnit(text);
+        if (unit) this.units.set(unit, (this.units.get(unit) ?? 0) + 1);
+        return value;
+      }
       position = this.addWord(detached(text), batch.lineOf(row));
     }
     this.words[position - 1].count++;

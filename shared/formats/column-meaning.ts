@@ -1,11 +1,17 @@
 import { InputError, quote, quoteList } from "../core/errors.ts";
-import type { CategoryColumn, Column } from "../core/table/table.ts";
+import { looksLikeId } from "../core/table/ids.ts";
+import type { CategoryColumn, Column, DateOrder, NumberColumn } from "../core/table/table.ts";
+import { loosely } from "../core/table/table.ts";
 import { count } from "../core/wording.ts";
 import { areNumbers, type CellKind, type CellRules } from "./cell-rules.ts";
 import type { ColumnBuilder, Word } from "./column-builder.ts";
+import type { DateCells } from "./date-cells.ts";
+import { settleOrder, withCompactDates } from "./date-cells.ts";
 import { placeIn } from "./file-names.ts";
 import type { ColumnType } from "./grid.ts";
 import { isCode, isNumberUnderSomeMark, markInDoubt } from "./numbers.ts";
+import type { ReadOptions } from "./source.ts";
+import { HOURS, PERCENT, splitUnit } from "./units.ts";
 
 /** Up to this many different whole numbers may be a scale's steps, to which a word like "3+" belongs. */
 const MOST_STEPS = 20;
@@ -14,13 +20,21 @@ const RARE_AMONG_STEPS = 0.01;
 const RARE_AMONG_MEASURES = 0.05;
 const FEW_SPELLINGS = 3;
 const MOST_LEVELS_COMPARED = 1000;
-const AMOUNT = /^-?([$€£¥] ?-?\d[\d.,]*|\d[\d.,]* ?[$€£¥%])$/;
 
 export interface Context {
   fileName: string;
   rules: CellRules;
   types: ColumnType[] | undefined;
   notes: string[];
+  options: Pick<ReadOptions, "dateOrder" | "ignore">;
+  /** The order that the table's other dates show. */
+  usualOrder?: DateOrder;
+}
+
+const BOOLEAN = /^(true|false)$/i;
+
+function isIgnored(name: string, { options }: Context): boolean {
+  return options.ignore?.some((other) => loosely(other) === loosely(name)) ?? false;
 }
 
 function cellsOf(words: Word[]): number {
@@ -86,12 +100,10 @@ function notesOnCategories(
   const [stray] = ofKind(words, "word");
   if (stray && 2 * cellsOf(ofKind(words, "number")) > cellsOf(words)) {
     notes.push(`${column} mixes numbers with texts such as ${quote(stray.text)}, and is read as categories.`);
+  } else if (!stray && levels.some((level) => splitUnit(level).unit)) {
+    notes.push(`${column} mixes units, and is read as categories. Give all its cells one unit for numbers.`);
   } else if (levels.length > MOST_STEPS && !stray) {
     notes.push(`${column} stores its numbers as text, and is read as categories.`);
-  } else if (levels.length > 1 && levels.every((level) => AMOUNT.test(level))) {
-    notes.push(
-      `${column} is read as categories. Remove the unit from ${quote(levels[0])} and its like for numbers.`,
-    );
   }
   const lookalikes = findLookalikes(levels);
   if (lookalikes)
@@ -110,29 +122,97 @@ function notesOnCategories(
   return notes;
 }
 
+/** Each spelling of true or of false becomes the first one that was met. */
+function toBooleans(builder: ColumnBuilder): CategoryColumn | undefined {
+  const truths = builder.words.filter(({ kind }) => kind !== "blank" && kind !== "gap");
+  if (truths.length === 0 || !truths.every(({ text }) => BOOLEAN.test(text))) return undefined;
+  const firstLike = ({ text }: Word): string | undefined =>
+    truths.find((other) => loosely(other.text) === loosely(text))?.text;
+  return { ...builder.toCategories(firstLike), kind: "boolean" };
+}
+
+/** Mostly different cells, most of them of several words. */
+function isText(column: CategoryColumn): boolean {
+  return (
+    looksLikeId(column) && 2 * column.levels.filter((level) => /\s/.test(level)).length > column.levels.length
+  );
+}
+
+/** Amounts that a format stores as text, such as "$5" in Parquet, are numbers as they are in CSV. */
+function toAmounts(builder: ColumnBuilder, { rules }: Context): NumberColumn | undefined {
+  const { name, words } = builder;
+  if (!areNumbers(new Set(words.map(({ kind }) => kind)))) return undefined;
+  const [unit, ...others] = new Set(ofKind(words, "number").map(({ text }) => splitUnit(text).unit));
+  if (!unit || others.length > 0) return undefined;
+  const { codes, levels } = builder.toCategories(({ text }) => text);
+  const numbers = levels.map((level) => rules.number(level));
+  return {
+    name,
+    type: "number",
+    unit,
+    values: Float64Array.from(codes, (code) => numbers[code] ?? Number.NaN),
+  };
+}
+
+/** A bare 5 beside $7 is an amount too. Beside 7% or 7:00 it could mean two things. */
+function mixesUnits({ units }: ColumnBuilder, { values }: NumberColumn): boolean {
+  const own = units.get(PERCENT) ?? units.get(HOURS);
+  return units.size > 1 || (own !== undefined && own < values.filter((value) => value).length);
+}
+
+function toDates({ name }: ColumnBuilder, dates: DateCells, context: Context): NumberColumn | undefined {
+  if (dates.areCategories) return undefined;
+  const { order, fault } = settleOrder(dates, {
+    given: context.options.dateOrder,
+    usual: context.usualOrder,
+  });
+  if (!fault) return dates.toColumn(name, order);
+  if (isIgnored(name, context)) return undefined;
+  throw new InputError(
+    `${placeIn(context.fileName, fault.line)} has ${quote(fault.text)} in column ${quote(name)}, ${fault.advice}, or use --categorical ${quote(name)}.`,
+  );
+}
+
 function toCategories(builder: ColumnBuilder, { rules, types, notes }: Context): CategoryColumn {
   const { position, words } = builder;
+  const isAsGiven = rules.categorical.has(position);
+  const booleans = isAsGiven ? undefined : toBooleans(builder);
+  if (booleans) return booleans;
   const areCodes =
     types?.[position].kind !== "category" && areNumbers(new Set(words.map(({ kind }) => kind)));
   const column = builder.toCategories(({ text, kind }) => {
     if (kind === "blank" || (kind === "gap" && rules.blanksGaps(position))) return undefined;
     if (!areCodes) return text.normalize();
     if (kind !== "number") return undefined;
-    return isCode(text) ? text : String(rules.number(text));
+    return isCode(text) || splitUnit(text).unit ? text : String(rules.number(text));
   });
-  if (!rules.categorical.has(position)) notes.push(...notesOnCategories(builder, column.levels, rules));
+  if (isAsGiven) return column;
+  if (position !== rules.target && isText(column)) return { ...column, kind: "text" };
+  notes.push(...notesOnCategories(builder, column.levels, rules));
   return column;
 }
 
-/** The finished column, or `undefined` for categories that must be read again for their numbers' text. */
+/** The finished column, or `undefined` for categories that must be read again, for the text of their numbers or dates. */
 export function finishColumn(builder: ColumnBuilder, context: Context): Column | undefined {
-  if (builder.asText) return toCategories(builder, context);
+  const { rules } = context;
+  if (builder.dates) return toDates(builder, builder.dates, context);
+  if (builder.asText) {
+    const amounts = rules.categorical.has(builder.position) ? undefined : toAmounts(builder, context);
+    return amounts ?? toCategories(builder, context);
+  }
   const column = builder.toNumbers();
+  const finished = (): NumberColumn | undefined => {
+    if (mixesUnits(builder, column)) return undefined;
+    const [unit] = builder.units.keys();
+    if (unit) return { ...column, unit };
+    return builder.position === rules.target ? column : withCompactDates(column);
+  };
   const kinds = new Set(builder.words.map(({ kind }) => kind));
-  if (areNumbers(kinds)) return column;
+  if (areNumbers(kinds)) return finished();
   const numbers = column.values.filter((value) => !Number.isNaN(value));
   if (numbers.length > 0) kinds.add("number");
-  if (areNumbers(kinds)) return column;
-  if (kinds.has("word")) refuseStrays(builder, ofKind(builder.words, "word"), numbers, context);
+  if (areNumbers(kinds)) return finished();
+  if (kinds.has("word") && !isIgnored(builder.name, context))
+    refuseStrays(builder, ofKind(builder.words, "word"), numbers, context);
   return numbers.length > 0 ? undefined : toCategories(builder, context);
 }

@@ -2,13 +2,15 @@ import { csvFormatRows } from "d3-dsv";
 import Papa from "papaparse";
 import { InputError, quote } from "../core/errors.ts";
 import { placeIn } from "./file-names.ts";
-import type { Grid, RowBatch } from "./grid.ts";
+import type { Grid, RowBatch, Scan } from "./grid.ts";
 import { checkSize, LIMITS } from "./limits.ts";
 import { checkLineLength } from "./lines.ts";
 import { withinRowLimit } from "./row-limit.ts";
 import { type Dialect, scanRows } from "./scan.ts";
 import { openSheet } from "./sheet.ts";
-import type { DecimalMark, ReadOptions, Source } from "./source.ts";
+import type { ReadOptions, Source } from "./source.ts";
+import { isNeeded } from "./source.ts";
+import { openSpaced } from "./spaced.ts";
 import { countOf, readText } from "./text.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -17,6 +19,9 @@ const FIRST_BATCH_CHARACTERS = 1 << 16;
 const DIALECT_ROWS = 3;
 const NOT_BARE = /[^\d,\r\n.-]|[-.](?!\d)/;
 const NEEDS_QUOTES = /[",\r\n]/;
+
+/** The first line is one cell with a quote that ends too soon. */
+class QuoteError extends InputError {}
 
 function findDialect(sample: string, separator: string | undefined): Dialect {
   const options = {
@@ -57,7 +62,11 @@ function parseBatch(
   };
   const broken = errors.find(({ row = 0 }) => row < rows.length);
   if (broken) {
-    throw new InputError(
+    const Fault =
+      place.line === 1 && rows[0].length === 1 && /" +\S/.test(text.slice(0, meta.cursor).split("\n", 1)[0])
+        ? QuoteError
+        : InputError;
+    throw new Fault(
       `${placeIn(place.name, lineOf(broken.row ?? 0))} has a quoted cell that does not end where it should. ` +
         'Close the quote, and write a quote inside a cell as "".',
     );
@@ -74,18 +83,23 @@ function parseBatch(
 function scanBatch(
   text: string,
   dialect: Dialect,
-  { line, mark }: { line: number; mark: DecimalMark },
+  { line, scan }: { line: number; scan: Scan },
 ): (RowBatch & { used: number }) | undefined {
   const { delimiter, newline } = dialect;
-  if (text.includes('"') || delimiter === mark || !SEPARATORS.includes(delimiter)) return undefined;
-  const rows = scanRows(text, dialect, mark);
-  return { rows, lineOf: (row) => line + row, used: text.lastIndexOf(newline) + 1 };
+  if (text.includes('"') || delimiter === scan.mark || !SEPARATORS.includes(delimiter)) return undefined;
+  if (scan.only && (delimiter !== "," || /\r(?!\n|$)/.test(text))) return undefined;
+  return {
+    ...scanRows(text, dialect, scan),
+    lineOf: (row) => line + row,
+    used: text.lastIndexOf(newline) + 1,
+  };
 }
 
 export async function* readCsv(
   source: Source,
   options: ReadOptions,
-  mark?: DecimalMark,
+  scan?: Scan,
+  onDialect?: (dialect: Dialect) => void,
 ): AsyncGenerator<RowBatch> {
   const { name } = source;
   let dialect: Dialect | undefined;
@@ -100,11 +114,12 @@ export async function* readCsv(
     const found = dialect ?? findDialect(text, options.separator);
     text = withoutSpacesBeforeQuotes(text, found);
     const batch =
-      (mark && scanBatch(text, found, { line, mark })) ??
+      (scan && scanBatch(text, found, { line, scan })) ??
       parseBatch(text, found, { name, line, atEnd: false });
     // A header alone, in a very wide file, is too little to tell the separator by.
     if (dialect || batch.rows.length >= DIALECT_ROWS || text.length > LIMITS.lineCharacters) {
       dialect = found;
+      onDialect?.(dialect);
       line += countOf(dialect.newline, text, batch.used);
       text = text.slice(batch.used);
       checkLineLength(name, { text, line });
@@ -115,15 +130,20 @@ export async function* readCsv(
     enough = 2 * text.length;
   }
   dialect ??= findDialect(text, options.separator);
+  onDialect?.(dialect);
   yield parseBatch(withoutSpacesBeforeQuotes(text, dialect), dialect, { name, line, atEnd: true });
 }
 
-export async function openCsv(source: Source, options: ReadOptions): Promise<Grid> {
+async function openSeparated(source: Source, options: ReadOptions): Promise<Grid> {
   const { name } = source;
+  let separator: string | undefined;
+  const onDialect = ({ delimiter }: Dialect): void => {
+    separator = delimiter;
+  };
   const grid = await openSheet({
     fileName: name,
     options,
-    read: (mark) => withinRowLimit(source, readCsv(source, options, mark)),
+    read: (scan) => withinRowLimit(source, readCsv(source, options, scan, onDialect)),
   });
   const lines = [...(grid.headerLine > 0 ? [grid.names] : []), ...grid.sample].map((cells) => cells.join(""));
   if (lines[0].includes("\0")) {
@@ -137,17 +157,36 @@ export async function openCsv(source: Source, options: ReadOptions): Promise<Gri
   }
   if (grid.names.length === 1)
     grid.notes.push("Only one column was found. Check --separator and the file's ending.");
-  return grid;
+  return { ...grid, separator: grid.names.length > 1 ? separator : undefined };
 }
 
-function formatRow(cells: string[]): string {
-  const line = cells.join(",");
-  // A lone blank cell is quoted, or readers would take its row for an empty line.
-  if (line === "") return '""\n';
-  // One test for a row is much quicker than the library's for each cell.
-  return `${NEEDS_QUOTES.test(cells.join("")) ? csvFormatRows([cells]) : line}\n`;
+/** Spaces part the cells only where no other separator does. */
+export async function openCsv(source: Source, options: ReadOptions): Promise<Grid> {
+  if (options.separator) return openSeparated(source, options);
+  let grid: Grid;
+  try {
+    grid = await openSeparated(source, options);
+  } catch (error) {
+    // Quoted cells between spaces look like one cell with a quote out of place.
+    const spaced = error instanceof QuoteError ? await openSpaced(source, options) : undefined;
+    if (spaced) return spaced;
+    throw error;
+  }
+  const named = grid.names.filter((name) => name.trim() !== "");
+  const isSettled = named.length !== 1 || (options.against && isNeeded(options, named[0]));
+  return (isSettled ? undefined : await openSpaced(source, options)) ?? grid;
+}
+
+export function formatCell(cell: string): string {
+  return NEEDS_QUOTES.test(cell) ? csvFormatRows([[cell]]) : cell;
+}
+
+export function formatCells(cells: string[]): string {
+  // One test for a row is much quicker than one for each cell.
+  return (NEEDS_QUOTES.test(cells.join("")) ? cells.map(formatCell) : cells).join(",");
 }
 
 export function formatCsv(rows: string[][]): string {
-  return rows.map(formatRow).join("");
+  // A lone blank cell is quoted, or readers would take its row for an empty line.
+  return rows.map((cells) => `${formatCells(cells) || '""'}\n`).join("");
 }

@@ -1,7 +1,7 @@
 import { InputError, quote } from "../core/errors.ts";
 
 export type OutputFormat = "csv" | "parquet" | "xlsx";
-export type InputFormat = OutputFormat | "arff" | "libsvm" | "jsonl";
+export type InputFormat = OutputFormat | "arff" | "libsvm" | "json";
 
 const FORMATS = new Map<string, InputFormat>([
   ["parquet", "parquet"],
@@ -12,12 +12,12 @@ const FORMATS = new Map<string, InputFormat>([
   ["libsvm", "libsvm"],
   ["svm", "libsvm"],
   ["svmlight", "libsvm"],
-  ["jsonl", "jsonl"],
-  ["ndjson", "jsonl"],
-  ["json", "jsonl"],
+  ["jsonl", "json"],
+  ["ndjson", "json"],
+  ["json", "json"],
 ]);
 const GZIP = /\.gz$/i;
-const UNREADABLE = /^(xls|xlsb|ods|numbers|zip|tar|tgz|7z|bz2|xz|zst|feather|arrow|pkl|sav|dta|rds|np[yz])$/;
+const UNREADABLE = /^(xls|xlsb|ods|numbers|tar|tgz|7z|bz2|xz|zst|feather|arrow|pkl|sav|dta|rds|np[yz])$/;
 
 function endingOf(name: string): string {
   return /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? "";
@@ -25,6 +25,10 @@ function endingOf(name: string): string {
 
 export function isGzipped(name: string): boolean {
   return GZIP.test(name);
+}
+
+export function isZip(name: string): boolean {
+  return endingOf(name) === "zip";
 }
 
 /** Any ending that names no other format is taken for separated text. */

@@ -1,5 +1,5 @@
 import type { SchemaElement } from "hyparquet";
-import type { DecimalMark } from "./source.ts";
+import type { DecimalMark } from "../core/table/table.ts";
 
 /** Text, or a number that the file stores as one. A blank is "". */
 export type Cell = string | number;
@@ -9,6 +9,8 @@ export interface RowBatch<Value extends Cell = Cell> {
   lineOf(row: number): number;
   /** True only if each cell is empty, or text with nothing but digits and a sign or point before some. */
   isBare?(): boolean;
+  /** Each row as a line of CSV, if `only` was asked for and the file has it so. */
+  lines?: string[];
 }
 
 /** What a file says of a column, besides its cells. */
@@ -20,6 +22,13 @@ export interface ColumnType {
   worksheet?: Map<string, string | boolean | Date>;
 }
 
+/** Lets a reader turn text that spells a number into that number, which is quicker than making the text. */
+export interface Scan {
+  mark: DecimalMark;
+  /** 1 for each column where it may. It then does so only if it also gives the rows' `lines`. */
+  only?: Uint8Array;
+}
+
 /** A file's table, in any format. Every row has a cell for every name. */
 export interface Grid {
   /** A column with no name, such as pandas' index or R's row names, has "". */
@@ -27,10 +36,13 @@ export interface Grid {
   types?: ColumnType[];
   /** The mark that the first rows show, or that the format fixes. */
   decimal?: DecimalMark;
+  separator?: string;
+  sheet?: string;
+  /** A row names only the columns that it fills, so a column that is blank throughout is absent. */
+  omitsBlanks?: boolean;
   /** Choices that the reader made, which a user should know of. */
   notes: string[];
-  /** Starts from the first row each time. Given a mark, it may turn text that spells a number into that number. */
-  batches(mark?: DecimalMark): AsyncIterable<RowBatch>;
+  /** Starts from the first row each time. */ batches(scan?: Scan): AsyncIterable<RowBatch>;
 }
 
 /** A table on its way to a file. */
@@ -62,4 +74,9 @@ export function textOf(cell: Cell): string {
 /** Spelt as pandas spells it, so that a level has one name in both. */
 export function booleanText(value: boolean): string {
   return value ? "True" : "False";
+}
+
+/** A cell is a slice of its batch's text, all of which it would keep alive. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
 }

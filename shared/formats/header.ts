@@ -1,8 +1,10 @@
 import { InputError, quote } from "../core/errors.ts";
 import { argmax } from "../core/numeric/arrays.ts";
+import { loosely } from "../core/table/table.ts";
 import { placeIn } from "./file-names.ts";
 import { isBlank } from "./grid.ts";
 import { plainSpelling } from "./numbers.ts";
+import type { Expectation, ReadOptions } from "./source.ts";
 
 export interface NumberedRow {
   cells: string[];
@@ -71,11 +73,26 @@ function hasRowNames(names: string[], body: NumberedRow[]): boolean {
   );
 }
 
+/** After training, the header is the row with most of the needed names. If training had none, neither has this. */
+function expectedLine(rows: NumberedRow[], { needed }: Expectation): number | undefined {
+  const wanted = new Set(needed.map(loosely));
+  const found = rows.find(
+    ({ cells }) => 2 * cells.filter((cell) => wanted.has(loosely(cell))).length > wanted.size,
+  );
+  const hadNone = needed.length > 0 && needed.every((name) => /^column\d+$/.test(name));
+  return found?.line ?? (hadNone ? 0 : undefined);
+}
+
 /** Finds the header among a file's first rows that are not blank, or takes it from `givenLine`. */
-export function findHeader(rows: NumberedRow[], fileName: string, givenLine: number | undefined): Header {
+export function findHeader(
+  rows: NumberedRow[],
+  fileName: string,
+  { header, against }: Pick<ReadOptions, "header" | "against">,
+): Header {
   if (rows.length === 0)
     throw new InputError(`${quote(fileName)} is empty. It needs a header and some rows.`);
   const width = usualWidth(rows);
+  const givenLine = header ?? (against && expectedLine(rows, against));
   if (givenLine === 0)
     return { names: Array.from({ length: width }, (_, index) => `column${index + 1}`), line: 0 };
   const position = givenLine ? rows.findIndex(({ line }) => line === givenLine) : findHeaderRow(rows);
@@ -86,7 +103,8 @@ export function findHeader(rows: NumberedRow[], fileName: string, givenLine: num
   const names = [...cells];
   const body = rows.slice(position + 1);
   while (names.length > width && isBlank(names[names.length - 1])) names.pop();
-  if (hasRowNames(names, body)) names.unshift("");
+  // Under a lone name, a second cell is likelier the rest of a number with a decimal comma.
+  if (hasRowNames(names, body) && !(against && names.length === 1)) names.unshift("");
   if (!givenLine && looksLikeData(names, body)) {
     throw new InputError(
       `${placeIn(fileName, line)} looks like data, not a header. Use --header 0 if there is none, ` +

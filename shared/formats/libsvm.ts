@@ -1,4 +1,5 @@
 import { InputError, quote } from "../core/errors.ts";
+import { namesOf } from "../core/table/table.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { checkSize } from "./limits.ts";
 import { LineError, parseLines, visitLines } from "./lines.ts";
@@ -33,14 +34,14 @@ function parseExample(text: string): Example | undefined {
 }
 
 /** No header gives the width, so the file is read once for the least and greatest index. */
-export async function openLibsvm(source: Source, { encoding, trainedOn = [] }: ReadOptions): Promise<Grid> {
+export async function openLibsvm(source: Source, { encoding, against }: ReadOptions): Promise<Grid> {
   let [first, last, rows, hasQueries] = [1, 0, 0, false];
-  for (const [, index] of trainedOn
+  for (const [, index] of namesOf(against?.schema.columns ?? [])
     .map((name) => /^feature(\d{1,5})$/.exec(name))
     .filter((found) => found !== null)) {
     [first, last] = [Math.min(first, Number(index)), Math.max(last, Number(index))];
   }
-  await visitLines(source, encoding, (text) => {
+  await visitLines(source, { encoding }, (text) => {
     const example = parseExample(text);
     if (!example) return;
     first = Math.min(first, example.indices[0] ?? first);

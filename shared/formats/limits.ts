@@ -10,7 +10,7 @@ export const LIMITS = {
   /** Different texts in a column, and their characters together. */
   levels: 1_000_000,
   levelCharacters: 64_000_000,
-  /** A gzip file may unpack to this size, or to this many times its own. */
+  /** A gzip or zip file may unpack to this size, or to this many times its own. */
   gzipBytes: 32_000_000,
   gzipRatio: 200,
   /** Parquet and xlsx keep their index at the end, so the file is held in memory. */

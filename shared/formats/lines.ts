@@ -8,6 +8,7 @@ import { readText } from "./text.ts";
 
 export interface Line {
   text: string;
+  untrimmed: string;
   line: number;
 }
 
@@ -24,18 +25,20 @@ export function atLine<Result>(fileName: string, line: () => number, work: () =>
   }
 }
 
-export function checkLineLength(fileName: string, { text, line }: Line): void {
+export function checkLineLength(fileName: string, { text, line }: Pick<Line, "text" | "line">): void {
   if (text.length <= LIMITS.lineCharacters) return;
   throw overLimit(placeIn(fileName, line), LIMITS.lineCharacters, "characters", "Is a quote left open?");
 }
 
 /** The lines that are not blank, trimmed, some at a time. */
-async function* readLines(source: Source, encoding: string | undefined): AsyncGenerator<Line[]> {
+export async function* readLines(source: Source, encoding: string | undefined): AsyncGenerator<Line[]> {
   let rest = "";
   let line = 1;
   let afterReturn = false;
   const numbered = (texts: string[]): Line[] =>
-    texts.map((text) => ({ text: text.trim(), line: line++ })).filter(({ text }) => text !== "");
+    texts
+      .map((text) => ({ text: text.trim(), untrimmed: text, line: line++ }))
+      .filter(({ text }) => text !== "");
   for await (const more of readText(source, encoding)) {
     const texts = more.slice(Number(afterReturn && more[0] === "\n")).split(/\r\n?|\n/);
     afterReturn = more.endsWith("\r");
@@ -48,13 +51,19 @@ async function* readLines(source: Source, encoding: string | undefined): AsyncGe
   yield numbered([rest]);
 }
 
+interface Splitting {
+  encoding: string | undefined;
+  /** Cuts the text into records, where those are not its lines. */
+  split?: typeof readLines;
+}
+
 /** Shows `visit` each line, until it returns true. */
 export async function visitLines(
   source: Source,
-  encoding: string | undefined,
+  { encoding, split = readLines }: Splitting,
   visit: (text: string, line: number) => boolean | undefined,
 ): Promise<void> {
-  for await (const lines of readLines(source, encoding)) {
+  for await (const lines of split(source, encoding)) {
     if (
       lines.some(({ text, line }) =>
         atLine(
@@ -71,11 +80,11 @@ export async function visitLines(
 /** A row for each line that `parse` gives one for. Batches are cut by cells, as a sparse line swells. */
 export async function* parseLines(
   source: Source,
-  { encoding, width }: { encoding: string | undefined; width: number },
+  { encoding, split = readLines, width }: Splitting & { width: number },
   parse: (text: string, line: number) => Cell[] | undefined,
 ): AsyncGenerator<RowBatch> {
   const size = rowsPerBatch(width);
-  for await (const some of readLines(source, encoding)) {
+  for await (const some of split(source, encoding)) {
     for (let start = 0; start < some.length; start += size) {
       const rows: Cell[][] = [];
       const lines: number[] = [];

@@ -1,6 +1,7 @@
 import { InputError, quote } from "../core/errors.ts";
+import type { DecimalMark } from "../core/table/table.ts";
 import { scanDecimal } from "./scan.ts";
-import type { DecimalMark } from "./source.ts";
+import { HOURS, PERCENT, splitUnit } from "./units.ts";
 
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED: Record<DecimalMark, RegExp> = {
@@ -19,17 +20,33 @@ export function parsePlainNumber(text: string): number {
   return Number.isFinite(value) ? value : Number.NaN;
 }
 
-/**
- * A number as people write them, with spaces, a decimal comma or grouped thousands, spelt as programs do;
- * or `undefined`. With no mark known a point is one, but "1,234" is no number, as it could be two.
- */
-export function plainSpelling(cell: string, mark: DecimalMark | undefined): string | undefined {
-  let text = cell.trim().replace("\u2212", "-");
+function plainDigits(digits: string, mark: DecimalMark | undefined): string | undefined {
+  let text = digits;
   if (!mark && text.includes(",") && EITHER_MARK.test(text)) return undefined;
   if (GROUPED[mark ?? "."].test(text)) text = text.replace(mark === "," ? /[^-\d,]/g : /[^-\d.]/g, "");
   if (mark === "," && text.includes(".")) return undefined;
   if (mark === ",") text = text.replace(",", ".");
   return Number.isNaN(parsePlainNumber(text)) ? undefined : text;
+}
+
+/**
+ * A number as people write them, with spaces, a decimal comma, grouped thousands or a unit, spelt as programs
+ * do; or `undefined`. With no mark known a point is one, but "1,234" is no number, as it could be two.
+ */
+export function plainSpelling(cell: string, mark: DecimalMark | undefined): string | undefined {
+  const { digits, unit, mark: implied } = splitUnit(cell);
+  if (!unit) return plainDigits(digits, mark);
+  // With a unit it is surely a number, so its own mark counts where it shows one.
+  const plain = EITHER_MARK.test(digits)
+    ? plainDigits(digits, implied ?? mark)
+    : (plainDigits(digits, ".") ?? plainDigits(digits, ","));
+  return plain && unit === PERCENT ? String(Number(`${plain}e-2`)) : plain;
+}
+
+/** The mark in a cell such as 1.234, which could be a decimal mark or group thousands. */
+export function ambiguousMark(cell: string): DecimalMark | undefined {
+  const { digits, mark } = splitUnit(cell);
+  return !mark && EITHER_MARK.test(digits) ? (digits.at(-4) as DecimalMark) : undefined;
 }
 
 export function isNumberUnderSomeMark(cell: string): boolean {
@@ -45,9 +62,10 @@ export function isCode(text: string): boolean {
 export function findDecimalMark(cells: string[]): DecimalMark | undefined {
   let lead = 0;
   for (const cell of cells) {
-    if (!/[.,]/.test(cell) || EITHER_MARK.test(cell.trim())) continue;
-    if (plainSpelling(cell, ".")) lead++;
-    else if (cell.includes(",") && plainSpelling(cell, ",")) lead--;
+    const { digits, unit } = splitUnit(cell);
+    if (!/[.,]/.test(digits) || EITHER_MARK.test(digits) || unit === HOURS) continue;
+    if (plainDigits(digits, ".")) lead++;
+    else if (digits.includes(",") && plainDigits(digits, ",")) lead--;
   }
   if (lead === 0) return undefined;
   return lead > 0 ? "." : ",";
@@ -55,8 +73,8 @@ export function findDecimalMark(cells: string[]): DecimalMark | undefined {
 
 /** One of the cells, if they run like 784, 1.787 and 4.789: no program that prints fractions would write them so. */
 export function findThousandsPoint(cells: string[]): string | undefined {
-  const pointed = cells.filter((cell) => cell.includes(".") && EITHER_MARK.test(cell.trim()));
-  const amongWholes = cells.some((cell) => /^\s*[-+]?\d{2,3}\s*$/.test(cell));
+  const pointed = cells.filter((cell) => ambiguousMark(cell) === ".");
+  const amongWholes = cells.some((cell) => /^[-+]?\d{2,3}$/.test(splitUnit(cell).digits));
   return pointed.length >= FEWEST_THOUSANDS && amongWholes ? pointed[0] : undefined;
 }
 

@@ -4,6 +4,7 @@ import { count } from "../core/wording.ts";
 import { CellRules } from "./cell-rules.ts";
 import { ColumnBuilder } from "./column-builder.ts";
 import { type Context, finishColumn } from "./column-meaning.ts";
+import { commonOrder } from "./date-cells.ts";
 import { placeIn } from "./file-names.ts";
 import type { Grid } from "./grid.ts";
 import { checkSize, LIMITS, overLimit } from "./limits.ts";
@@ -35,8 +36,8 @@ function checkLimits(
 /** Hands every row to the builders, and counts the rows. */
 async function fill(builders: ColumnBuilder[], grid: Grid, context: Context): Promise<number> {
   let rows = 0;
-  const mark = builders.some(({ asText }) => asText) ? undefined : (context.rules.decimal ?? ".");
-  for await (const batch of grid.batches(mark)) {
+  const scan = builders.some(({ asText }) => asText) ? undefined : { mark: context.rules.decimal ?? "." };
+  for await (const batch of grid.batches(scan)) {
     rows += batch.rows.length;
     checkSize(context.fileName, rows, grid.names.length);
     for (const builder of builders) {
@@ -59,26 +60,32 @@ export async function readTable(source: Source, options: ReadOptions = {}): Prom
   const grid = await openGrid(source, options);
   const { names, types } = grid;
   const rules = new CellRules(grid, options);
-  const context = { fileName: source.name, rules, types, notes: [...grid.notes] };
+  const context: Context = { fileName: source.name, rules, types, options, notes: [...grid.notes] };
   if (rules.decimal === ",") context.notes.push("Commas in numbers were read as decimal marks.");
-  const builderFor = (position: number, asText: boolean): ColumnBuilder =>
-    new ColumnBuilder({ name: names[position], position, asText }, rules);
+  const builderFor = (position: number, asText: boolean, mayBeDates: boolean): ColumnBuilder =>
+    new ColumnBuilder({ name: names[position], position, asText, mayBeDates }, rules);
 
   const builders = [...names.keys()]
     .filter((position) => names[position] !== "")
-    .map((position) =>
-      builderFor(position, rules.categorical.has(position) || types?.[position].kind === "category"),
-    );
+    .map((position) => {
+      const isCoded = rules.categorical.has(position);
+      return builderFor(
+        position,
+        isCoded || types?.[position].kind === "category",
+        !isCoded && position !== rules.target,
+      );
+    });
   const rows = await fill(builders, grid, context);
   if (rows === 0)
     throw new InputError(`${quote(source.name)} has a header but no rows. Add the rows to learn from.`);
+  context.usualOrder = commonOrder(builders.map(({ dates }) => dates));
   const columns = builders.map((builder) =>
     builder.overflowed ? undefined : finishColumn(builder, context),
   );
 
   // Among categories "1.10" is not "1.1". Such columns are rare, so they are read twice rather than all text kept.
   const mixed = [...builders.keys()].filter((column) => !columns[column] && !builders[column].overflowed);
-  for (const column of mixed) builders[column] = builderFor(builders[column].position, true);
+  for (const column of mixed) builders[column] = builderFor(builders[column].position, true, false);
   if (mixed.length > 0) {
     await fill(
       mixed.map((column) => builders[column]),
@@ -93,8 +100,14 @@ export async function readTable(source: Source, options: ReadOptions = {}): Prom
         `Column ${quote(builder.name)} has too many different texts to search, and is carried through.`,
       );
   }
+  const spelling = {
+    decimal: rules.decimal,
+    separator: grid.separator,
+    sheet: grid.sheet,
+    missing: options.missing,
+  };
   return {
-    table: { rows, columns: columns.filter((column) => column !== undefined) },
+    table: { rows, columns: columns.filter((column) => column !== undefined), spelling },
     notes: shortened(context.notes),
   };
 }

@@ -1,93 +1,118 @@
-import { quote } from "../core/errors.ts";
-import { CellRules } from "./cell-rules.ts";
-import { formatCsv } from "./csv.ts";
+import { formatCell, formatCells, formatCsv } from "./csv.ts";
 import type { OutputFormat } from "./file-names.ts";
-import { EMPTY_TEXT, type Output } from "./grid.ts";
-import { atLine, LineError } from "./lines.ts";
-import { isNumberUnderSomeMark, parsePlainNumber } from "./numbers.ts";
-import { openGrid } from "./open-grid.ts";
-import type { ReadOptions, Source } from "./source.ts";
-import { tidyBatches } from "./tidy.ts";
+import type { Cell, RowBatch } from "./grid.ts";
+import { EMPTY_TEXT, textOf } from "./grid.ts";
+import type { LaterTable } from "./schema/later-table.ts";
+import { spellerFor } from "./schema/spelling.ts";
+import { writeTable } from "./write-table.ts";
 
 /** How a table's rows turn into the output's. Numbers come and go with a decimal point, and blanks as "". */
 export interface Rewrite {
   names: string[];
-  /** Names that the source has too, but whose cells are all new, so that its types do not apply. */
-  computed?: string[];
-  /** The only positions whose cells it uses, where that is known. Others are then left as they were spelt. */
-  reads?: number[];
+  /** For each name, the position of the source's column whose type it keeps, or -1 if its cells are all new. */
+  sources: number[];
+  /** Sees each batch before its cells are spelt for the output. `first` is its first row's number. */
+  begin?(batch: RowBatch, first: number): void;
   /** The output rows for one row of the source. */
   rowsFor(cells: string[], row: number): string[][];
 }
 
-/** A source's cell as a number, or NaN for a missing value. A word ends the rewrite with its line named. */
-export type ToNumber = (cell: string) => number;
+export function unchangedRows(names: string[]): Rewrite {
+  return { names, sources: [...names.keys()], rowsFor: (cells) => [cells] };
+}
 
-function numberBy(rules: CellRules): ToNumber {
-  return (cell) => {
-    const plain = parsePlainNumber(cell);
-    if (!Number.isNaN(plain)) return plain;
-    if (rules.kindOf(cell) !== "word") return rules.number(cell);
-    const remedy = isNumberUnderSomeMark(cell)
-      ? "name its mark with --decimal"
-      : "count it as blank with --missing";
-    throw new LineError(`has ${quote(cell)} where a number is needed. Repair it, or ${remedy}.`);
+/** `second` sees the rows that `first` makes, and numbers them afresh. */
+export function chainRewrites(first: Rewrite, second: Rewrite): Rewrite {
+  let next = 0;
+  return {
+    names: second.names,
+    sources: second.sources.map((position) => first.sources[position] ?? -1),
+    begin(batch, row) {
+      first.begin?.(batch, row);
+      second.begin?.(batch, row);
+    },
+    rowsFor: (cells, row) => first.rowsFor(cells, row).flatMap((each) => second.rowsFor(each, next++)),
   };
 }
 
-async function* writeCsv({ names, types, batches }: Output): AsyncGenerator<string> {
-  const fromParquet = types.some((type) => type?.parquet);
-  yield formatCsv([names]);
-  for await (const rows of batches) {
-    yield formatCsv(
-      fromParquet ? rows.map((cells) => cells.map((cell) => (cell === EMPTY_TEXT ? "" : cell))) : rows,
-    );
-  }
+/** A column of the table that has one of the added names is kept, under another name. */
+export function makeRoom(names: string[], added: string[]): string[] {
+  const [wanted, taken] = [new Set(added), new Set([...names, ...added])];
+  return names.map((name) => {
+    let free = name;
+    while (wanted.has(name) && taken.has(free)) free += " (input)";
+    taken.add(free);
+    return free;
+  });
 }
 
-/** Streams the source again, so that kept cells keep their values exactly. */
-export function rewriteTable(
-  source: Source,
-  options: ReadOptions,
-  plan: (names: string[], toNumber: ToNumber) => Rewrite,
-): AsyncGenerator<string>;
-export function rewriteTable(
-  source: Source,
-  options: ReadOptions,
-  plan: (names: string[], toNumber: ToNumber) => Rewrite,
-  format: OutputFormat,
-): AsyncGenerator<string | Uint8Array>;
-export async function* rewriteTable(
-  source: Source,
-  options: ReadOptions,
-  plan: (names: string[], toNumber: ToNumber) => Rewrite,
-  format: OutputFormat = "csv",
-): AsyncGenerator<string | Uint8Array> {
-  const grid = await openGrid(source, options);
-  const rules = new CellRules(grid, options);
-  const { names, computed = [], reads, rowsFor } = plan(grid.names, numberBy(rules));
+/** Adds columns at the end. */
+export function appending(names: string[], added: string[], cellsOf: (row: number) => string[]): Rewrite {
+  return {
+    names: [...makeRoom(names, added), ...added],
+    sources: [...names.keys(), ...added.map(() => -1)],
+    rowsFor: (cells, row) => [cells.concat(cellsOf(row))],
+  };
+}
 
+/** Streams the source, so that kept cells keep their values exactly. */
+export async function* rewriteTable(
+  table: LaterTable,
+  rewrite: Rewrite,
+  format: OutputFormat,
+): AsyncGenerator<string | Uint8Array> {
+  const { grid } = table;
+  const { names, sources } = rewrite;
+  const spell = await spellerFor(
+    table,
+    sources.filter((position) => position >= 0),
+  );
   async function* batches(): AsyncGenerator<string[][]> {
     let next = 0;
-    for await (const { rows, lineOf } of tidyBatches(grid, rules, reads)) {
-      yield rows.flatMap((cells, row) =>
-        atLine(
-          source.name,
-          () => lineOf(row),
-          () => rowsFor(cells, next++),
-        ),
-      );
+    for await (const batch of grid.batches()) {
+      rewrite.begin?.(batch, next);
+      yield spell(batch).flatMap((cells) => rewrite.rowsFor(cells, next++));
     }
   }
-  const typesByName = new Map(grid.names.map((name, column) => [name, grid.types?.[column]]));
-  for (const name of computed) typesByName.delete(name);
-  const output = { names, types: names.map((name) => typesByName.get(name)), batches: batches() };
-  if (format === "csv") yield* writeCsv(output);
-  else if (format === "parquet") yield* (await import("./parquet/write.ts")).writeParquet(output);
-  else yield await (await import("./xlsx/write.ts")).writeXlsx(output);
+  yield* writeTable(
+    { names, types: sources.map((position) => grid.types?.[position]), batches: batches() },
+    format,
+  );
 }
 
-export function keepColumns(names: string[], positions: number[]): Rewrite {
-  const pick = (cells: string[]): string[] => positions.map((position) => cells[position]);
-  return { names: pick(names), reads: positions, rowsFor: (cells) => [pick(cells)] };
+/** Columns that are computed from each batch. `cellsFor` gives a list of cells for each of them. */
+export interface Addition {
+  names: string[];
+  cellsFor(batch: RowBatch): string[][];
+}
+
+/** The rewrite's rows, each followed by the added cells. It must make one row of each. */
+export function withAddition(rewrite: Rewrite, { names, cellsFor }: Addition): Rewrite {
+  let [columns, start]: [string[][], number] = [[], 0];
+  return chainRewrites(rewrite, {
+    ...appending(rewrite.names, names, (row) => columns.map((cells) => cells[row - start])),
+    begin(batch, first) {
+      [columns, start] = [cellsFor(batch), first];
+    },
+  });
+}
+
+/** The table's cells as they were written, and then the added ones. Lines of CSV are copied whole where they can be. */
+export async function* appendToCsv(
+  { grid, reader }: LaterTable,
+  { names, cellsFor }: Addition,
+): AsyncGenerator<string> {
+  const textIn = (cell: Cell): string => (cell === EMPTY_TEXT ? "" : textOf(cell));
+  yield formatCsv([[...makeRoom(grid.names, names), ...names]]);
+  for await (const batch of grid.batches({ mark: ".", only: reader.numberColumns })) {
+    const columns = cellsFor(batch);
+    const lines = batch.lines ?? batch.rows.map((cells) => formatCells(cells.map(textIn)));
+    let text = "";
+    for (let row = 0; row < lines.length; row++) {
+      text += lines[row];
+      for (const cells of columns) text += `,${formatCell(cells[row])}`;
+      text += "\n";
+    }
+    yield text;
+  }
 }

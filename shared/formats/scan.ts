@@ -1,5 +1,5 @@
-import type { Cell } from "./grid.ts";
-import type { DecimalMark } from "./source.ts";
+import type { DecimalMark } from "../core/table/table.ts";
+import type { Cell, RowBatch, Scan } from "./grid.ts";
 
 export interface Dialect {
   delimiter: string;
@@ -74,10 +74,15 @@ export function scanDecimal(text: string, mark: DecimalMark): number {
  * The whole lines of a text that has no quotes, with such cells as numbers. Making a string of each first,
  * as a CSV parser must, would double the time that a numeric file takes.
  */
-export function scanRows(text: string, { delimiter, newline }: Dialect, mark: DecimalMark): Cell[][] {
+export function scanRows(
+  text: string,
+  { delimiter, newline }: Dialect,
+  { mark, only }: Scan,
+): Pick<RowBatch, "rows" | "lines"> {
   const separator = delimiter.charCodeAt(0);
   const markCode = mark.charCodeAt(0);
   const rows: Cell[][] = [];
+  const lines: string[] | undefined = only && [];
   for (
     let from = 0, next = text.indexOf(newline);
     next >= 0;
@@ -85,9 +90,11 @@ export function scanRows(text: string, { delimiter, newline }: Dialect, mark: De
   ) {
     const end = next > from && text[next - 1] === "\r" ? next - 1 : next;
     const cells: Cell[] = [];
+    lines?.push(text.slice(from, end));
     for (; from <= end; from = stop + 1) {
       const value = scanFrom(text, from, markCode);
-      if (!Number.isNaN(value) && (stop === end || text.charCodeAt(stop) === separator)) cells.push(value);
+      const isNumber = !Number.isNaN(value) && (stop === end || text.charCodeAt(stop) === separator);
+      if (isNumber && (!only || only[cells.length] === 1)) cells.push(value);
       else {
         while (stop < end && text.charCodeAt(stop) !== separator) stop++;
         cells.push(text.slice(from, stop));
@@ -95,5 +102,5 @@ export function scanRows(text: string, { delimiter, newline }: Dialect, mark: De
     }
     rows.push(cells);
   }
-  return rows;
+  return { rows, lines };
 }

@@ -2,11 +2,12 @@ import { InputError, quote } from "../core/errors.ts";
 import { loosely } from "../core/table/table.ts";
 import { count } from "../core/wording.ts";
 import { placeIn } from "./file-names.ts";
+import type { Scan } from "./grid.ts";
 import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts";
 import { findHeader, type Header } from "./header.ts";
 import { checkSize } from "./limits.ts";
 import { findDecimalMark, findThousandsPoint, markInDoubt } from "./numbers.ts";
-import type { DecimalMark, ReadOptions } from "./source.ts";
+import type { Expectation, ReadOptions } from "./source.ts";
 
 const SAMPLE_ROWS = 100;
 /** Wide rows end the sample sooner. */
@@ -18,9 +19,9 @@ const TOTALS = /^\s*((grand )?totals?|sum)\s*:?\s*$/i;
 /** Rows as a person laid them out, in separated text or a worksheet. */
 export interface Sheet {
   fileName: string;
-  options: Pick<ReadOptions, "header" | "decimal" | "categorical">;
+  options: Pick<ReadOptions, "header" | "decimal" | "categorical" | "target" | "against">;
   /** Starts from the top each time. */
-  read(mark?: DecimalMark): AsyncIterable<RowBatch> | Iterable<RowBatch>;
+  read(scan?: Scan): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
 
 interface SampleRow {
@@ -58,27 +59,36 @@ function squareOff(cells: Cell[], width: number, place: () => string): void {
 }
 
 async function* bodyOf(
-  { fileName, read }: Sheet,
+  { fileName, read, options }: Sheet,
   { names, line }: Header,
-  mark?: DecimalMark,
+  scan?: Scan,
 ): AsyncGenerator<RowBatch> {
   let pastHeader = false;
   let totals: { line: number; isLast: boolean } | undefined;
-  for await (const { rows, lineOf, isBare } of read(mark)) {
+  for await (const { rows, lineOf, isBare, lines } of read(scan)) {
     const kept: number[] = [];
     for (let row = 0; row < rows.length; row++) {
       const cells = rows[row];
       pastHeader ||= lineOf(row) > line;
       const first = cells.find((cell) => !isBlank(cell));
       if (!pastHeader || first === undefined) continue;
-      if (cells.length !== names.length) squareOff(cells, names.length, () => placeIn(fileName, lineOf(row)));
+      if (cells.length !== names.length) {
+        squareOff(cells, names.length, () => placeIn(fileName, lineOf(row)));
+        if (lines) lines[row] = lines[row].split(",", names.length).join(",");
+      }
       if (totals) totals.isLast = false;
       else if (typeof first === "string" && TOTALS.test(first)) totals = { line: lineOf(row), isLast: true };
       kept.push(row);
     }
-    yield { rows: kept.map((row) => rows[row]), lineOf: (row) => lineOf(kept[row]), isBare };
+    yield {
+      rows: kept.map((row) => rows[row]),
+      lineOf: (row) => lineOf(kept[row]),
+      isBare,
+      lines: lines && kept.map((row) => lines[row]),
+    };
   }
-  if (totals?.isLast) {
+  // Totals would spoil learning and scoring. Among rows to predict, they harm no other.
+  if (totals?.isLast && (!options.against || options.target !== undefined)) {
     throw new InputError(
       `${placeIn(fileName, totals.line)} looks like a row of totals. Remove it, or move it up if it is data.`,
     );
@@ -100,11 +110,22 @@ function checkPoints(
   }
 }
 
+/** After training, only the numbers that are used can show the file's decimal mark. */
+function numberCells(rows: Cell[][], names: string[], { schema, needed }: Expectation): Cell[][] {
+  const used = new Set(needed);
+  const numbers = new Set(
+    schema.columns
+      .filter(({ name, type }) => type === "number" && used.has(name))
+      .map(({ name }) => loosely(name)),
+  );
+  return rows.map((cells) => cells.filter((_, column) => numbers.has(loosely(names[column] ?? ""))));
+}
+
 /** Finds the table: below any title, and without blank rows. */
 export async function openSheet(sheet: Sheet): Promise<Grid & { headerLine: number; sample: Cell[][] }> {
   const rows = await sampleOf(sheet);
   const asText = rows.map(({ cells, line }) => ({ cells: cells.map(textOf), line }));
-  const header = findHeader(asText, sheet.fileName, sheet.options.header);
+  const header = findHeader(asText, sheet.fileName, sheet.options);
   const { names } = header;
   const [below] = asText.filter(({ line }) => line > header.line);
   const isRuled = names.length > 1 && below?.cells.every((cell) => RULE.test(cell));
@@ -114,8 +135,12 @@ export async function openSheet(sheet: Sheet): Promise<Grid & { headerLine: numb
   // A separator that ends each line makes no column.
   while (names.at(-1)?.trim() === "" && sample.every((cells) => isBlank(cells[names.length - 1] ?? "")))
     names.pop();
-  const decimal = findDecimalMark(sample.flatMap(textsAmong));
-  if (!decimal && !sheet.options.decimal) checkPoints(sheet, names, body);
+  const { against } = sheet.options;
+  const isSettled = against && !against.schema.partial;
+  const decimal = findDecimalMark(
+    (isSettled ? numberCells(sample, names, against) : sample).flatMap(textsAmong),
+  );
+  if (!decimal && !sheet.options.decimal && !isSettled) checkPoints(sheet, names, body);
   return {
     names,
     decimal,
@@ -123,7 +148,7 @@ export async function openSheet(sheet: Sheet): Promise<Grid & { headerLine: numb
       rows[0].line < header.line && `The header is on line ${header.line}; the text above it was skipped.`,
       isRuled && `Line ${headerLine} has only dashes, and was skipped.`,
     ].filter((note) => typeof note === "string"),
-    batches: (mark) => bodyOf(sheet, { names, line: headerLine }, mark),
+    batches: (scan) => bodyOf(sheet, { names, line: headerLine }, scan),
     headerLine,
     sample,
   };

@@ -1,3 +1,7 @@
+import type { Schema } from "../core/table/schema.ts";
+import type { DateOrder, DecimalMark } from "../core/table/table.ts";
+import { loosely } from "../core/table/table.ts";
+
 /** A file, wherever it lives. It can be read more than once. */
 export interface Source {
   /** For messages; its ending names the format. */
@@ -10,15 +14,27 @@ export interface ReadOptions {
   categorical?: string[];
   missing?: string[];
   separator?: string;
-  decimal?: "." | ",";
+  decimal?: DecimalMark;
+  dateOrder?: DateOrder;
   encoding?: string;
   /** The header's line, counted from 1; 0 when there is none. */
   header?: number;
   sheet?: string;
   /** In this column, if there is one, "NA" and its like are blanks even among words. */
   target?: string;
-  /** The training table's columns. A sparse file has them even where none of its rows does. */
-  trainedOn?: string[];
+  /** Columns that nothing is learnt from. A doubt about their cells is no reason to refuse the file. */
+  ignore?: string[];
+  /** For a table that is read after training. */
+  against?: Expectation;
 }
 
-export type DecimalMark = "." | ",";
+export interface Expectation {
+  schema: Schema;
+  /** The columns that are used. No fault in another may stop the reading. */
+  needed: string[];
+}
+
+/** Whether a fault in this column matters. In training, every column does. */
+export function isNeeded({ against }: Pick<ReadOptions, "against">, name: string): boolean {
+  return against?.needed.some((needed) => loosely(needed) === loosely(name.normalize())) ?? true;
+}

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
+import type { Searches } from "../core/chain/task-search.ts";
 import { encode } from "../core/codec.ts";
 import type { Design } from "../core/experiment/layout.ts";
 import type { Settings } from "../core/settings.ts";
+import { loadSearches } from "../tasks/load-searches.ts";
 
 /** A task, or a chain of tasks, on one table. Tables are named in the store by their digests. */
 export interface JobCell {
@@ -19,8 +21,8 @@ export interface Job {
   plugins: PluginMark[];
 }
 
-export function designOf({ steps, test }: JobCell): Design {
-  return { steps, tested: test !== undefined };
+export function designOf({ steps, test }: JobCell, searches: Searches): Design {
+  return { steps, searches, tested: test !== undefined };
 }
 
 export function sha256(bytes: Uint8Array): string {
@@ -35,4 +37,8 @@ export function digestOf(value: unknown): string {
 export interface PluginMark {
   name: string;
   digest: string;
+}
+
+export function searchesOf({ cells }: Job): Promise<Searches> {
+  return loadSearches(cells.flatMap(({ steps }) => steps.map(({ task }) => task)));
 }

@@ -1,10 +1,11 @@
 import pMap from "p-map";
+import type { Searches } from "../core/chain/task-search.ts";
 import { InputError, quote } from "../core/errors.ts";
 import { Experiment } from "../core/experiment/experiment.ts";
 import type { Outcome, Unit } from "../core/methods/method.ts";
 import type { Table } from "../core/table/table.ts";
 import { VERSION } from "../core/version.ts";
-import { designOf, type Job } from "./job.ts";
+import { designOf, type Job, searchesOf } from "./job.ts";
 import { JOB_KEY, outcomeKey, tableKey } from "./keys.ts";
 import { missingPlugin } from "./plugins.ts";
 import { load, REQUESTS_AT_ONCE, type Store } from "./store.ts";
@@ -16,13 +17,14 @@ export class OpenJob {
   readonly store: Store;
   readonly job: Job;
   readonly units: Units;
+  private readonly searches: Searches;
   /** Seconds after which a generation counts as stuck. A host may change it. */
   timeLimit: number | undefined;
   private table?: { digest: string; value: Promise<Table> };
   private latestCell?: { cell: number; experiment: Experiment };
   private latestUnit?: { number: number; unit: Unit };
 
-  constructor(store: Store, job: Job) {
+  constructor(store: Store, job: Job, searches: Searches) {
     if (job.release !== VERSION) {
       throw new InputError(
         `This job was started by evoprep ${job.release}, but this is ${VERSION}. Start it afresh.`,
@@ -34,11 +36,13 @@ export class OpenJob {
     this.timeLimit = job.plugins.length > 0 ? DEFAULT_TIME_LIMIT : undefined;
     this.store = store;
     this.job = job;
-    this.units = new Units(job);
+    this.units = new Units(job, searches);
+    this.searches = searches;
   }
 
   static async from(store: Store): Promise<OpenJob> {
-    return new OpenJob(store, await load<Job>(store, JOB_KEY));
+    const job = await load<Job>(store, JOB_KEY);
+    return new OpenJob(store, job, await searchesOf(job));
   }
 
   /** Saves loading a table that the caller already holds. */
@@ -70,7 +74,7 @@ export class OpenJob {
       throw error;
     });
     const testTable = test === undefined ? undefined : await load<Table>(this.store, tableKey(test));
-    const experiment = new Experiment(designOf(this.job.cells[cell]), table, testTable);
+    const experiment = new Experiment(designOf(this.job.cells[cell], this.searches), table, testTable);
     this.latestCell = { cell, experiment };
     return experiment;
   }

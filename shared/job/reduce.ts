@@ -1,11 +1,13 @@
 import type { Finding } from "../core/chain/task-search.ts";
 import type { Outcome } from "../core/methods/method.ts";
 import { range } from "../core/numeric/arrays.ts";
+import type { Table } from "../core/table/table.ts";
 import type { Check } from "../core/verdict/check.ts";
 import { digestOf } from "./job.ts";
 import type { OpenJob } from "./open-job.ts";
 
 export interface Reduction {
+  table: Table;
   /** One for each step. */
   findings: Finding[];
   checks: Check[];
@@ -33,5 +35,5 @@ export async function reduce(job: OpenJob, cell: number): Promise<Reduction> {
   const digest = digestOf(
     findings.map(({ answer, score, outcomes }) => [answer, score, outcomes.flat().map(courseOf)]),
   );
-  return { findings, checks, outcomes: byStage.flat(), digest };
+  return { table: experiment.table, findings, checks, outcomes: byStage.flat(), digest };
 }

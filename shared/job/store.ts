@@ -1,5 +1,6 @@
-import { decode, encode } from "../core/codec.ts";
+import { encode } from "../core/codec.ts";
 import { messageOf } from "../core/errors.ts";
+import { seal, unseal } from "./checksum.ts";
 
 export const REQUESTS_AT_ONCE = 32;
 
@@ -22,11 +23,11 @@ export async function load<Value>(store: Store, key: string): Promise<Value> {
     throw new StoreError(`The job's working file ${key} cannot be read: ${messageOf(cause)}`, { cause });
   });
   if (!bytes) throw new StoreError(`The job's working file ${key} is missing.`);
-  return decode(bytes, `The job's working file ${key}`);
+  return unseal(bytes, `The job's working file ${key}`);
 }
 
 export function save(store: Store, key: string, value: unknown): Promise<void> {
-  return store.put(key, encode(value));
+  return store.put(key, seal(encode(value)));
 }
 
 export function memoryStore(): Store {

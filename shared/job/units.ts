@@ -1,3 +1,4 @@
+import type { Searches } from "../core/chain/task-search.ts";
 import { stagesOf } from "../core/experiment/layout.ts";
 import { designOf, type Job } from "./job.ts";
 
@@ -19,8 +20,8 @@ export class Units {
   readonly ofCell: Span[][];
   readonly count: number;
 
-  constructor({ cells }: Job) {
-    const stages = cells.map((cell) => stagesOf(designOf(cell)));
+  constructor({ cells }: Job, searches: Searches) {
+    const stages = cells.map((cell) => stagesOf(designOf(cell, searches)));
     this.ofCell = cells.map(() => []);
     let start = 0;
     for (let stage = 0; stages.some((own) => stage < own.length); stage++) {

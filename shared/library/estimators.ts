@@ -1,105 +1,75 @@
+import type { Recipe } from "../core/chain/recipe.ts";
 import type { Finding } from "../core/chain/task-search.ts";
-import { InputError } from "../core/errors.ts";
-import type { Sample, SamplingSettings } from "../core/resampling/sample.ts";
-import type { Settings } from "../core/settings.ts";
-import { findColumns } from "../formats/columns.ts";
-import { taskRequest } from "../job/ingest/request.ts";
-import { resolveRequest } from "../job/ingest/resolve.ts";
-import type { Watching } from "../local/drive.ts";
-import { usePlugins } from "../local/plugins.ts";
-import { runTable } from "../local/run-table.ts";
-import { readSchema } from "../options/reading.ts";
-import {
-  type HostOptions,
-  hostSchema,
-  type ProblemOptions,
-  problemSchema,
-  type StepOptions,
-  stepSchemaOf,
-} from "../options/schemas.ts";
-import { parseOptions } from "../options/validation.ts";
-import { keptColumns } from "../results/apply.ts";
-import { type Recipe, recipeOf } from "../results/recipe.ts";
-import { type Result, resultOf } from "../results/result.ts";
-import { childrenByRow, mixedCells } from "../tasks/sample/index.ts";
+import type { Sample } from "../core/resampling/sample.ts";
+import { nearer, outputRows } from "../core/resampling/sample.ts";
+import type { Request } from "../job/ingest/request.ts";
+import type { Reduction } from "../job/reduce.ts";
+import { pickOptions } from "../options/schemas.ts";
+import { featuresUsed, recipeOf } from "../results/recipe.ts";
+import type { Result } from "../results/result.ts";
+import { resultOf } from "../results/result.ts";
+import type { StepOptions, TaskName } from "../tasks/registry.ts";
+import { stepSchemaOf } from "../tasks/registry.ts";
+import { mixedColumns } from "../tasks/sample/output.ts";
 import { finalWeights } from "../tasks/weight/index.ts";
-import type { Weighting } from "../tasks/weight/search/weighting.ts";
-import { type Cell, type Cells, type Data, type Frame, frameOf } from "./frame.ts";
-import { toTable } from "./to-table.ts";
+import type { Cell, Cells, Data, Frame } from "./frame.ts";
+import { frameOf } from "./frame.ts";
+import { readerFor } from "./reading.ts";
+import type { ChainOptions } from "./search.ts";
+import { chainSchema, checkOptions, notFitted, searchFrame } from "./search.ts";
 
 /** What the data means. Given with the data, these override the estimator's own. */
-export interface DataOptions extends Pick<ProblemOptions, "problem"> {
-  categorical?: string[];
-}
+export type DataOptions = Pick<ChainOptions, "problem" | "categorical">;
 
-export type EstimatorOptions = DataOptions &
-  ProblemOptions &
-  StepOptions &
-  HostOptions &
-  Watching & { plugins?: string[] };
+export type EstimatorOptions<Name extends TaskName = TaskName> = ChainOptions & StepOptions<Name>;
 
-export function notFitted(): InputError {
-  return new InputError("Nothing has been fitted yet. Fit first, and await it.");
-}
+export abstract class TaskEstimator<Name extends TaskName> {
+  readonly task: Name;
+  readonly options: EstimatorOptions<Name>;
+  private state?: { result: Result; recipe: Recipe };
 
-/** Columns that have only positions for names could be mismatched without a sign. */
-export function checkWidth({ names, positional }: Frame, fittedWidth: number): void {
-  if (positional && names.length !== fittedWidth) {
-    throw new InputError(
-      `The rows have ${names.length} cells, but those that were fitted had ${fittedWidth}.`,
-    );
-  }
-}
-
-export abstract class Estimator<Options extends Settings, Answer> {
-  readonly options: EstimatorOptions;
-  private readonly task: string;
-  private state?: { result: Result; recipe: Recipe; width: number };
-
-  constructor(task: string, { onProgress, signal, plugins, ...options }: EstimatorOptions = {}) {
-    usePlugins(plugins);
-    const own = { ...problemSchema.shape, ...hostSchema.shape, categorical: readSchema.shape.categorical };
+  constructor(task: Name, options = {} as EstimatorOptions<Name>) {
     this.task = task;
-    this.options = { ...parseOptions(stepSchemaOf(task).extend(own), options), onProgress, signal };
+    this.options = checkOptions(stepSchemaOf(task).extend(chainSchema.shape), options);
   }
 
   /** What result.json holds. */
   get result(): Result {
-    return this.fitted.result;
+    if (!this.state) throw notFitted();
+    return this.state.result;
   }
 
   /** What recipe.json holds. */
   get recipe(): Recipe {
-    return this.fitted.recipe;
-  }
-
-  protected get fitted(): { result: Result; recipe: Recipe; width: number } {
     if (!this.state) throw notFitted();
-    return this.state;
+    return this.state.recipe;
   }
 
-  protected async search(
-    frame: Frame,
-    targets: Cells,
-    about?: DataOptions,
-  ): Promise<Finding<Options, Answer>> {
-    const { onProgress, signal, ...options } = { ...this.options, ...about };
-    const { table, target } = toTable(frame, targets, options.categorical);
-    const { steps } = resolveRequest(table, taskRequest(this.task, { ...options, target }));
-    const reduction = await runTable(table, steps, { ...options, onProgress, signal });
-    this.state = { result: resultOf(reduction), recipe: recipeOf(reduction), width: frame.names.length };
-    return reduction.findings[0] as Finding<Options, Answer>;
+  /** Its own options, as one of a chain's steps. */
+  get step(): Request["steps"][number] {
+    return { ...pickOptions(stepSchemaOf(this.task), this.options), task: this.task };
+  }
+
+  /** Takes the outcome of a chain whose first `steps` steps end with this one. */
+  adopt(reduction: Reduction, steps: number, result = resultOf(reduction)): void {
+    this.state = { result, recipe: recipeOf(reduction, steps) };
+  }
+
+  protected async search(frame: Frame, targets: Cells, about?: DataOptions): Promise<Finding> {
+    const reduction = await searchFrame(frame, targets, [this.step], { ...this.options, ...about });
+    this.adopt(reduction, 1);
+    return reduction.findings[0];
   }
 }
 
-export class EvoFeatureSelection extends Estimator<Settings, unknown> {
-  constructor(options?: EstimatorOptions) {
+export class EvoFeatureSelection extends TaskEstimator<"select"> {
+  constructor(options?: EstimatorOptions<"select">) {
     super("select", options);
   }
 
   /** The names of the kept columns. */
   get columns(): string[] {
-    return keptColumns(this.recipe);
+    return featuresUsed(this.recipe);
   }
 
   async fit(data: Data, targets: Cells, about?: DataOptions): Promise<this> {
@@ -108,9 +78,12 @@ export class EvoFeatureSelection extends Estimator<Settings, unknown> {
   }
 
   transform<Shape extends Data>(data: Shape): Shape {
+    const { columns } = this;
     const frame = frameOf(data);
-    checkWidth(frame, this.fitted.width);
-    return frame.withColumns(findColumns(frame.names, this.columns, "The data")) as Shape;
+    const { names } = readerFor(frame, this.recipe, columns);
+    return frame.withColumns(
+      columns.map((name) => names.indexOf(name)).filter((position) => position >= 0),
+    ) as Shape;
   }
 
   async fitTransform<Shape extends Data>(data: Shape, targets: Cells, about?: DataOptions): Promise<Shape> {
@@ -127,8 +100,8 @@ export interface Resampled<Shape> {
   mixedWith: (number | null)[];
 }
 
-export class EvoSampling extends Estimator<SamplingSettings, Sample> {
-  constructor(options?: EstimatorOptions) {
+export class EvoSampling extends TaskEstimator<"sample"> {
+  constructor(options?: EstimatorOptions<"sample">) {
     super("sample", options);
   }
 
@@ -139,38 +112,29 @@ export class EvoSampling extends Estimator<SamplingSettings, Sample> {
   ): Promise<Resampled<Shape>> {
     const frame = frameOf(data);
     const finding = await this.search(frame, targets, about);
-    const { counts, synthetic } = finding.answer;
-    const rows = childrenByRow(finding.answer).flatMap((children, origin) =>
-      [...Array(counts[origin]).fill(undefined), ...children].map((child?: number) => ({
-        origin,
-        mixedWith: child === undefined ? null : (synthetic?.neighbours[child] ?? null),
-        mixed: child === undefined ? undefined : mixedCells(finding, child),
-      })),
-    );
-    const cellsOf = (name: string, cells: Cells, isCategory: boolean): Cell[] =>
-      rows.map(({ origin, mixedWith, mixed }) => {
-        if (!mixed?.has(name) || mixedWith === null) return cells[origin];
-        if (!isCategory) return mixed.get(name);
+    const sample = finding.answer as Sample;
+    const { origins, children } = outputRows(sample);
+    const { neighbours = [], gaps = [] } = sample.synthetic ?? {};
+    const mixed = new Map(mixedColumns(finding.fitted().training).map((column) => [column.name, column]));
+    const cellsOf = (name: string, cells: Cells): Cell[] =>
+      Array.from(origins, (origin, row) => {
+        const [column, child] = [mixed.get(name), children[row]];
+        if (!column || child < 0) return cells[origin];
         // A level is text, while the user's own cell may be a number or a boolean.
-        return String(cells[origin] ?? "") === (mixed.get(name) ?? "") ? cells[origin] : cells[mixedWith];
+        if (column.type === "category") return cells[nearer(origin, neighbours[child], gaps[child])];
+        return Number.isNaN(column.values[row]) ? null : column.values[row];
       });
-    const categories = new Set(
-      finding.dataset.features.filter(({ type }) => type === "category").map(({ name }) => name),
-    );
-    const columns = frame.names.map((name, position) =>
-      cellsOf(name, frame.column(position), categories.has(name)),
-    );
     return {
-      data: frame.from(columns) as Shape,
-      targets: cellsOf(finding.dataset.target.name, targets, false),
-      origins: rows.map(({ origin }) => origin),
-      mixedWith: rows.map(({ mixedWith }) => mixedWith),
+      data: frame.from(frame.names.map((name, position) => cellsOf(name, frame.column(position)))) as Shape,
+      targets: cellsOf(finding.dataset.target.name, targets),
+      origins: [...origins],
+      mixedWith: Array.from(children, (child) => neighbours[child] ?? null),
     };
   }
 }
 
-export class EvoWeighting extends Estimator<Settings, Weighting> {
-  constructor(options?: EstimatorOptions) {
+export class EvoWeighting extends TaskEstimator<"weight"> {
+  constructor(options?: EstimatorOptions<"weight">) {
     super("weight", options);
   }
 

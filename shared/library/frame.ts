@@ -1,7 +1,7 @@
 import { InputError, quote } from "../core/errors.ts";
 
-/** `null`, `undefined`, NaN and "" are blanks. Any text or boolean makes its column categorical. */
-export type Cell = number | bigint | string | boolean | null | undefined;
+/** `null`, `undefined`, NaN and "" are blanks.  */
+export type Cell = number | bigint | string | boolean | Date | null | undefined;
 export type Cells = ArrayLike<Cell> & Iterable<Cell>;
 
 /** Rows as arrays, rows as records, or named columns. */
@@ -13,6 +13,8 @@ export interface Frame {
   names: string[];
   /** Arrays' columns are named by position: "0", "1" and so on. */
   positional?: boolean;
+  /** A record may leave out its blanks. */
+  omitsBlanks?: boolean;
   column(position: number): Cells;
   withColumns(positions: number[]): Data;
   /** New cells for every column. */
@@ -56,6 +58,7 @@ function recordsFrame(records: readonly Record<string, Cell>[]): Frame {
     Object.hasOwn(record, name) ? record[name] : undefined;
   return {
     rows: records.length,
+    omitsBlanks: true,
     names,
     column: (position) => records.map((record) => cellOf(record, names[position])),
     withColumns: (positions) =>

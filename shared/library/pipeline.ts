@@ -1,134 +1,104 @@
-import * as z from "zod";
 import { InputError } from "../core/errors.ts";
-import type { Predictions } from "../core/learners/learner.ts";
-import { prepareModel } from "../core/methods/scoring.ts";
-import { gather, range } from "../core/numeric/arrays.ts";
-import type { ModelSettings } from "../core/settings.ts";
-import { type Dataset, toDataset } from "../core/table/dataset.ts";
-import { namesOf } from "../core/table/table.ts";
-import { findColumns } from "../formats/columns.ts";
 import { DEFAULT_MODEL } from "../job/ingest/resolve.ts";
-import { readSchema } from "../options/reading.ts";
-import { problemSchema } from "../options/schemas.ts";
-import { checkTakesWeights, resolveModel } from "../options/suitability.ts";
-import { parseOptions } from "../options/validation.ts";
-import {
-  checkWidth,
-  type DataOptions,
-  EvoFeatureSelection,
-  EvoSampling,
-  EvoWeighting,
-  notFitted,
-} from "./estimators.ts";
-import { type Cell, type Cells, type Data, frameOf } from "./frame.ts";
-import { toColumn, toTable } from "./to-table.ts";
+import { modelOf, summaryOf } from "../results/model.ts";
+import { recipeOf } from "../results/recipe.ts";
+import type { Result } from "../results/result.ts";
+import { resultOf } from "../results/result.ts";
+import type { EvoFeatureSelection, EvoSampling } from "./estimators.ts";
+import { EvoWeighting } from "./estimators.ts";
+import type { Cell, Cells, Data } from "./frame.ts";
+import { frameOf } from "./frame.ts";
+import type { PredictOptions } from "./model.ts";
+import { loadModel, Model } from "./model.ts";
+import type { ChainOptions } from "./search.ts";
+import { chainSchema, checkOptions, notFitted, searchFrame } from "./search.ts";
 
-const modelSchema = z.strictObject({
-  ...problemSchema.pick({ model: true, modelOptions: true, problem: true, seed: true }).shape,
-  categorical: readSchema.shape.categorical,
-});
+export type EstimatorStep = EvoFeatureSelection | EvoSampling | EvoWeighting;
+export type ModelOptions = ChainOptions;
 
-export type PipelineStep = EvoFeatureSelection | EvoSampling | EvoWeighting;
-export type ModelOptions = z.infer<typeof modelSchema>;
+/** What any step says of these columns holds for the whole chain. */
+const COLUMN_LISTS = ["categorical", "ignore", "use"] as const;
 
-interface Fitted {
-  givenNames: string[];
-  dataset: Dataset;
-  weights?: Float64Array;
-  settings: ModelSettings;
-  classes: Cell[];
-}
-
-/** Steps that end in a learner. Sampling and weighting act while fitting, and never on rows to predict. */
+/** Steps that end in a model, searched and checked as one chain. Sampling and weighting act only while fitting. */
 export class Pipeline {
-  readonly steps: PipelineStep[];
+  readonly steps: EstimatorStep[];
   private readonly options: ModelOptions;
-  private fitted?: Fitted;
+  private fitted?: { model: Model; result: Result };
 
-  constructor(steps: PipelineStep[], options: ModelOptions = {}) {
+  constructor(steps: EstimatorStep[], options: ModelOptions = {}) {
     if (steps.slice(0, -1).some((step) => step instanceof EvoWeighting)) {
       throw new InputError("Weights are for the learner, so EvoWeighting must be the pipeline's last step.");
     }
     this.steps = steps;
-    this.options = parseOptions(modelSchema, options);
+    this.options = checkOptions(chainSchema, options);
+  }
+
+  /** A pipeline that was saved comes back as its model, which predicts as it did. */
+  static load(path: string, options?: { plugins?: string[] }): Promise<Model> {
+    return loadModel(path, options);
+  }
+
+  get model(): Model {
+    if (!this.fitted) throw notFitted();
+    return this.fitted.model;
+  }
+
+  /** What result.json holds. Its verdict covers all the steps. */
+  get result(): Result {
+    if (!this.fitted) throw notFitted();
+    return this.fitted.result;
   }
 
   /** The labels, in the order of `predictProbabilities`. */
   get classes(): Cell[] {
-    if (!this.fitted) throw notFitted();
-    return this.fitted.classes;
+    return this.model.classes;
   }
 
-  async fit(given: Data, givenTargets: Cells): Promise<this> {
-    const frame = frameOf(given);
-    const categorical = [this.options, ...this.steps.map((step) => step.options)].flatMap(
-      (each) => each.categorical ?? [],
+  async fit(data: Data, targets: Cells): Promise<this> {
+    const shared = this.sharedOptions();
+    const steps = this.steps.map(({ step, options: { model = shared.model, modelOptions } }) =>
+      model === shared.model ? step : { searchModel: model, searchModelOptions: modelOptions, ...step },
     );
-    const start = toTable(frame, givenTargets, categorical);
-    const { target: firstTarget, features } = toDataset(start.table, {
-      target: start.target,
-      problem: this.options.problem ?? this.steps.find((step) => step.options.problem)?.options.problem,
-    });
-    const { problem } = firstTarget;
-    const { model = DEFAULT_MODEL } = this.options;
-    const settings = resolveModel(firstTarget, model, this.options.modelOptions);
-    if (this.steps.at(-1) instanceof EvoWeighting) checkTakesWeights({ model, problem });
-    const isCategory = new Set(namesOf(features.filter(({ type }) => type === "category")));
-
-    // As named columns, which keep their names when some are dropped.
-    let data: Data = Object.fromEntries(frame.names.map((name, position) => [name, frame.column(position)]));
-    let targets = givenTargets;
-    let weights: Float64Array | undefined;
-    const shared = (): DataOptions => ({
-      problem,
-      categorical: Object.keys(data).filter((name) => isCategory.has(name)),
-    });
-    for (const step of this.steps) {
-      if (step instanceof EvoFeatureSelection) data = await step.fitTransform(data, targets, shared());
-      else if (step instanceof EvoSampling)
-        ({ data, targets } = await step.fitResample(data, targets, shared()));
-      else weights = await step.reweight(data, targets, shared());
-    }
-
-    const { table, target } = toTable(frameOf(data), targets, shared().categorical);
-    const dataset = toDataset(table, { target, problem });
-    const classes = dataset.target.classes.map((_, label) => targets[dataset.target.values.indexOf(label)]);
-    this.fitted = {
-      givenNames: frame.names,
-      dataset,
-      settings,
-      classes,
-      weights: weights && gather(weights, dataset.labelled),
-    };
+    const reduction = await (steps.length > 0
+      ? searchFrame(frameOf(data), targets, steps, shared)
+      : searchFrame(frameOf(data), targets, [{ task: "select", method: "none" }], { check: 0, ...shared }));
+    const { classes, values } = reduction.findings[0].dataset.target;
+    const given = classes.map((_, label) => targets[values.indexOf(label)]);
+    const labels = given.map((label, at) =>
+      typeof label === "number" || typeof label === "boolean" ? label : classes[at],
+    );
+    const stored = { ...modelOf(reduction, recipeOf(reduction)), labels };
+    const result = { ...resultOf(reduction), model: summaryOf(stored) };
+    for (const [at, step] of this.steps.entries()) step.adopt(reduction, at + 1, result);
+    this.fitted = { model: new Model(stored, given), result };
     return this;
   }
 
   /** A label or a number for each row. */
-  predict(data: Data): Cell[] {
-    const { classes } = this;
-    return Array.from(this.run(data, false).values, (value) => (classes.length > 0 ? classes[value] : value));
+  predict(data: Data, options?: PredictOptions): Cell[] {
+    return this.model.predict(data, options);
   }
 
-  predictProbabilities(data: Data): number[][] {
-    if (this.classes.length === 0) throw new InputError("A regression has no probabilities. Use predict.");
-    const { values, probabilities } = this.run(data, true);
-    return Array.from(values, (_, row) =>
-      this.classes.map((_, label) => probabilities[label * values.length + row]),
-    );
+  predictProbabilities(data: Data, options?: PredictOptions): number[][] {
+    return this.model.predictProbabilities(data, options);
   }
 
-  private run(data: Data, probabilities: boolean): Predictions {
-    if (!this.fitted) throw notFitted();
-    const { givenNames, dataset, settings, weights } = this.fitted;
-    const frame = frameOf(data);
-    checkWidth(frame, givenNames.length);
-    const columns = findColumns(frame.names, namesOf(dataset.features), "The data").map(
-      (position, feature) => {
-        const { name, type } = dataset.features[feature];
-        return toColumn(name, frame.column(position), type === "category");
-      },
-    );
-    const options = { ...settings, probabilities, seed: String(this.options.seed ?? 0) };
-    return prepareModel(dataset, { columns, rows: range(frame.rows) }, options)({ weights });
+  save(path: string): Promise<void> {
+    return this.model.save(path);
+  }
+
+  /** The pipeline's own options, and for any other the first step's that sets it. */
+  private sharedOptions(): ChainOptions {
+    const all: ChainOptions[] = [this.options, ...this.steps.map((step) => step.options)];
+    const given = all
+      .toReversed()
+      .flatMap((options) => Object.entries(options).filter(([, value]) => value !== undefined));
+    const { model = DEFAULT_MODEL, modelOptions } =
+      all.find((options) => options.model || options.modelOptions) ?? {};
+    const lists = COLUMN_LISTS.map((name) => [
+      name,
+      [...new Set(all.flatMap((options) => options[name] ?? []))],
+    ]);
+    return { ...Object.fromEntries([...given, ...lists]), model, modelOptions };
   }
 }

@@ -1,45 +1,87 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
+import type * as z from "zod";
+import type { Recipe } from "../core/chain/recipe.ts";
 import { InputError } from "../core/errors.ts";
+import type { OutputFormat } from "../formats/file-names.ts";
 import { outputFormatOf } from "../formats/file-names.ts";
-import { type Rewrite, rewriteTable } from "../formats/rewrite.ts";
-import type { ReadOptions } from "../formats/source.ts";
+import type { Unseen } from "../formats/schema/reader.ts";
+import type { ReadOptions, Source } from "../formats/source.ts";
 import { readSchema } from "../options/reading.ts";
 import { parseOptions } from "../options/validation.ts";
 import { applyRecipe } from "../results/apply.ts";
-import { predictRecipe } from "../results/predict.ts";
-import { parseRecipe, RECIPE_FILE, type Recipe } from "../results/recipe.ts";
-import type { ApplyOptions } from "../tasks/definition.ts";
-import { checkIsNew, fileSource, readTextFile, writeNew } from "./files.ts";
+import type { StoredModel } from "../results/model.ts";
+import type { Written } from "../results/predict.ts";
+import { predictTable } from "../results/predict.ts";
+import { parseRecipe } from "../results/recipe.ts";
+import { refitModel } from "../results/refit.ts";
+import { checkIsNew, fileSource, writeNew } from "./files.ts";
+import { usePlugins } from "./plugins.ts";
+import { modelWithout, readModel, readRecipe } from "./stored-results.ts";
 
-/** From its file, or from a job's folder. */
-export async function readRecipe(given: string): Promise<Recipe> {
-  const path = existsSync(join(given, RECIPE_FILE)) ? join(given, RECIPE_FILE) : given;
-  return parseRecipe(await readTextFile(path), basename(path));
+export interface ScoringOptions extends Omit<z.infer<typeof readSchema>, "categorical"> {
+  /** A table to fit the recipe on afresh, in place of the stored model. */
+  train?: string;
+  /** Go on even if most of a column's cells are levels that training did not have. */
+  allowUnseen?: boolean;
+  plugins?: string[];
+}
+
+export interface Scored {
+  /** The columns that had levels which training did not. */
+  unseen: Unseen[];
+}
+
+/** A recipe, or the path of a job's folder, recipe.json or model.bin. */
+type Given = Recipe | string;
+
+const recipeIn = async (given: Given): Promise<Recipe> =>
+  typeof given === "string" ? readRecipe(given) : parseRecipe(JSON.stringify(given), "The recipe");
+
+async function modelIn(given: Given, train: string | undefined, options: ReadOptions): Promise<StoredModel> {
+  if (train !== undefined) return refitModel(await recipeIn(given), await fileSource(train), options);
+  return typeof given === "string" ? readModel(given) : modelWithout(await recipeIn(given));
+}
+
+async function writeScored(
+  [file, out]: string[],
+  { train: _, allowUnseen, plugins, ...given }: ScoringOptions,
+  score: (
+    source: Source,
+    options: ReadOptions & { format: OutputFormat; allowUnseen?: boolean },
+  ) => Promise<Written>,
+): Promise<Scored> {
+  usePlugins(plugins);
+  const options = { ...parseOptions(readSchema, given), allowUnseen, format: outputFormatOf(basename(out)) };
+  const source = await fileSource(file);
+  checkIsNew(out);
+  const { content, unseen } = await score(source, options);
+  await writeNew(out, content);
+  return { unseen: unseen() };
 }
 
 /** Writes `file` to the new file `out`, as the recipe transforms it. */
 export async function applyToFile(
-  recipe: Recipe,
+  recipe: Given,
   file: string,
   out: string,
-  { predict, train, ...given }: ReadOptions & ApplyOptions & { train?: string } = {},
-): Promise<void> {
-  const options = { ...parseOptions(readSchema, given), trainedOn: recipe.columns };
-  if (train !== undefined && !predict)
+  { predict, ...given }: ScoringOptions & { predict?: boolean; categorical?: string[] } = {},
+): Promise<Scored> {
+  if (given.train !== undefined && !predict)
     throw new InputError("--train is only for --predict. Add that, or leave it out.");
-  const format = outputFormatOf(basename(out));
-  const source = await fileSource(file);
-  checkIsNew(out);
-  const sources = { data: source, train: train === undefined ? undefined : await fileSource(train) };
-  const finish = predict ? await predictRecipe(recipe, sources, options) : (rewrite: Rewrite) => rewrite;
-  await writeNew(
-    out,
-    rewriteTable(
-      source,
-      options,
-      (names, numberOf) => finish(applyRecipe(recipe, names, source.name, { numberOf, predict })),
-      format,
-    ),
+  return writeScored([file, out], given, async (source, options) => {
+    const model = predict ? await modelIn(recipe, given.train, options) : undefined;
+    return applyRecipe(await recipeIn(recipe), source, { ...options, model });
+  });
+}
+
+/** Writes `file` to the new file `out`, with a prediction for each row. */
+export function predictToFile(
+  result: Given,
+  file: string,
+  out: string,
+  given: ScoringOptions = {},
+): Promise<Scored> {
+  return writeScored([file, out], given, async (source, options) =>
+    predictTable(await modelIn(result, given.train, options), source, options),
   );
 }

@@ -4,6 +4,7 @@ import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { InputError, quote } from "../core/errors.ts";
 import type { Source } from "../formats/source.ts";
+import { STANDARD_INPUT, standardInput } from "./standard-input.ts";
 
 type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 
@@ -21,6 +22,7 @@ export async function checkIsFile(path: string): Promise<void> {
 }
 
 export async function fileSource(path: string): Promise<Source> {
+  if (path === STANDARD_INPUT) return standardInput();
   await checkIsFile(path);
   return { name: basename(path), open: () => createReadStream(path) };
 }

@@ -5,6 +5,7 @@ import { isAbsolute, join, parse } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { Opener } from "../job/ingest/draft.ts";
 import { fileSource } from "./files.ts";
+import { STANDARD_INPUT } from "./standard-input.ts";
 
 export interface Locating {
   /** The folder that the job's paths start from. By default, the current one. */
@@ -19,6 +20,7 @@ export function fileOpener(locating: Locating): Opener {
   return async (name) => {
     if (name.startsWith("s3://"))
       throw new InputError("An s3:// address needs --fleet. Add it, or download the table.");
+    if (name === STANDARD_INPUT) return fileSource(name);
     const path = locate(name, locating);
     if (path !== join(name) && !existsSync(path)) {
       throw new InputError(

@@ -95,7 +95,7 @@ export class OutputFolder {
     if (claims.some(([, , owner]) => Number(owner) !== process.pid && isRunning(Number(owner)))) throw busy;
     if (claims.some(([, job]) => job !== this.jobId) || (claims.length === 0 && names.length > 0)) {
       throw new InputError(
-        `${this.workPath} holds unfinished work on other data or options. Delete it, or choose another --out.`,
+        `${this.workPath} holds unfinished work on other data or options, or from another release. Delete it, or choose another --out.`,
       );
     }
     return claims.length > 0;

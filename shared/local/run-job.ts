@@ -1,6 +1,6 @@
 import type { Settings } from "../core/settings.ts";
 import { storeJob } from "../job/ingest/draft.ts";
-import { type JobSpec, partJobFile } from "../job/ingest/job-file.ts";
+import { partJobFile } from "../job/ingest/job-file.ts";
 import { type CheckedJob, ingest, type Manifest } from "../job/ingest/manifest.ts";
 import { type JobResult, publishPart } from "../sweep/publish-part.ts";
 import { drive, type Watching } from "./drive.ts";
@@ -25,8 +25,11 @@ export interface FinishedJob<Result = JobResult> {
   reused: boolean;
 }
 
-function folderFor({ sweep, data = "" }: JobSpec, { job, manifest }: CheckedJob): string {
-  return defaultFolder(sweep ? undefined : { data, steps: job.cells[0].steps }, manifest.id);
+function folderFor({ job, manifest }: CheckedJob): string {
+  return defaultFolder(
+    "entries" in manifest ? undefined : { data: manifest.input.name, steps: job.cells[0].steps },
+    manifest.id,
+  );
 }
 
 /** Runs what a job file holds (a task, a chain or a sweep) on this machine, or goes on with an interrupted run. */
@@ -39,7 +42,7 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
   try {
     const checked = await ingest(spec, open);
     const { manifest } = checked;
-    const output = new OutputFolder(out ? locate(out, running) : folderFor(spec, checked), manifest.id);
+    const output = new OutputFolder(out ? locate(out, running) : folderFor(checked), manifest.id);
     const finished = await output.finishedResult();
     if (finished) return { folder: output.path, result: finished, reused: true };
     const { resumed } = await output.claim();

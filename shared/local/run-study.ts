@@ -1,7 +1,7 @@
 import { join, parse } from "node:path";
-import type { TaskOptions } from "../options/schemas.ts";
 import { toJson } from "../results/stored-json.ts";
 import { type StudyCase, type StudyReport, studies } from "../sweep/studies.ts";
+import type { TaskOptions } from "../tasks/registry.ts";
 import { checkIsFile, writeWhole } from "./files.ts";
 import { runTask } from "./run-task.ts";
 

@@ -1,8 +1,8 @@
-import type { TaskOptions } from "../options/schemas.ts";
 import type { FileResult } from "../results/result-file.ts";
+import type { TaskName, TaskOptions } from "../tasks/registry.ts";
 import { type FinishedJob, type RunOptions, runJob } from "./run-job.ts";
 
-export type FileTaskOptions = TaskOptions &
+export type FileTaskOptions<Name extends TaskName = TaskName> = TaskOptions<Name> &
   Omit<RunOptions, "base"> & {
     /** A file of rows to score the result on, in place of outer folds. */
     test?: string;
@@ -11,10 +11,10 @@ export type FileTaskOptions = TaskOptions &
   };
 
 /** Runs a task on a file, on this machine, or goes on with an interrupted run of it. */
-export function runTask(
-  task: string,
+export function runTask<Name extends string>(
+  task: Name,
   file: string,
-  given: FileTaskOptions,
+  given: FileTaskOptions<Name extends TaskName ? Name : TaskName>,
 ): Promise<FinishedJob<FileResult>> {
   const { plugins, onStart, onProgress, signal, ...options } = given;
   const job = { ...options, task, data: file };

@@ -1,12 +1,9 @@
 // The one schema behind the flags, job files, the library's options and the fleet's requests.
 import * as z from "zod";
-import { unknownName } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import { objectives } from "../core/methods/objectives.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
-import { definitions } from "../tasks/registry.ts";
-import { tasks } from "../tasks/searches.ts";
 import { readSchema } from "./reading.ts";
 import { oneOf, parameterValues, texts, wholeNumber } from "./validation.ts";
 
@@ -42,7 +39,7 @@ export const problemSchema = z
   })
   .partial();
 
-const searchSchema = z
+export const searchSchema = z
   .strictObject({
     searchModel: oneOf("model", learners, "A cheaper model for the search alone"),
     searchModelOptions: parameterValues.describe("That model's settings"),
@@ -71,20 +68,6 @@ export const hostSchema = z
   })
   .partial();
 
-/** How one task searches. */
-export function stepSchemaOf(task: string): z.ZodObject {
-  if (!Object.hasOwn(definitions, task)) throw unknownName("task", task, Object.keys(definitions));
-  const { presets, options } = definitions[task];
-  return z
-    .strictObject({
-      preset: oneOf("preset", presets, "A paper's method and settings"),
-      method: oneOf("method", tasks[task].methods, "How the task is done"),
-      ...searchSchema.shape,
-      ...options.shape,
-    })
-    .partial();
-}
-
 export const targetSchema = z.strictObject({
   target: z.string("must name the column to predict").describe("The column to predict"),
 });
@@ -95,20 +78,10 @@ export const sharedSchema = targetSchema.extend({
   ...hostSchema.shape,
 });
 
-export function taskSchemaOf(task: string): z.ZodObject {
-  return sharedSchema.extend(stepSchemaOf(task).shape);
-}
-
 export type ProblemOptions = z.infer<typeof problemSchema>;
 export type HostOptions = z.infer<typeof hostSchema>;
+export type SearchOptions = z.infer<typeof searchSchema> & { preset?: string; method?: string };
 export type SharedOptions = z.infer<typeof sharedSchema>;
-/** A task's own options are documented with the task. */
-export type StepOptions = z.infer<typeof searchSchema> & {
-  preset?: string;
-  method?: string;
-  [own: string]: unknown;
-};
-export type TaskOptions = SharedOptions & StepOptions;
 
 /** The given options that one of the schemas above covers. */
 export function pickOptions<Schema extends z.ZodObject>(schema: Schema, options: object): z.infer<Schema> {

@@ -1,18 +1,26 @@
 import { quote } from "../core/errors.ts";
 import { sum, tally } from "../core/numeric/arrays.ts";
+import type { ColumnKind } from "../core/table/schema.ts";
+import { kindOf } from "../core/table/schema.ts";
 import type { Column } from "../core/table/table.ts";
 import { alignColumns, count, figure, plain } from "../core/wording.ts";
+import { instantText } from "../formats/instants.ts";
 import type { Reading } from "../formats/read-table.ts";
+import { PERCENT } from "../formats/units.ts";
 
 const LEVELS_SHOWN = 5;
 
 export interface ColumnSummary {
   name: string;
-  type: Column["type"];
+  type: ColumnKind;
   missing: number;
   min?: number;
   mean?: number;
   max?: number;
+  unit?: string;
+  /** Of dates, in ISO 8601. */
+  first?: string;
+  last?: string;
   levels?: number;
   commonest?: string[];
 }
@@ -24,8 +32,8 @@ export interface Inspection {
 }
 
 function summarise(column: Column): ColumnSummary {
-  const { name, type } = column;
-  if (type === "category") {
+  const [name, type] = [column.name, kindOf(column)];
+  if (column.type === "category") {
     const counts = tally(column.codes, column.levels.length);
     const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, LEVELS_SHOWN);
     const missing = column.codes.length - sum(counts);
@@ -50,22 +58,32 @@ function summarise(column: Column): ColumnSummary {
     total += value;
     present++;
   }
-  return {
-    name,
-    type,
-    missing: values.length - present,
-    ...(present > 0 && { min, mean: total / present, max }),
-  };
+  const summary = { name, type, missing: values.length - present, unit: column.unit };
+  if (present === 0) return summary;
+  if (type !== "date") return { ...summary, min, mean: total / present, max };
+  return { ...summary, first: instantText(min), last: instantText(max) };
 }
 
 export function inspectTable({ table, notes }: Reading): Inspection {
   return { rows: table.rows, columns: table.columns.map(summarise), notes };
 }
 
-function valuesText({ min, mean = 0, max = 0, levels = 0, commonest }: ColumnSummary): string {
+function valuesText({
+  min,
+  mean = 0,
+  max = 0,
+  levels = 0,
+  commonest,
+  first,
+  last,
+  unit,
+}: ColumnSummary): string {
+  if (first) return `${first} to ${last}`;
   if (commonest)
     return `${count(levels, "level")}: ${commonest.map(quote).join(", ")}${levels > LEVELS_SHOWN ? ", …" : ""}`;
-  return min === undefined ? "" : `${figure(min)} to ${figure(max)}, mean ${figure(mean)}`;
+  return min === undefined
+    ? ""
+    : `${figure(min)} to ${figure(max)}, mean ${figure(mean)}${unit ? ` (${unit === PERCENT ? "from percentages" : unit})` : ""}`;
 }
 
 export function inspectionText({ rows, columns, notes }: Inspection): string {

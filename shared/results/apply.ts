@@ -1,51 +1,71 @@
-import { quote } from "../core/errors.ts";
-import { findColumns } from "../formats/columns.ts";
-import { parsePlainNumber } from "../formats/numbers.ts";
-import type { Rewrite } from "../formats/rewrite.ts";
-import type { ApplyOptions, Incoming } from "../tasks/definition.ts";
-import { definitions } from "../tasks/registry.ts";
-import type { Recipe } from "./recipe.ts";
+// `apply`: new rows as the recipe's steps leave them. It never resamples or weights, which belong to training.
 
-/** The features that the recipe needs. */
-export function keptColumns({ model }: Recipe): string[] {
-  return model.preparation.map(({ name }) => name);
-}
+import { inputsFor, transformsOf } from "../core/chain/chain.ts";
+import type { Recipe } from "../core/chain/recipe.ts";
+import { range } from "../core/numeric/arrays.ts";
+import type { ColumnSchema } from "../core/table/schema.ts";
+import { arranged } from "../formats/arrange.ts";
+import type { OutputFormat } from "../formats/file-names.ts";
+import type { Rewrite } from "../formats/rewrite.ts";
+import { rewriteTable, withAddition } from "../formats/rewrite.ts";
+import type { LaterTable } from "../formats/schema/later-table.ts";
+import { openLaterTable, readAgainst, readBatch } from "../formats/schema/later-table.ts";
+import type { ReadOptions, Source } from "../formats/source.ts";
+import { searches } from "../tasks/registry.ts";
+import { madeCells, outputsOf } from "./arrangement.ts";
+import type { StoredModel } from "./model.ts";
+import { estimatorOf, modelOfRecipe } from "./model.ts";
+import type { Written } from "./predict.ts";
+import { checked, expectationOf, predictionsFor } from "./predict.ts";
+import { featuresUsed } from "./recipe.ts";
 
 export function changesNewRows({ steps }: Recipe): boolean {
-  return steps.some(({ task }) => definitions[task].apply);
+  return steps.some(({ task }) => searches[task].transformOf || searches[task].estimatorOf);
 }
 
-/** One rewrite after another. A step that returns nothing leaves the table as it is. */
-export function chainRewrites(table: Incoming, steps: ((table: Incoming) => Rewrite | undefined)[]): Rewrite {
-  let whole: Rewrite | undefined;
-  for (const step of steps) {
-    const first = whole;
-    const next = step({ ...table, names: first?.names ?? table.names });
-    if (!first || !next) whole = first ?? next;
-    else
-      whole = {
-        ...next,
-        reads: first.reads,
-        computed: [...(first.computed ?? []), ...(next.computed ?? [])],
-        rowsFor: (cells, row) => first.rowsFor(cells, row).flatMap((each) => next.rowsFor(each, row)),
-      };
-  }
-  return whole ?? { names: table.names, rowsFor: (cells) => [cells] };
+function transformed(table: LaterTable, recipe: Recipe, computedFrom: Set<string>): Rewrite {
+  const transforms = transformsOf(recipe.steps, searches);
+  const outputs = outputsOf(transforms, recipe.columns);
+  // Under format 1, a number that is only copied was never checked.
+  const only = recipe.schema.partial
+    ? ({ name, type }: ColumnSchema): boolean => type !== "number" || computedFrom.has(name)
+    : undefined;
+  let [start, cellsOf] = [0, (_row: number): string[] => []];
+  return {
+    ...arranged(table.reader.names, outputs, (row) => cellsOf(row - start)),
+    begin(batch, first) {
+      const columns = readBatch(table, batch, { only });
+      start = first;
+      if (outputs.makes.length > 0)
+        cellsOf = madeCells(transforms, outputs.makes, { columns, rows: range(batch.rows.length) });
+    },
+  };
 }
 
-/** Selects and transforms, but never resamples or weights: those belong to training. */
-export function applyRecipe(
+/**
+ * With a model, its predictions and probabilities follow. A recipe that is itself a model adds its predictions in
+ * any case.
+ */
+export async function applyRecipe(
   recipe: Recipe,
-  names: string[],
-  fileName: string,
-  { numberOf = parsePlainNumber, ...options }: ApplyOptions & Partial<Pick<Incoming, "numberOf">> = {},
-): Rewrite {
-  // A step that changes new rows finds the columns that it reads, which for a formula are often few.
-  if (!changesNewRows(recipe)) findColumns(names, keptColumns(recipe), quote(fileName));
-  return chainRewrites(
-    { names, fileName, numberOf },
-    recipe.steps.map(
-      (step) => (table) => definitions[step.task].apply?.(step, table, { recipe, ...options }),
-    ),
-  );
+  source: Source,
+  {
+    model,
+    format,
+    ...options
+  }: ReadOptions & { model?: StoredModel; format: OutputFormat; allowUnseen?: boolean },
+): Promise<Written> {
+  const own = modelOfRecipe(recipe);
+  const needed = own ? estimatorOf(own).reads : featuresUsed(recipe);
+  const computedFrom = new Set(own ? needed : inputsFor(transformsOf(recipe.steps, searches), []));
+  const { schema } = recipe;
+  const table = await openLaterTable(source, { schema, needed }, options);
+  let rewrite = transformed(table, recipe, computedFrom);
+  const predicting = model ?? own;
+  if (predicting) {
+    // A model that was refitted has levels of its own.
+    const scored = await readAgainst(table, expectationOf(predicting));
+    rewrite = withAddition(rewrite, predictionsFor(scored, predicting, model !== undefined));
+  }
+  return checked(rewriteTable(table, rewrite, format), { table, recipe, ...options });
 }

@@ -1,9 +1,12 @@
-import type { Part } from "../export/exporter.ts";
-import { exportLearner } from "../export/learners.ts";
-import { exportFixedPreparation } from "../export/preparation.ts";
+import type { Recipe } from "../core/chain/recipe.ts";
+import type { NamedStep, Part } from "../export/exporter.ts";
+import { asSubclass, exportLearner } from "../export/learners.ts";
+import { exportFixedPreparation, exportOrigins } from "../export/preparation.ts";
 import { type Code, Script, tuple } from "../export/python.ts";
-import { exporters } from "../export/registry.ts";
-import type { Recipe } from "./recipe.ts";
+import { exportReading } from "../export/reading.ts";
+import { definitions } from "../tasks/registry.ts";
+import { estimatorOf, modelOfRecipe } from "./model.ts";
+import { featuresUsed } from "./recipe.ts";
 
 const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
 
@@ -14,23 +17,30 @@ const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
 /** A Python file whose `build_pipeline()` makes the recipe's steps and its model afresh. */
 export function exportToSklearn(recipe: Recipe): string {
   const script = new Script();
-  const context = { script, recipe };
+  const own = modelOfRecipe(recipe);
+  const used = new Set(own ? estimatorOf(own).reads : featuresUsed(recipe));
+  const context = { script, recipe, columns: recipe.schema.columns.filter(({ name }) => used.has(name)) };
   script.constant("TARGET", recipe.target.name);
-  const parts = recipe.steps.map((step) => exporters[step.task](step as never, context));
-  const { preparation = exportFixedPreparation(context), last }: Part = Object.assign({}, ...parts);
-  const learner = (): Code => exportLearner(context);
-  const steps = [
+  const reading = exportReading(context);
+  const parts = recipe.steps.map((step) => definitions[step.task].exportStep(step, context));
+  const { preparation = exportFixedPreparation(context), last, subclass }: Part = Object.assign({}, ...parts);
+  const learner = (): Code =>
+    subclass ? asSubclass(exportLearner(context), subclass) : exportLearner(context);
+  // A formula is fitted already, so nothing may come between it and the columns.
+  const between = (): NamedStep[] => [
+    ...parts.flatMap((part) => part.before ?? []),
     ...preparation,
     ...parts.flatMap((part) => part.steps ?? []),
-    ["model", last ? last(learner) : learner()],
+    ...exportOrigins(context),
   ];
+  const steps: NamedStep[] = [reading, ...(last ? [] : between()), ["model", last ?? learner()]];
+  // Steps must have different names, and a chain may sample twice.
+  const named = steps.map(([name, step], at) =>
+    tuple(steps.findIndex(([other]) => other === name) < at ? `${name}${at}` : name, step),
+  );
   // Only imbalanced-learn's pipeline can hold a sampler, which it runs while fitting alone.
   const library = script.uses("imblearn") ? "imblearn" : "sklearn";
-  const pipeline = script.call(
-    `${library}.pipeline.Pipeline`,
-    {},
-    steps.map((step) => tuple(...step)),
-  );
+  const pipeline = script.call(`${library}.pipeline.Pipeline`, {}, named);
   script.defineReturning("build_pipeline()", pipeline);
   return script.text(DOCSTRING);
 }

@@ -1,80 +1,71 @@
-// `apply --predict`. Learners keep no fitted form, and a recipe holds no rows, so the model is trained afresh.
+// `predict`: the input's columns, then the prediction and each class's probability.
 
-import { InputError, quote } from "../core/errors.ts";
-import type { Predictions } from "../core/learners/learner.ts";
+import type { Recipe } from "../core/chain/recipe.ts";
 import { range } from "../core/numeric/arrays.ts";
-import { type Target, toDataset } from "../core/table/dataset.ts";
-import { findColumn } from "../core/table/held-out.ts";
-import { namesOf, type Table } from "../core/table/table.ts";
-import { checkNamesFree, findColumns, PREDICTION_COLUMN, predictionColumns } from "../formats/columns.ts";
-import { readTable } from "../formats/read-table.ts";
-import type { Rewrite } from "../formats/rewrite.ts";
-import type { ReadOptions, Source } from "../formats/source.ts";
-import { resolveModel } from "../options/suitability.ts";
-import { predictByPipeline } from "../tasks/pipeline/search/index.ts";
-import type { PipelineStep } from "../tasks/pipeline/step.ts";
-import { definitions } from "../tasks/registry.ts";
-import { keptColumns } from "./apply.ts";
-import type { Recipe } from "./recipe.ts";
+import { namesOf } from "../core/table/table.ts";
+import type { OutputFormat } from "../formats/file-names.ts";
+import { predictionCells, predictionColumns } from "../formats/prediction-columns.ts";
+import type { Addition } from "../formats/rewrite.ts";
+import { appendToCsv, rewriteTable, unchangedRows, withAddition } from "../formats/rewrite.ts";
+import type { LaterTable } from "../formats/schema/later-table.ts";
+import { openLaterTable, readBatch } from "../formats/schema/later-table.ts";
+import type { Unseen } from "../formats/schema/reader.ts";
+import type { Expectation, ReadOptions, Source } from "../formats/source.ts";
+import type { StoredModel } from "./model.ts";
+import { estimatorOf } from "./model.ts";
 
-/** Adds the columns to a rewrite that makes one row of each. */
-export type AddPredictions = (rewrite: Rewrite) => Rewrite;
+/** A file on its way out. `unseen` is complete once all its content has been taken. */
+export interface Written {
+  content: AsyncIterable<string | Uint8Array>;
+  unseen(): Unseen[];
+}
 
-function adding(
-  { values, probabilities }: Predictions,
-  { classes }: Target,
-  fileName: string,
-): AddPredictions {
-  const added = predictionColumns(classes);
-  const cellsOf = (row: number): string[] => [
-    classes[values[row]] ?? String(values[row]),
-    ...classes.map((_, label) => String(probabilities[label * values.length + row])),
-  ];
-  return ({ names, computed = [], rowsFor }) => {
-    checkNamesFree(names, added, quote(fileName));
-    return {
-      names: [...names, ...added],
-      computed: [...computed, ...added],
-      rowsFor: (cells, row) => rowsFor(cells, row).map((made) => made.concat(cellsOf(row))),
-    };
+export function expectationOf(model: StoredModel): Expectation {
+  return { schema: model.recipe.schema, needed: estimatorOf(model).reads };
+}
+
+export function predictionsFor(table: LaterTable, model: StoredModel, withProbabilities: boolean): Addition {
+  const { classes } = model.recipe.target;
+  const { predict, digits } = estimatorOf(model);
+  return {
+    names: predictionColumns(withProbabilities ? classes : []),
+    cellsFor(batch) {
+      if (batch.rows.length === 0) return [];
+      const rows = { columns: readBatch(table, batch), rows: range(batch.rows.length) };
+      return predictionCells(predict(rows), { classes, digits, withProbabilities });
+    },
   };
 }
 
-/**
- * Fits the recipe's pipeline and tuned model on `train`, and predicts every row of `data`. A step that makes
- * its own predictions needs none of that.
- */
-export async function predictRecipe(
-  recipe: Recipe,
-  { train, data }: { train?: Source; data: Source },
-  options: ReadOptions,
-): Promise<AddPredictions> {
-  const step = recipe.steps[recipe.steps.length - 1];
-  if (step.task !== "pipeline") {
-    if (!definitions[step.task].addedColumns?.includes(PREDICTION_COLUMN))
-      throw new InputError(
-        `A ${step.task} recipe has no model for --predict. Leave it out, or use evoprep export.`,
-      );
-    if (train) throw new InputError("This recipe holds its model, and needs no --train. Leave it out.");
-    return (rewrite) => rewrite;
+/** Ends in an error if most of a column's cells were unseen levels. */
+export function checked(
+  parts: Written["content"],
+  { table: { reader }, recipe, allowUnseen }: { table: LaterTable; recipe: Recipe; allowUnseen?: boolean },
+): Written {
+  async function* content(): Written["content"] {
+    yield* parts;
+    if (!allowUnseen) reader.checkSeen("go on with --allow-unseen");
   }
-  if (!train)
-    throw new InputError(
-      "A recipe holds none of your rows, so --predict needs --train with the table to train its model on.",
-    );
-  const { seed, weightColumn, fitted, pipeline: chosen } = step as PipelineStep;
-  const { name: target, problem } = recipe.target;
-  const categorical = fitted.intake.categories.map(({ name }) => name);
-  const read = async (source: Source, own: ReadOptions): Promise<Table> => {
-    const { table } = await readTable(source, { ...options, ...own, categorical });
-    findColumns(namesOf(table.columns), keptColumns(recipe), quote(source.name));
-    return table;
+  // Format 1 did not record the rare levels, so it cannot tell them from new ones.
+  const pooled = recipe.schema.partial
+    ? recipe.model.preparation.filter((each) => "pooled" in each && each.pooled)
+    : [];
+  return {
+    content: content(),
+    unseen: () => reader.unseen.filter(({ column }) => !namesOf(pooled).includes(column)),
   };
-  const [known, unknown] = [await read(train, { target }), await read(data, {})];
-  const features = recipe.model.preparation.map((feature) => findColumn(known.columns, feature));
-  const dataset = { ...toDataset(known, { target, problem, weightColumn }), features };
-  const { model, modelOptions } = resolveModel(dataset.target, recipe.model.name, chosen.modelOptions);
-  const pipeline = { ...chosen, modelOptions };
-  const rows = { columns: unknown.columns, rows: range(unknown.rows) };
-  return adding(predictByPipeline({ dataset, pipeline, model, seed }, rows), dataset.target, data.name);
+}
+
+export async function predictTable(
+  model: StoredModel,
+  source: Source,
+  { format, ...options }: ReadOptions & { format: OutputFormat; allowUnseen?: boolean },
+): Promise<Written> {
+  const table = await openLaterTable(source, expectationOf(model), options);
+  const addition = predictionsFor(table, model, true);
+  const parts =
+    format === "csv"
+      ? appendToCsv(table, addition)
+      : rewriteTable(table, withAddition(unchangedRows(table.grid.names), addition), format);
+  return checked(parts, { table, recipe: model.recipe, ...options });
 }

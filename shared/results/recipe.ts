@@ -1,79 +1,113 @@
 import * as z from "zod";
-import { fitPreparation } from "../core/table/preparation.ts";
+import { inputsFor, transformsOf } from "../core/chain/chain.ts";
+import type { Recipe } from "../core/chain/recipe.ts";
+import { fitPreparation } from "../core/preparation/fit.ts";
+import { schemaOf } from "../core/table/schema.ts";
 import { namesOf } from "../core/table/table.ts";
 import type { Reduction } from "../job/reduce.ts";
+import { readSchema } from "../options/reading.ts";
+import { preparationSchema } from "../options/stored.ts";
 import { parameterValues } from "../options/validation.ts";
-import { definitions } from "../tasks/registry.ts";
-import { tasks } from "../tasks/searches.ts";
+import { definitions, searches } from "../tasks/registry.ts";
+import { outputsOf } from "./arrangement.ts";
+import { recipeFromVersion1 } from "./migrations.ts";
 import { parseStored } from "./stored-json.ts";
 
 export const RECIPE_FILE = "recipe.json";
 const FORMAT = "evoprep-recipe";
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
+const [text, flag] = [z.string().optional(), z.boolean().optional()];
 const names = z.array(z.string());
+
+const columnSchema = z.object({
+  name: z.string(),
+  type: z.enum(["number", "category", "boolean", "date", "text"]),
+  levels: names.optional(),
+  unit: text,
+  dateOrder: readSchema.shape.dateOrder,
+  blanks: flag,
+  whole: flag,
+  withinOne: flag,
+  farFromZero: flag,
+});
 
 const frameSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
   target: z.object({ name: z.string(), problem: z.enum(["classification", "regression"]), classes: names }),
-  /** The features that the job was given. */
-  columns: names,
-  model: z.object({
-    name: z.string(),
-    options: parameterValues,
-    /** For the features that are left after any selection. */
-    preparation: z.array(
-      z.discriminatedUnion("type", [
-        z.object({ name: z.string(), type: z.literal("number"), fill: z.number() }),
-        z.object({
-          name: z.string(),
-          type: z.literal("category"),
-          levels: z.array(z.string().nullable()),
-          pooled: z.boolean(),
-        }),
-      ]),
-    ),
+  schema: z.object({
+    decimal: readSchema.shape.decimal,
+    separator: text,
+    sheet: text,
+    missing: names.optional(),
+    columns: z.array(columnSchema),
+    partial: flag,
   }),
+  columns: names,
+  training: z.object({
+    metric: z.string(),
+    seed: z.number(),
+    positive: text,
+    weightColumn: text,
+    groupColumn: text,
+  }),
+  model: z.object({ name: z.string(), options: parameterValues, preparation: z.array(preparationSchema) }),
 });
 
-/** A recipe apart from its steps. */
-export type RecipeFrame = z.infer<typeof frameSchema>;
-
-export interface Recipe extends RecipeFrame {
-  /** Each has the form that its task gives it. */
-  steps: { task: string; [field: string]: unknown }[];
+/** The table's features that reach the model, as they are or through a step. */
+export function featuresUsed({ steps, columns }: Pick<Recipe, "steps" | "columns">): string[] {
+  const transforms = transformsOf(steps, searches);
+  const used = new Set(inputsFor(transforms, outputsOf(transforms, columns).keeps));
+  return columns.filter((name) => used.has(name));
 }
 
-export function recipeOf({ findings }: Reduction): Recipe {
-  const { features, target, labelled } = findings[0].dataset;
-  const last = findings[findings.length - 1];
-  const kept = (tasks[last.settings.task].narrow?.(last) ?? last.dataset).features;
+/** With `count`, of only the first steps. */
+export function recipeOf({ findings, table }: Reduction, count = findings.length): Recipe {
+  const { features, target } = findings[0].dataset;
+  const { settings, fitted } = findings[count - 1];
+  const { training, modelOptions = settings.modelOptions } = fitted();
+  const { metric, seed, weightColumn, groupColumn } = settings;
+  const steps = findings.slice(0, count).map((finding) => finding.fitted().step) as Recipe["steps"];
+  const columns = namesOf(features);
   return {
     format: FORMAT,
     version: FORMAT_VERSION,
     target: { name: target.name, problem: target.problem, classes: target.classes },
-    columns: namesOf(features),
-    steps: findings.map(
-      (finding) => definitions[finding.settings.task].recipeStep(finding) as Recipe["steps"][number],
-    ),
+    schema: schemaOf(table, [target.name, ...featuresUsed({ steps, columns })]),
+    columns,
+    training: {
+      metric,
+      seed,
+      positive: target.classes.length === 2 ? target.classes[target.positive] : undefined,
+      weightColumn,
+      groupColumn,
+    },
+    steps,
     model: {
-      name: last.settings.model,
-      options: definitions[last.settings.task].tunedModel?.(last) ?? last.settings.modelOptions,
-      preparation: fitPreparation(kept, labelled),
+      name: settings.model,
+      options: modelOptions,
+      preparation: fitPreparation(training.features, training.labelled),
     },
   };
 }
 
-function isOfAPiece(recipe: RecipeFrame & { steps: unknown[] }): boolean {
-  return (recipe as Recipe).steps.every((step) => definitions[step.task].suits?.(step, recipe) ?? true);
+function isOfAPiece(recipe: Recipe): boolean {
+  const described = new Set(namesOf(recipe.schema.columns));
+  return (
+    recipe.steps.every((step) => definitions[step.task].suits?.(step, recipe) ?? true) &&
+    featuresUsed(recipe).every((name) => described.has(name))
+  );
 }
 
-export function parseRecipe(text: string, fileName: string): Recipe {
+export function parseRecipe(json: string, fileName: string): Recipe {
   const steps = z.array(z.union(Object.values(definitions).map(({ stepSchema }) => stepSchema))).min(1);
   return parseStored(
-    text,
-    { name: fileName, kind: "recipe", version: FORMAT_VERSION },
-    frameSchema.extend({ steps }).refine(isOfAPiece, { path: ["steps"] }),
+    json,
+    { name: fileName, kind: "recipe", version: FORMAT_VERSION, fromVersion1: recipeFromVersion1 },
+    frameSchema.extend({ steps }).refine((recipe) => isOfAPiece(recipe as Recipe), {
+      path: ["steps"],
+      when: ({ issues }) => issues.length === 0,
+    }),
   ) as Recipe;
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import type { Input } from "../job/ingest/draft.ts";
+import { definitions } from "../tasks/registry.ts";
+import { resultFromVersion1 } from "./migrations.ts";
 import type { Result } from "./result.ts";
 import { parseStored } from "./stored-json.ts";
 
@@ -12,10 +14,12 @@ export interface FileResult extends Result {
   files: string[];
 }
 
-const selectionSchema = z.object({ columns: z.array(z.object({ name: z.string(), kept: z.boolean() })) });
 const stepSchema = z
   .looseObject({ options: z.looseObject({ task: z.string(), method: z.string(), optimizer: z.string() }) })
-  .refine(({ options, changes }) => options.task !== "select" || selectionSchema.safeParse(changes).success);
+  .refine(({ options: { task }, changes }) => {
+    const keptColumns = Object.hasOwn(definitions, task) ? definitions[task].keptColumns : undefined;
+    return !keptColumns || keptColumns(changes) !== undefined;
+  });
 
 /** The parts of a result that other commands rely on. */
 const resultSchema = z.looseObject({
@@ -30,7 +34,7 @@ const resultSchema = z.looseObject({
 export function parseResult(text: string, fileName: string): FileResult {
   return parseStored(
     text,
-    { name: fileName, kind: "result", version: 1 },
+    { name: fileName, kind: "result", version: 2, fromVersion1: resultFromVersion1 },
     resultSchema,
   ) as unknown as FileResult;
 }

@@ -9,7 +9,8 @@ import type { Settings } from "../core/settings.ts";
 import { type Verdict, verdictOf } from "../core/verdict/verdict.ts";
 import { VERSION } from "../core/version.ts";
 import type { Reduction } from "../job/reduce.ts";
-import { definitions } from "../tasks/registry.ts";
+import { definitions, searches } from "../tasks/registry.ts";
+import type { ModelSummary } from "./model.ts";
 
 export type ResolvedOptions = Omit<Settings, "asked">;
 
@@ -28,7 +29,7 @@ export interface StepResult {
 
 export interface Result {
   format: "evoprep-result";
-  version: 1;
+  version: 2;
   release: string;
   digest: string;
   /** The last step's. */
@@ -49,6 +50,9 @@ export interface Result {
     positiveClass?: string;
   };
   steps: StepResult[];
+  /** Absent where no model was kept: in a sweep, or if fitting it failed. */
+  model?: ModelSummary;
+  modelFailure?: string;
   /** How the result did on rows that the search never saw. Absent if that was not checked. */
   verdict?: Verdict;
 }
@@ -78,7 +82,7 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
   const { score, options } = steps[steps.length - 1];
   return {
     format: "evoprep-result",
-    version: 1,
+    version: 2,
     release: VERSION,
     digest,
     score,
@@ -100,7 +104,7 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
 }
 
 export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
-  const stages = methodOf(settings).stages(settings);
+  const stages = methodOf(settings, searches).stages(settings);
   return outcomes.flatMap((ofStage, stage) =>
     ofStage.flatMap((outcome, index) => {
       if (!("history" in outcome)) return [];

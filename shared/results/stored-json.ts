@@ -4,7 +4,7 @@ import { InputError, quote } from "../core/errors.ts";
 /** Reads one of our versioned JSON files. `kind` is "recipe" or "result". */
 export function parseStored<Value>(
   text: string,
-  file: { name: string; kind: string; version: number },
+  file: { name: string; kind: string; version: number; fromVersion1: z.ZodType },
   schema: z.ZodType<Value>,
 ): Value {
   const name = quote(file.name);
@@ -24,7 +24,7 @@ export function parseStored<Value>(
       `${name} was written by a newer evoprep (format ${json.version}). Upgrade to read it.`,
     );
   }
-  const { data, error } = schema.safeParse(json);
+  const { data, error } = (json.version === 1 ? file.fromVersion1.pipe(schema) : schema).safeParse(json);
   if (error)
     throw new InputError(
       `${name} is damaged at ${quote(error.issues[0].path.join("."))}. Run its job again.`,

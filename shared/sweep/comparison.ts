@@ -3,7 +3,7 @@ import { count, figure } from "../core/wording.ts";
 import { pageOf } from "../report/page.ts";
 import type { Section } from "../report/section.ts";
 import type { Result } from "../results/result.ts";
-import type { SelectChanges } from "../tasks/select/report.ts";
+import { definitions } from "../tasks/registry.ts";
 import type { Placing } from "./ranking.ts";
 import { rankResults } from "./ranking.ts";
 
@@ -42,10 +42,9 @@ function approachOf({ steps, options }: Result): string {
 }
 
 function keptBy({ steps }: Result): string[] | undefined {
-  const changes = steps.findLast(({ options }) => options.task === "select")?.changes as
-    | SelectChanges
-    | undefined;
-  return changes?.columns.filter(({ kept }) => kept).map(({ name }) => name);
+  return steps
+    .map(({ options, changes }) => definitions[options.task]?.keptColumns?.(changes))
+    .findLast(Boolean);
 }
 
 function jaccard(first: string[], second: string[]): number {

@@ -1,7 +1,6 @@
 import type { Opener } from "../job/ingest/draft.ts";
 import type { Manifest } from "../job/ingest/manifest.ts";
 import type { OpenJob } from "../job/open-job.ts";
-import { reduce } from "../job/reduce.ts";
 import { publish, type Sink } from "../results/publish.ts";
 import type { FileResult } from "../results/result-file.ts";
 import { pagesOf, publishPage, publishRanking, type SweepResult } from "./publish.ts";
@@ -16,7 +15,7 @@ export async function publishPart(
 ): Promise<JobResult | undefined> {
   if (!("entries" in manifest)) {
     const { id, input, data } = manifest;
-    return publish(await reduce(job, 0), { id, input, source: await open(data) }, sink);
+    return publish(job, { id, input, source: await open(data) }, sink);
   }
   if (part === pagesOf(manifest)) return publishRanking(job, manifest, sink);
   return void (await publishPage(job, manifest, part, sink));

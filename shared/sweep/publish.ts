@@ -24,7 +24,7 @@ const CELLS_AT_ONCE = 8;
 
 export interface SweepResult {
   format: "evoprep-sweep";
-  version: 1;
+  version: 2;
   release: string;
   /** A hash of every cell's digest. */
   digest: string;
@@ -98,7 +98,7 @@ export async function publishRanking(
   for (const [name, text] of Object.entries(files)) await sink(name, [text]);
   const result: SweepResult = {
     format: "evoprep-sweep",
-    version: 1,
+    version: 2,
     release: VERSION,
     digest: digestOf(cells.map((cell) => cell.result?.digest ?? null)),
     evaluations: sum(cells.map((cell) => cell.result?.evaluations ?? 0)),

@@ -130,7 +130,7 @@ async function sweep() {
 
 async function replacePace(gateway, searchSeconds) {
   const { encode } = await import("@msgpack/msgpack");
-  const pace = { setUp: searchSeconds, candidate: 0, batch: 2 };
+  const pace = { setUp: searchSeconds, candidate: 0, population: 2 };
   const { resource } = gateway.requests.find((request) => request.resource.includes("/paces/"));
   const url = `${gateway.backEnd.url}/${resource.split(":::")[1]}`;
   const headers = { "Content-Type": "application/octet-stream" };

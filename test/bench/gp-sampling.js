@@ -12,7 +12,7 @@ import { reduce } from "../../shared/job/reduce.ts";
 import { memoryStore } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
-import { geneticProgramming } from "../../shared/tasks/gp/search/index.ts";
+import { predictorOf } from "../../shared/tasks/gp/search/formula.ts";
 
 const [rows = 1e6, seeds = 1, method = "terms"] = process.argv.slice(2);
 const COLUMNS = 8;
@@ -46,7 +46,7 @@ async function trial(train, test, options) {
   const score = prepareScorer(finding.dataset.target, "accuracy", heldOut.answers);
   return {
     seconds: (user + system) / 1e6,
-    accuracy: 100 * score(geneticProgramming.predict(finding, heldOut)),
+    accuracy: 100 * score(predictorOf(finding.answer, true)(heldOut)),
   };
 }
 

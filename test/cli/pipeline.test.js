@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { toDataset } from "../../shared/core/table/dataset.ts";
 import { columnOf } from "../../shared/core/table/matrix.ts";
-import { applyToFile, readRecipe } from "../../shared/local/apply-file.ts";
+import { applyToFile } from "../../shared/local/apply-file.ts";
 import { runJob } from "../../shared/local/run-job.ts";
+import { readRecipe } from "../../shared/local/stored-results.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
 import { parseRecipe } from "../../shared/results/recipe.ts";
 import { Runner } from "../../shared/tasks/pipeline/search/runner.ts";
@@ -86,8 +87,9 @@ describe("apply", () => {
     const records = plantedRecords().map(({ noise1, ...record }) => ({ ...record, "colour=red": noise1 }));
     const { step, apply } = await searched(records, { ...STEP, tuningShare: 1 });
     expect(step.outputs).toEqual(expect.arrayContaining(["colour=red", "colour=red (2)"]));
-    await expect(apply(records.map((record) => ({ ...record, "colour=blue": 1 })))).rejects.toThrow(
-      /already has a column "colour=blue"/,
+    const applied = await apply(records.map((record) => ({ ...record, "colour=blue": 7 })));
+    expect(applied.map((record) => [record["colour=blue"], record["colour=blue (input)"]])).toEqual(
+      records.map(({ colour }) => [String(+(colour === "blue")), "7"]),
     );
   });
 
@@ -105,7 +107,7 @@ describe("apply", () => {
 
   test("refuses to predict from a recipe with no model, or to train for nothing", async () => {
     const { apply } = await searched(recordsOf(), { task: "select", evaluations: 10, runs: 1 });
-    await expect(apply(recordsOf(), { predict: true })).rejects.toThrow(/select recipe has no model/);
+    await expect(apply(recordsOf(), { predict: true })).rejects.toThrow(/no model.bin with it/);
     await expect(apply(recordsOf(), { train: "in.csv" })).rejects.toThrow(/only for --predict/);
   });
 

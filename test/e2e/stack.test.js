@@ -91,9 +91,11 @@ test.each(["evolve", "evaluate"])(
       },
     });
     expect(outputFiles[0].contents.length).toBeLessThan(1e6);
-    expect(Object.keys(metafile.inputs).filter((path) => /shared\/(formats|report)\//.test(path))).toEqual(
-      [],
-    );
+    expect(
+      Object.keys(metafile.inputs).filter((path) =>
+        /shared\/(formats|report|options|export|results|tasks\/(?!\w+\/search\/|load-searches))/.test(path),
+      ),
+    ).toEqual([]);
   },
 );
 

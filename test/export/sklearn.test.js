@@ -13,6 +13,8 @@ function selection({ model = "cart", options = {}, problem = "classification", n
   return {
     target: { name: "outcome", problem, classes: [] },
     columns: [name, "colour", "dropped"],
+    schema: { columns: [...preparation, { name: "dropped", type: "number" }] },
+    training: { metric: "f1", seed: 0 },
     steps: [{ task: "select", columns: [name, "colour"] }],
     model: { name: model, options, preparation },
   };

@@ -49,7 +49,7 @@ test("codes are one level however they are written, and blank where numbers woul
 
 test("categories that may be mistakes get a note", async () => {
   expect(await notesOn(["male", "Male", "female"])).toContain('"male", "Male"');
-  expect(await notesOn(["$5", "$7.50"])).toContain('Remove the unit from "$5"');
+  expect(await notesOn(["$5", "€7.50"])).toContain("mixes units");
 });
 
 describe("in the target", () => {

@@ -93,7 +93,7 @@ describe("refuses", () => {
     await expect(readTable(source)).rejects.toThrow(/^Line \d+ of .* --encoding/);
     const late = sourceOf(Buffer.from(`a\n${"x\n".repeat(99)}é\n`, "latin1"), { chunkSize: 16 });
     await expect(readTable(late)).rejects.toThrow("Line 101 of");
-    expect((await readTable(source, { encoding: "latin1" })).table).toEqual(await tableOf(CLEAN));
+    expect((await readTable(source, { encoding: "latin1" })).table).toMatchObject(await tableOf(CLEAN));
   });
 });
 
@@ -106,7 +106,7 @@ test.each([
 
 test("a gzipped file reads as the plain one does, unless it is cut short", async () => {
   const packed = gzipSync(CLEAN.replaceAll(",", "\t"));
-  expect((await read("t.TSV.GZ", packed)).table).toEqual(await tableOf(CLEAN));
+  expect((await read("t.TSV.GZ", packed)).table).toMatchObject(await tableOf(CLEAN));
   await expect(read("t.tsv.gz", packed.subarray(0, -6))).rejects.toThrow("is damaged, or is not gzip");
 });
 
@@ -148,7 +148,7 @@ test("scanning numbers in place finds the cells that the parser finds", async ()
           ? Number(plainSpelling(found, mark)) + 0
           : found;
       const [scanned, parsed] = [
-        await rowsOf(text, { separator: ";" }, mark),
+        await rowsOf(text, { separator: ";" }, { mark }),
         await rowsOf(text, { separator: ";" }),
       ];
       expect(scanned.map((cells) => cells.map(toValue))).toEqual(parsed.map((cells) => cells.map(toValue)));

@@ -46,7 +46,7 @@ test("columns are read with their declared types", async () => {
     ratio: [0.5, null, null],
     zip: ["007", null, null],
     flag: ["True", "False", null],
-    day: ["2024-02-29", "1969-12-31", null],
+    day: [19782, -1, null],
   });
 });
 
@@ -64,7 +64,7 @@ test("Parquet to Parquet keeps types and values, and an empty text apart from a 
 test("a column widens for a cell that its type cannot hold, and new columns get the type of their cells", async () => {
   const file = await toParquet("t.parquet", FILE, () => ({
     names: ["small", "ratio", "zip", "weight", "label"],
-    computed: ["zip"],
+    sources: [0, 2, -1, -1, -1],
     rowsFor: ([small], row) => [[row === 2 ? "1.5" : small, "0.1", String(row), "0.25", "07"]],
   }));
   expect(typesOf(file)).toEqual(["DOUBLE", "DOUBLE", "INT64", "DOUBLE", "BYTE_ARRAY"]);

@@ -100,7 +100,11 @@ describe("JSON Lines", () => {
 
   test.each([
     ['{"a":1}\n{"a":[1]}', /Line 2 .*nested value in "a"/],
-    ['[{"a":1}]', /Line 1 .*one record a line/],
+    ['{"a":1},', /Line 1 .*one record a line/],
+    ['[{"a":1}\n{"a":2}]', /Line 2 .*JSON array of records/],
+    ['[{"a":1},', /JSON array of records/],
+    ["[1, 2]", /JSON array of records/],
+    ['[{"a":1}][{"a":1}]', /JSON array of records/],
   ])("%j is refused", async (text, message) => {
     await expect(read("t.jsonl", text)).rejects.toThrow(message);
   });

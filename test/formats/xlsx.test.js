@@ -1,4 +1,4 @@
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { readSheet } from "read-excel-file/node";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
@@ -36,7 +36,7 @@ test("the fullest sheet is read, with a note, unless --sheet names another", asy
 test("dates are spelt in ISO order, to the second that was typed", async () => {
   const seconds = Array.from({ length: 50 }, (_, second) => `2021-03-04 05:06:${second + 10}`);
   const file = await workbook({ data: [["when"], ...seconds.map((text) => [new Date(`${text}Z`)])] });
-  expect((await columnsOf("t.xlsx", file)).when).toEqual(seconds);
+  expect(await toCsvText("t.xlsx", file)).toBe(`when\n${seconds.join("\n")}\n`);
 });
 
 test("xlsx to xlsx keeps each cell's type and value", async () => {
@@ -74,4 +74,58 @@ test("a fault is placed on its row", async () => {
 test("other files are refused", async () => {
   await expect(read("t.xlsx", "a,b\n1,2\n")).rejects.toThrow("is damaged, or is not an xlsx workbook");
   await expect(read("t.xls", "")).rejects.toThrow("save it as CSV, xlsx or Parquet");
+});
+
+/** The workbook with one of its parts edited. */
+function edited(file, part, from, to) {
+  const files = unzipSync(file);
+  const xml = strFromU8(files[part]);
+  expect(xml).toMatch(from);
+  return zipSync({ ...files, [part]: strToU8(xml.replace(from, to)) });
+}
+
+test("a hidden sheet is read only if it is named", async () => {
+  const both = await workbook({ data: [["a"], [1]], lookup: ROWS });
+  const file = edited(both, "xl/workbook.xml", 'name="lookup"', '$& state="veryHidden"');
+  expect(await columnsOf("t.xlsx", file)).toEqual({ a: [1] });
+  expect(await columnsOf("t.xlsx", file, { sheet: "lookup" })).toHaveProperty("size");
+});
+
+test("merged cells are filled, but a merged title does not become the header", async () => {
+  const file = await workbook({
+    data: [
+      [{ value: "Survey", columnSpan: 3 }, null, null],
+      ["group", "low", "high"],
+      [{ value: "a", rowSpan: 2 }, 1, 2],
+      [null, { value: 3, columnSpan: 2 }, null],
+      ["b", 4, 5],
+    ],
+  });
+  expect(await columnsOf("t.xlsx", file)).toEqual({
+    group: ["a", "a", "b"],
+    low: [1, 3, 4],
+    high: [2, 3, 5],
+  });
+});
+
+test.each([
+  ["0", "2024-03-13"],
+  ["1", "2028-03-14"],
+  ["true", "2028-03-14"],
+])("with date1904=%s, times and durations stay, and the day is %s", async (flag, day) => {
+  const cells = [
+    [45364, "yyyy-mm-dd"],
+    [0.375, "h:mm"],
+    [1.5, "[h]:mm:ss"],
+  ].map(([value, format]) => ({ value, format, type: Number }));
+  const plain = await workbook({ data: [["day", "time", "took"], cells] });
+  const file = edited(
+    plain,
+    "xl/workbook.xml",
+    /(<workbookPr[^>]*>)?(<bookViews|<sheets)/,
+    `<workbookPr date1904="${flag}"/>$2`,
+  );
+  expect(await toCsvText("t.xlsx", file)).toBe(`day,time,took\n${day},09:00:00,36:00:00\n`);
+  const copy = await convert("t.xlsx", file, { format: "xlsx" });
+  expect(await columnsOf("t.xlsx", copy)).toMatchObject({ time: [9], took: [36] });
 });

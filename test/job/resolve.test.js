@@ -109,7 +109,7 @@ test.each([
   [{ task: "select", groupColumn: "outcome" }, "cannot also split"],
   [{ task: "select", check: 1 }, "at least 2 folds"],
   [{ task: "sample", keep: ["colour"] }, 'no option "keep"'],
-  [{ steps: [{ task: "sample" }, { task: "select" }] }, "sample must be the last step"],
+  [{ steps: [{ task: "weight" }, { task: "select" }] }, "weight must be the last step"],
   [{}, 'needs either a "task"'],
 ])("%j is refused", (options, message) => {
   expect(() => resolveOn(plantedRecords(), options)).toThrow(message);

@@ -19,10 +19,10 @@ async function jobOf(options) {
   return storeJob(memoryStore(), draftJob(resolveRequest(table, request).steps, table));
 }
 
-const planAt = (job, workers, candidate, batch = 10) =>
+const planAt = (job, workers, candidate, population = 10) =>
   plan(
     job,
-    fleetSpreading(workers, () => ({ setUp: 0, candidate, batch })),
+    fleetSpreading(workers, () => ({ setUp: 0, candidate, population })),
   );
 
 test("100,000 searches fit one round's payload, each in exactly one batch, and cheap ones in few", async () => {

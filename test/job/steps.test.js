@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { encode } from "../../shared/core/codec.ts";
 import { evolve } from "../../shared/job/evolve.ts";
 import { draftJob, storeJob } from "../../shared/job/ingest/draft.ts";
 import { taskRequest } from "../../shared/job/ingest/request.ts";
 import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { OpenJob } from "../../shared/job/open-job.ts";
 import { reduce } from "../../shared/job/reduce.ts";
-import { memoryStore } from "../../shared/job/store.ts";
+import { load, memoryStore, save } from "../../shared/job/store.ts";
 import { drive } from "../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../shared/local/steps.ts";
 import { plan } from "../support/jobs.js";
@@ -101,4 +102,16 @@ test("progress only rises, and ends at the whole budget", async () => {
     Array.from({ length: 25 }, (_, step) => 10 * step),
   );
   expect(seen.at(-1)).toMatchObject({ totalEvaluations: 240, searchesDone: 4, searches: 4 });
+});
+
+test("a working file with some numbers zeroed is refused, and one of the first format still opens", async () => {
+  const store = memoryStore();
+  const value = { losses: new Float64Array(100).fill(0.3) };
+  await save(store, "whole", value);
+  const bytes = await store.get("whole");
+  await store.put("middle", bytes.slice().fill(0, 400, 500));
+  await store.put("end", bytes.slice().fill(0, 400));
+  await store.put("first format", encode(value));
+  for (const key of ["middle", "end"]) await expect(load(store, key)).rejects.toThrow(`${key} is damaged`);
+  for (const key of ["whole", "first format"]) expect(await load(store, key)).toEqual(value);
 });

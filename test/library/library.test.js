@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { EvoFeatureSelection, EvoSampling, EvoWeighting, InputError, Pipeline, runTask } from "evoprep";
 import { describe, expect, test } from "vitest";
-import { scratch } from "../support/files.js";
+import { evoprep, readRecords, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
 function split(options) {
@@ -71,6 +71,49 @@ describe("Pipeline", () => {
     ).toBeGreaterThan(220);
     expect(pipeline.classes).toEqual([false, true]);
     expect(pipeline.predictProbabilities(fresh.records).map(([no, yes]) => yes > no)).toEqual(predicted);
+  });
+
+  test("searches for its own model, and learns nothing from a column that a step ignores", async () => {
+    const leaky = records.map((record, row) => ({ ...record, leak: targets[row] }));
+    const chain = [
+      new EvoSampling({ method: "smote", ignore: ["leak"], check: 2, workers: 1 }),
+      new EvoFeatureSelection({ runs: 1, evaluations: 20 }),
+    ];
+    const pipeline = await new Pipeline(chain, { model: "logistic" }).fit(leaky, targets);
+    expect(pipeline.result.steps.map(({ options }) => options.model)).toEqual(["logistic", "logistic"]);
+    expect(pipeline.result.verdict.scores).toHaveLength(2);
+    expect(chain[1].columns).toContain("signal1");
+    expect(pipeline.predict(leaky.map((record) => ({ ...record, leak: "class0" })))).toEqual(
+      pipeline.predict(records),
+    );
+  });
+
+  test("is saved and loaded with its labels, and the command reads that file", async () => {
+    const folder = scratch({ "new.csv": toCsv(records) });
+    const pipeline = await new Pipeline([], { model: "boosting", workers: 1 }).fit(
+      records,
+      targets.map((label) => label === "class1"),
+    );
+    await pipeline.save(join(folder, "mine.bin"));
+    const loaded = await Pipeline.load(join(folder, "mine.bin"));
+    expect(loaded.classes).toEqual([false, true]);
+    expect(loaded.predictProbabilities(records)).toEqual(pipeline.predictProbabilities(records));
+    await evoprep(folder, "predict mine.bin new.csv --out out.csv");
+    expect(readRecords(folder, "out.csv").map(({ prediction }) => prediction)).toEqual(
+      pipeline.predict(records).map(String),
+    );
+  });
+
+  test("takes a record that leaves out a column only if training had blanks there", async () => {
+    const pipeline = await new Pipeline([], { model: "logistic", workers: 1 }).fit(records, targets);
+    const [{ noise1, signal1, ...rest }] = records;
+    expect(pipeline.predictProbabilities([{ ...rest, signal1 }])).toEqual(
+      pipeline.predictProbabilities([{ ...rest, signal1, noise1: null }]),
+    );
+    expect(() => pipeline.predict([{ ...rest, noise1 }])).toThrow('lacks "signal1"');
+    expect(() => pipeline.predict(records.map((record) => ({ ...record, colour: "pink" })))).toThrow(
+      "allowUnseen",
+    );
   });
 
   test("recovers a linear target", async () => {

@@ -1,14 +1,19 @@
 // Exports, run by scikit-learn itself, beside what evoprep makes of the same rows.
+
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { learners } from "../../shared/core/learners/registry.ts";
-import { mean } from "../../shared/core/numeric/arrays.ts";
-import { applyToFile, readRecipe } from "../../shared/local/apply-file.ts";
+import { dot, mean, sum, variance } from "../../shared/core/numeric/arrays.ts";
+import { randomIndex, randomStream } from "../../shared/core/numeric/random.ts";
+import { applyToFile, predictToFile } from "../../shared/local/apply-file.ts";
+import { runJob } from "../../shared/local/run-job.ts";
 import { runTask } from "../../shared/local/run-task.ts";
+import { readRecipe } from "../../shared/local/stored-results.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
 import { ROOT, readRecords, scratch } from "../support/files.js";
+import { messyRecords, spelt, TRAINING_OPTIONS } from "../support/messy.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
 const TARGET = 'the """outcome"""';
@@ -130,16 +135,103 @@ describe.each(PROBLEMS)("in $problem", ({ problem, classes, metric, loss, scale 
     if (classes > 0) expect(predictions).toEqual(own);
     else expect(predictions).toEqual(own.map((text) => expect.closeTo(Number(text), 3)));
   });
+});
 
-  test.each(["sample", "weight"])("%s's rule trains a model about as good as the job's", async (task) => {
-    const tables = awkwardTables(classes);
-    const baselines = classes > 0 ? [{ method: task === "sample" ? "smote" : "balanced" }] : [];
-    const seeds = [0, 1, 2].map((seed) => ({ seed }));
-    const jobs = await tables.exported(
-      task,
-      [...seeds, ...baselines].map((own) => ({ metric, ...own })),
+/** A job and its export on the same tables. The flags are fit.py's. */
+async function beside(tables, job, ...flags) {
+  const folder = scratch({ "train.csv": toCsv(tables[0]), "new.csv": toCsv(tables[1]) });
+  const [data, test, out, script, predicted] = ["train.csv", "new.csv", "job", "job.py", "out.csv"].map(
+    (name) => join(folder, name),
+  );
+  await runJob({ target: "outcome", data, check: 0, workers: 1, out, ...job });
+  const recipe = await readRecipe(out);
+  writeFileSync(script, exportToSklearn(recipe));
+  await predictToFile(out, test, predicted);
+  const words = [join(ROOT, "test/python/fit.py"), ...flags, data, test, script];
+  const [findings] = JSON.parse(execFileSync("python", words, { maxBuffer: 1e8 }));
+  return { ...findings, recipe, own: readRecords(predicted).map(({ prediction }) => prediction) };
+}
+
+/** One row in six is of the rare class, and one label in twenty is wrong. */
+function unevenRecords(rows, seed) {
+  const random = randomStream("uneven", seed);
+  return plantedRecords({ rows, seed, classes: 0 }).map(({ outcome, ...record }) => ({
+    ...record,
+    outcome: outcome > 66 !== random() < 0.05 ? "rare" : "common",
+  }));
+}
+
+test.each([
+  ["sample", "logistic", {}],
+  ["sample", "forest", {}],
+  ["sample", "logistic", { underSampleOnly: true }],
+  ["sample", "logistic", { method: "smote" }],
+  ["weight", "logistic", {}],
+  ["weight", "boosting", {}],
+  ["weight", "logistic", { method: "balanced" }],
+])("%s for %s under %j scores within 2 points of the job's own model", async (task, model, options) => {
+  const tables = [unevenRecords(1500, 0), unevenRecords(4000, 1)];
+  const { predictions, own, recipe } = await beside(tables, { task, model, ...options });
+  const f1 = (labels) => {
+    const [said, are] = [labels, tables[1].map(({ outcome }) => outcome)].map((all) =>
+      all.map((label) => +(label === "rare")),
     );
-    expect(jobs.some(({ recipe }) => recipe.steps[0].policy)).toBe(true);
-    for (const job of jobs) expect(gapOf(tables, job)).toBeLessThan(0.08);
+    return (2 * dot(said, are)) / (sum(said) + sum(are));
+  };
+  expect(recipe.steps[0].policy ?? options.method).toBeDefined();
+  expect(Math.abs(f1(predictions) - f1(own))).toBeLessThan(0.02);
+});
+
+test.each(["sample", "weight"])(
+  "%s for a number has an error within 2% of the target's spread of the job's",
+  async (task) => {
+    const tables = [
+      plantedRecords({ rows: 600, classes: 0 }),
+      plantedRecords({ rows: 2000, classes: 0, seed: 1 }),
+    ];
+    const { predictions, own } = await beside(tables, { task });
+    const answers = tables[1].map(({ outcome }) => outcome);
+    const errorOf = (values) => mean(answers.map((answer, row) => Math.abs(answer - values[row])));
+    expect(Math.abs(errorOf(predictions) - errorOf(own))).toBeLessThan(0.02 * Math.sqrt(variance(answers)));
+  },
+);
+
+describe.each([["--text"], ["--nullable"]])("a messy table that pandas reads with %s", (flag) => {
+  const random = randomStream("respelling");
+  const respelt = spelt(
+    messyRecords({ classes: 0, seed: 1 }),
+    (spellings) => spellings[randomIndex(random, spellings.length)],
+  );
+  const tables = [
+    spelt(messyRecords({ classes: 0 })),
+    respelt.map(({ member, ...record }) => ({ ...record, MEMBER: member })),
+  ];
+
+  test.each([
+    { task: "select", method: "none", model: "linear" },
+    { task: "pipeline", model: "linear", prototypes: ["IEN"], evaluations: 10 },
+    { task: "gp", evaluations: 300 },
+  ])("is read as the schema says, in $task", async (job) => {
+    const { predictions, own } = await beside(tables, { ...TRAINING_OPTIONS, ...job }, flag);
+    expect(predictions).toEqual(own.map((text) => expect.closeTo(Number(text), 2)));
   });
+});
+
+test("a tree tells apart large values, and a text gives its words", async () => {
+  const records = [...Array(200).keys()].map((row) => ({
+    stamp: 1.7e12 + (row % 4),
+    note: `order n${row} was ${row % 3 ? "fine" : "late"}`,
+    outcome: row % 4 && row % 3 ? "good" : "bad",
+  }));
+  const { predictions } = await beside([records, records], { task: "select", method: "none", use: ["note"] });
+  expect(predictions).toEqual(records.map(({ outcome }) => outcome));
+});
+
+test.each([
+  [[{ task: "select", method: "none" }]],
+  [[{ task: "sample" }, { task: "weight", method: "balanced" }]],
+])("the last step of %j is the learner itself, and can be tuned", async (steps) => {
+  const tables = [unevenRecords(300, 0), unevenRecords(50, 1)];
+  const { tuned } = await beside(tables, { steps, model: "boosting" }, "--tune");
+  expect(tuned).toEqual({ isXgboost: true, depth: 2, classes: ["common", "rare"] });
 });

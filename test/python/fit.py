@@ -1,22 +1,45 @@
-"""Fits each exported file on a table, and says what it makes of new rows. Usage: fit.py TRAIN NEW FILE..."""
+"""Fits each exported file on a table, and says what it makes of new rows."""
 
+import argparse
 import json
 import runpy
 import sys
 import warnings
 
 import pandas as pd
+from sklearn.model_selection import GridSearchCV
+from xgboost import XGBClassifier
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--text", action="store_true", help="leave every cell as it was written")
+parser.add_argument("--nullable", action="store_true", help="use pandas' own types, whose blank is pd.NA")
+parser.add_argument("--tune", action="store_true", help="set the depth through a grid search")
+parser.add_argument("train")
+parser.add_argument("new")
+parser.add_argument("files", nargs="+")
+given = parser.parse_args()
 
 warnings.simplefilter("ignore")
-train, new = (pd.read_csv(path) for path in sys.argv[1:3])
+reading = {}
+if given.text:
+    reading = {"dtype": str, "keep_default_na": False}
+if given.nullable:
+    reading = {"dtype_backend": "numpy_nullable", "keep_default_na": False, "na_values": [""]}
+train, new = (pd.read_csv(path, **reading) for path in (given.train, given.new))
 findings = []
-for path in sys.argv[3:]:
+for path in given.files:
     module = runpy.run_path(path)
     target = module["TARGET"]
-    pipeline = module["build_pipeline"]().fit(train.drop(columns=target), train[target])
+    table, answers = train.drop(columns=target), train[target].astype(float) if reading else train[target]
+    pipeline = module["build_pipeline"]().fit(table, answers)
     rows = prepared = new.drop(columns=target)
     for _, step in pipeline.steps[:-1]:
         prepared = step.transform(prepared) if hasattr(step, "transform") else prepared
-    findings.append({"prepared": pd.DataFrame(prepared).values.tolist() if len(pipeline) > 1 else None,
+    findings.append({"prepared": pd.DataFrame(prepared).values.tolist() if len(pipeline) > 2 else None,
                      "predictions": pipeline.predict(rows).tolist()})
+    if given.tune:
+        search = GridSearchCV(pipeline, {"model__max_depth": [2]}, cv=2, scoring="roc_auc", error_score="raise")
+        learner = search.fit(table, answers).best_estimator_[-1]
+        findings[-1]["tuned"] = {"isXgboost": isinstance(learner, XGBClassifier), "depth": learner.max_depth,
+                                 "classes": learner.classes_.tolist()}
 json.dump(findings, sys.stdout)

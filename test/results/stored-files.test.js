@@ -4,7 +4,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../shared/core/errors.ts";
-import { rewriteTable } from "../../shared/formats/rewrite.ts";
 import { applyRecipe } from "../../shared/results/apply.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
 import { parseRecipe } from "../../shared/results/recipe.ts";
@@ -18,13 +17,12 @@ const STORED = join(ROOT, "test/fixtures/stored");
 const JOBS = readdirSync(STORED, { recursive: true })
   .filter((name) => name.endsWith("recipe.json"))
   .map((name) => join(name, ".."));
-const ROWS = readText(STORED, "rows.csv");
 
-async function applied(text) {
+async function applied(text, rows) {
   const recipe = parseRecipe(text, "recipe.json");
-  const plan = (names, numberOf) => applyRecipe(recipe, names, "rows.csv", { numberOf });
   let written = "";
-  for await (const part of rewriteTable(sourceOf(ROWS), {}, plan)) written += part;
+  const { content } = await applyRecipe(recipe, sourceOf(rows), { format: "csv" });
+  for await (const part of content) written += part;
   return written;
 }
 
@@ -80,18 +78,25 @@ test("there is a stored job of every task", () => {
 
 describe.each(JOBS)("%s", (job) => {
   const [recipe, result] = ["recipe.json", "result.json"].map((name) => readText(STORED, job, name));
+  const rows = readText(STORED, job.includes("messy") ? "messy-rows.csv" : "rows.csv");
 
   test("opens whole, and applies as it did", async () => {
-    expect(parseRecipe(recipe, "recipe.json")).toEqual(JSON.parse(recipe));
-    expect(parseResult(result, "result.json")).toEqual(JSON.parse(result));
-    expect(await applied(recipe)).toBe(readText(STORED, job, "applied.csv"));
+    const [old, opened] = [JSON.parse(recipe), parseRecipe(recipe, "recipe.json")];
+    const inNewNames = (text) => JSON.parse(text.replaceAll('"boosting"', '"xgboost"'));
+    const { steps, ...frame } = inNewNames(recipe);
+    expect(opened).toMatchObject({ ...frame, version: 2 });
+    for (const [at, { seed, weightColumn, fitted, ...step }] of old.steps.entries())
+      expect(opened.steps[at]).toMatchObject(step);
+    expect(parseRecipe(JSON.stringify(opened), "recipe.json")).toEqual(opened);
+    expect(parseResult(result, "result.json")).toEqual({ ...inNewNames(result), version: 2 });
+    expect(await applied(recipe, rows)).toBe(readText(STORED, job, "applied.csv"));
     expect(exportToSklearn(parseRecipe(recipe, "recipe.json"))).toContain("def build_pipeline()");
     expect(compared(result)).toContain("held-out");
   });
 
   test("is refused if it is cut short, or from a later release", () => {
     fc.assert(
-      fc.property(fc.nat(recipe.trimEnd().length - 1), fc.integer({ min: 2 }), (length, version) => {
+      fc.property(fc.nat(recipe.trimEnd().length - 1), fc.integer({ min: 3 }), (length, version) => {
         expect(() => parseRecipe(recipe.slice(0, length), "r")).toThrow("is damaged");
         expect(() => parseRecipe(JSON.stringify({ ...JSON.parse(recipe), version, steps: 0 }), "r")).toThrow(
           "Upgrade",
@@ -104,7 +109,7 @@ describe.each(JOBS)("%s", (job) => {
   test("still works, or is refused with a message, whatever part is damaged", async () => {
     await fc.assert(
       fc.asyncProperty(damaged(recipe), damaged(result), async (brokenRecipe, brokenResult) => {
-        await worksOrIsRefused(() => applied(brokenRecipe));
+        await worksOrIsRefused(() => applied(brokenRecipe, rows));
         await worksOrIsRefused(() => exportToSklearn(parseRecipe(brokenRecipe, "recipe.json")));
         await worksOrIsRefused(() => compared(brokenResult));
       }),

@@ -13,7 +13,7 @@ import { resultOf } from "../../shared/results/result.ts";
 
 export function tableOfRecords(records) {
   const { names, rows, column } = frameOf(records);
-  return { rows, columns: names.map((name, position) => toColumn(name, column(position), false)) };
+  return { rows, columns: names.map((name, position) => toColumn(name, column(position))) };
 }
 
 export function resolveOn(records, options, tested) {

@@ -37,7 +37,8 @@ export function sourceOf(content, { name = "table.csv", chunkSize = 65536 } = {}
 }
 
 export async function tableOf(text, options) {
-  return (await readTable(sourceOf(text), options)).table;
+  const { rows, columns } = (await readTable(sourceOf(text), options)).table;
+  return { rows, columns };
 }
 
 export function matrixOf(rows) {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { chainEstimator, fitChain } from "../../shared/core/chain/chain.ts";
 import { gather, range } from "../../shared/core/numeric/arrays.ts";
 import { toDataset } from "../../shared/core/table/dataset.ts";
 import { parseRequest } from "../../shared/job/ingest/request.ts";
@@ -6,7 +7,7 @@ import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { runTable } from "../../shared/local/run-table.ts";
 import { Runner } from "../../shared/tasks/pipeline/search/runner.ts";
 import { preparePipelineLoss } from "../../shared/tasks/pipeline/search/scoring.ts";
-import { tasks } from "../../shared/tasks/searches.ts";
+import { searches } from "../../shared/tasks/registry.ts";
 import { plantedRecords, tableOf, toCsv } from "../support/tables.js";
 
 const QUICK = { task: "pipeline", target: "outcome", model: "knn", evaluations: 60, folds: 3, check: 0 };
@@ -122,9 +123,10 @@ describe("a search", () => {
     const finding = await contextOf(records, { model: "logistic", weightColumn: "weight" });
     const pipeline = { intake: INTAKE, operations: [], modelOptions: finding.settings.modelOptions };
     const rows = { columns: finding.dataset.features, rows: range(records.length) };
-    expect(new Set(tasks.pipeline.predict({ ...finding, answer: { pipeline } }, rows).values)).toEqual(
-      new Set([0]),
-    );
+    const fitted = searches.pipeline.fit(searches.pipeline.refit({ pipeline }, finding));
+    expect(
+      new Set(chainEstimator(fitChain([fitted], finding, searches), searches).predict(rows).values),
+    ).toEqual(new Set([0]));
   });
 });
 

@@ -1,20 +1,92 @@
+// What a task gives the engine: its methods, and the fitted step that an answer becomes.
+
 import type { Predictions } from "../learners/learner.ts";
 import type { Conclusion, Method, MethodContext, Outcome } from "../methods/method.ts";
+import type { ParameterValues } from "../parameters.ts";
 import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
 import type { NewRows } from "../table/held-out.ts";
+import type { Matrix } from "../table/matrix.ts";
 
 /** A task's answer, with the table and the settings that it was found under. */
-export interface Finding<Options extends Settings = Settings, Answer = unknown>
-  extends MethodContext<Options>,
-    Conclusion<Answer> {
-  outcomes: Outcome[][];
+export interface Answered<Options extends Settings = Settings, Answer = unknown>
+  extends MethodContext<Options> {
+  answer: Answer;
 }
 
-export interface Task<Options extends Settings = Settings, Answer = unknown> {
+/** A step as a recipe stores it: plain JSON, with none of the user's rows. */
+export interface RecipeStep {
+  task: string;
+}
+
+export interface FittedStep<Step extends RecipeStep = RecipeStep> {
+  step: Step;
+  /** The training rows' own output, for the next step or the model: narrowed, resampled, weighted or transformed. */
+  training: Dataset;
+  /** Set by a step that prepares the columns itself. The model then gets them unscaled, and has these settings. */
+  modelOptions?: ParameterValues;
+}
+
+/** What a step does to new rows. The features that it neither keeps nor makes are dropped. */
+export interface Transform {
+  /** Features that pass as they are, in training's order. */
+  keeps: string[];
+  /** The features that `make` needs, and the names of the columns that it gives. */
+  reads: string[];
+  makes: string[];
+  /** A column after a column, in the order of `makes`. A row's values never depend on the other rows. */
+  make?(rows: NewRows): Matrix;
+}
+
+/** A fitted model, at the end of a chain. */
+export interface Estimator {
+  reads: string[];
+  /** Classes come with probabilities. */
+  predict(rows: NewRows): Predictions;
+  /** The significant digits of a predicted number, where the others are noise. */
+  digits?: number;
+}
+
+/** What a user could have had in a moment, by name. Each predicts the held-out rows when it is called. */
+export type Rivals = Record<string, () => Predictions>;
+
+export interface Trial {
+  /** The chain's first step's, with the table as it came. */
+  untouched: MethodContext;
+  rows: NewRows;
+  /** The model's on the untouched table. */
+  predictions: Predictions;
+}
+
+/** The pure half of a task, which is all that a worker loads. */
+export interface TaskSearch<
+  Options extends Settings = Settings,
+  Answer = unknown,
+  Step extends RecipeStep = RecipeStep,
+> {
   methods: Record<string, Method<Options, Answer>>;
-  /** Trains on the dataset's rows as the answer says, and predicts new ones. Classes come with probabilities. */
-  predict(finding: MethodContext<Options> & { answer: Answer }, rows: NewRows): Predictions;
-  /** What the next task of a chain sees. A task without it must come last. */
-  narrow?(finding: Finding<Options, Answer>): Dataset;
+  fit(answered: Answered<Options, Answer>): FittedStep<Step>;
+  /** The answer that a stored step gives on other rows, with no search. */
+  refit(step: Step, context: MethodContext): Answered<Options, Answer>;
+  /** Absent where new rows pass unchanged. */
+  transformOf?(step: Step): Transform;
+  /** For a step that is itself the model. */
+  estimatorOf?(step: Step): Estimator;
+  rivals(trial: Trial, answer: Answer): Rivals;
+}
+
+/** By the task's name. */
+export type Searches = Record<string, TaskSearch>;
+
+export interface Finding<Options extends Settings = Settings, Answer = unknown>
+  extends Answered<Options, Answer>,
+    Conclusion<Answer> {
+  outcomes: Outcome[][];
+  /** Made at the first call. */
+  fitted(): FittedStep;
+}
+
+/** Starts the name of every random stream of one step. Replica 0 finds the answer, and the others are outer folds. */
+export function seedOf(seed: number, replica: number, step: number): string {
+  return [seed, replica, step].join(" ");
 }

@@ -1,5 +1,5 @@
-import { tasks } from "../../tasks/searches.ts";
 import type { Finding } from "../chain/task-search.ts";
+import { seedOf } from "../chain/task-search.ts";
 import { lazily } from "../lazily.ts";
 import type { MethodContext, Outcome, Procedure, Unit } from "../methods/method.ts";
 import { computedBy } from "../methods/units.ts";
@@ -23,6 +23,7 @@ export class Experiment {
   readonly design: Design;
   readonly stages: DesignStage[];
   readonly dataset: Dataset;
+  readonly table: Table;
   private readonly test: Table | undefined;
   private readonly outerSplits = lazily(() => {
     const [{ seed, check }] = this.design.steps;
@@ -35,6 +36,7 @@ export class Experiment {
     this.design = design;
     this.stages = stagesOf(design);
     this.dataset = toDataset(table, design.steps[0]);
+    this.table = table;
     this.test = test;
   }
 
@@ -55,13 +57,17 @@ export class Experiment {
       return {
         compute: () => ({
           evaluations: 0,
-          value: runCheck(this.findings(replica, needed), this.heldOut(replica)),
+          value: runCheck(this.findings(replica, needed), this.heldOut(replica), this.design.searches),
         }),
       };
     }
     if (this.latest?.replica !== replica || this.latest.step !== step) {
       const context = this.contextAfter(replica, this.findings(replica, needed, step));
-      this.latest = { replica, step, procedure: methodOf(context.settings).start(context) };
+      this.latest = {
+        replica,
+        step,
+        procedure: methodOf(context.settings, this.design.searches).start(context),
+      };
     }
     return this.latest.procedure.unit(
       position,
@@ -96,9 +102,9 @@ export class Experiment {
 
   private contextAfter(replica: number, earlier: Finding[]): MethodContext {
     const settings = this.design.steps[earlier.length];
-    const seed = [settings.seed, replica, earlier.length].join(" ");
+    const seed = seedOf(settings.seed, replica, earlier.length);
     const last = earlier.at(-1);
-    if (last) return { settings, seed, dataset: tasks[last.settings.task].narrow?.(last) ?? last.dataset };
+    if (last) return { settings, seed, dataset: last.fitted().training };
     const labelled =
       replica === ANSWER_REPLICA ? this.dataset.labelled : this.outerSplits()[replica - 1].train;
     return { settings, seed, dataset: { ...this.dataset, labelled } };
@@ -109,10 +115,12 @@ export class Experiment {
     while (findings.length < steps) {
       const context = this.contextAfter(replica, findings);
       const own = this.outcomesOfStep(findings.length, outcomes);
+      const { searches } = this.design;
+      const answered = { ...context, ...methodOf(context.settings, searches).start(context).conclude(own) };
       findings.push({
-        ...context,
-        ...methodOf(context.settings).start(context).conclude(own),
+        ...answered,
         outcomes: own,
+        fitted: lazily(() => searches[context.settings.task].fit(answered)),
       });
     }
     return findings;

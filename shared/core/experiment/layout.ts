@@ -1,10 +1,11 @@
-import { tasks } from "../../tasks/searches.ts";
+import type { Searches } from "../chain/task-search.ts";
 import type { Method, Stage } from "../methods/method.ts";
 import type { Settings } from "../settings.ts";
 
 /** A task, or a chain of them, on one table. The first step's settings say what the data means. */
 export interface Design {
   steps: Settings[];
+  searches: Searches;
   /** The verdict comes from the user's own test rows, and needs no outer folds. */
   tested?: boolean;
 }
@@ -23,8 +24,8 @@ export interface DesignStage extends Stage {
 /** Fits that a check makes, for the answer and its baselines. */
 const FITS_A_CHECK = 10;
 
-export function methodOf({ task, method }: Settings): Method {
-  return tasks[task].methods[method];
+export function methodOf({ task, method }: Settings, searches: Searches): Method {
+  return searches[task].methods[method];
 }
 
 export function outerFoldsOf({ steps, tested }: Design): number {
@@ -34,7 +35,7 @@ export function outerFoldsOf({ steps, tested }: Design): number {
 export function stagesOf(design: Design): DesignStage[] {
   const outerFolds = outerFoldsOf(design);
   const stages: DesignStage[] = design.steps.flatMap((settings, step) =>
-    methodOf(settings)
+    methodOf(settings, design.searches)
       .stages(settings)
       .map((stage, position) => ({
         ...stage,

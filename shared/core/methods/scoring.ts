@@ -3,12 +3,15 @@ import { learners } from "../learners/registry.ts";
 import { flipSign, type Scorer } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
 import { gather } from "../numeric/arrays.ts";
+import { fitPreparation } from "../preparation/fit.ts";
+import { featureOfColumns, prepareMatrix } from "../preparation/preparation.ts";
 import type { ModelSettings } from "../settings.ts";
 import type { Dataset, Target } from "../table/dataset.ts";
-import { findColumn, type NewRows } from "../table/held-out.ts";
-import { standardise } from "../table/matrix.ts";
-import { featureOfColumns, fitPreparation, prepareMatrix } from "../table/preparation.ts";
+import type { NewRows } from "../table/held-out.ts";
+import { columnFinder } from "../table/held-out.ts";
+import { rescale, standardise } from "../table/matrix.ts";
 import type { Split } from "../table/splits.ts";
+import { namesOf } from "../table/table.ts";
 import type { Choice } from "./choice.ts";
 import type { MethodContext } from "./method.ts";
 import { objectives } from "./objectives.ts";
@@ -37,11 +40,10 @@ export function prepareModel(
   const { model, modelOptions: parameters, probabilities, seed } = options;
   const preparations = fitPreparation(features, labelled);
   const featureOf = featureOfColumns(preparations);
-  const newColumns =
-    rows.columns === features ? features : features.map((feature) => findColumn(rows.columns, feature));
+  const newColumns = rows.columns === features ? features : columnFinder(namesOf(features))(rows.columns);
   const train = prepareMatrix(features, preparations, labelled);
   const validation = prepareMatrix(newColumns, preparations, rows.rows);
-  if (learners[model].wantsStandardised) standardise(train, validation);
+  if (learners[model].wantsStandardised) rescale(validation, standardise(train));
   const fold = {
     train,
     validation,
@@ -68,16 +70,6 @@ export function prepareModel(
     if (training.weights && !carriesWeight(training.weights)) throw new Error("it left no row to train on");
     return refit(training);
   };
-}
-
-/** The user's own model, fitted once. */
-export function predictWith(
-  { dataset, settings, seed }: MethodContext,
-  rows: NewRows,
-  choice: Choice,
-): Predictions {
-  const probabilities = dataset.target.problem === "classification";
-  return prepareModel(dataset, rows, { ...settings, seed, probabilities, once: true })(choice);
 }
 
 /** The model that a search scores its candidates with, on one split. */

@@ -13,7 +13,6 @@ import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { atMostRows } from "../table/pool.ts";
 import { crossValidation } from "../table/splits.ts";
-import type { Effort } from "./label-quality.ts";
 import type { PolicyClass } from "./policy.ts";
 import { POLICY_GENES, type Policy, policyClasses, policyOf } from "./policy.ts";
 
@@ -64,12 +63,20 @@ function chooseFinalist(
     : { genome: rule, loss: changed };
 }
 
+/** With no policy, nothing changes. */
+export function applyPolicy<Options extends Settings, Answer>(
+  scheme: PolicyScheme<Options, Answer>,
+  context: MethodContext<Options>,
+  policy: Policy | undefined,
+): Answer {
+  return policy
+    ? scheme.prepare(context, policyClasses(context, EFFORT.answering)).answerOf(policy)
+    : scheme.unchanged(context.dataset);
+}
+
 export function policyMethod<Options extends Settings, Answer>(
   scheme: PolicyScheme<Options, Answer>,
 ): Method<Options, Answer> {
-  const prepare = (context: MethodContext<Options>, effort: Effort): PolicyRows<Answer> =>
-    scheme.prepare(context, policyClasses(context, effort));
-
   function prepareFolds(
     context: MethodContext<Options>,
     ...path: (string | number)[]
@@ -78,10 +85,8 @@ export function policyMethod<Options extends Settings, Answer>(
     const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
     return crossValidation(sampled, context.settings.folds, random).map(({ train, validation }, fold) => {
       const seed = [context.seed, ...path, fold].join(" ");
-      const { dataset, choiceOf } = prepare(
-        { ...context, seed, dataset: { ...sampled, labelled: train } },
-        EFFORT.searching,
-      );
+      const inner = { ...context, seed, dataset: { ...sampled, labelled: train } };
+      const { dataset, choiceOf } = scheme.prepare(inner, policyClasses(inner, EFFORT.searching));
       const lossOf = prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation });
       return (genome) => lossOf(choiceOf(policyOf(genome)));
     });
@@ -119,9 +124,7 @@ export function policyMethod<Options extends Settings, Answer>(
         }
         const { genome } = chooseFinalist(earlier, context.settings.folds);
         const answer = (): Answer =>
-          genome === NOTHING
-            ? scheme.unchanged(context.dataset)
-            : prepare(context, EFFORT.answering).answerOf(policyOf(genome));
+          applyPolicy(scheme, context, genome === NOTHING ? undefined : policyOf(genome));
         return { compute: () => ({ evaluations: 0, value: answer() }) };
       },
       conclude: (outcomes) => ({

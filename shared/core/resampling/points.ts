@@ -1,13 +1,14 @@
 import { range } from "../numeric/arrays.ts";
 import { type Random, shuffle } from "../numeric/random.ts";
 import { joinSynthetic, type Synthetic, smote } from "../operators/smote.ts";
+import { fitPreparation } from "../preparation/fit.ts";
+import { prepareMatrix } from "../preparation/preparation.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { type Matrix, standardise } from "../table/matrix.ts";
-import { fitPreparation, prepareMatrix } from "../table/preparation.ts";
 
-const NEIGHBOURS = 5;
+export const NEIGHBOURS = 5;
 /** A larger class is cut into random blocks with neighbours of their own, so that time stays in proportion. */
-const BLOCK_ROWS = 2000;
+export const BLOCK_ROWS = 2000;
 
 /** The dataset's rows, in the order of `labelled`, on a scale where every column counts alike. */
 export function pointsOf({ features, labelled }: Dataset): Matrix {

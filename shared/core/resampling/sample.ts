@@ -1,14 +1,9 @@
+import { gather, range, sum, tally } from "../numeric/arrays.ts";
 import type { Synthetic } from "../operators/smote.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
+import { takeRows } from "../table/held-out.ts";
 import type { Column } from "../table/table.ts";
-
-export interface SamplingSettings extends Settings {
-  underSampleOnly: boolean;
-  /** The most synthetic rows for each row, beyond those that balance the classes. */
-  mostFill: number;
-}
 
 export interface Sample {
   /** Copies of each row of the table. */
@@ -28,6 +23,13 @@ export function nearer<Value>(parent: Value, neighbour: Value, gap: number): Val
   return gap < 0.5 ? parent : neighbour;
 }
 
+/** A date or a time is not mixed: a new row has its parent's, as it was written. */
+export function isMixed(column: Column): boolean {
+  return column.type === "category" || !(column.kind === "date" || column.unit === "hours");
+}
+
+const fromParent = (parent: number): number => parent;
+
 /** The dataset with the new rows after the table's own, and among the rows to learn from. */
 export function withSynthetic(dataset: Dataset, { parents, neighbours, gaps }: Synthetic): Dataset {
   const rows = dataset.target.values.length;
@@ -42,7 +44,7 @@ export function withSynthetic(dataset: Dataset, { parents, neighbours, gaps }: S
     features: dataset.features.map(
       (column): Column =>
         column.type === "number"
-          ? { ...column, values: extend(column.values, between) }
+          ? { ...column, values: extend(column.values, isMixed(column) ? between : fromParent) }
           : { ...column, codes: extend(column.codes, nearer) },
     ),
     target: { ...dataset.target, values: extend(dataset.target.values, between) },
@@ -56,4 +58,48 @@ export function restoreLostClasses({ target, labelled }: Dataset, amounts: Int32
   const classOf = (row: number): number => (target.problem === "classification" ? target.values[row] : 0);
   const surviving = new Set(labelled.filter((row) => amounts[row] > 0).map(classOf));
   for (const row of labelled) if (!surviving.has(classOf(row))) amounts[row] = 1;
+}
+
+/** For each row of the table, the new rows that follow it in the output. */
+export function childrenByRow({ counts, synthetic }: Sample): number[][] {
+  const children = Array.from(counts, (): number[] => []);
+  synthetic?.parents.forEach((parent, child) => {
+    children[parent].push(child);
+  });
+  return children;
+}
+
+/** The output's rows in order: each one's row of the table, and its place among the synthetic rows or -1. */
+export function outputRows(sample: Sample): { origins: Int32Array; children: Int32Array } {
+  const length = sum(sample.counts) + (sample.synthetic?.parents.length ?? 0);
+  const [origins, children] = [new Int32Array(length), new Int32Array(length).fill(-1)];
+  let end = 0;
+  for (const [row, own] of childrenByRow(sample).entries()) {
+    origins.fill(row, end, end + sample.counts[row] + own.length);
+    children.set(own, end + sample.counts[row]);
+    end += sample.counts[row] + own.length;
+  }
+  return { origins, children };
+}
+
+/** The sampled table, row for row. In a later search, a row's copies and children stay on its side of a split. */
+export function resampled(dataset: Dataset, sample: Sample): Dataset {
+  const { features, target, weights } = sample.synthetic ? withSynthetic(dataset, sample.synthetic) : dataset;
+  const { origins, children } = outputRows(sample);
+  const rows = origins.map((origin, at) => (children[at] < 0 ? origin : sample.counts.length + children[at]));
+  const isLabelled = tally(dataset.labelled, sample.counts.length);
+  const repeats = origins.some((origin, at) => origin === origins[at - 1]);
+  return {
+    features: features.map((column) => takeRows(column, rows)),
+    target: { ...target, values: gather(target.values, rows) },
+    labelled: range(rows.length).filter((at) => isLabelled[origins[at]]),
+    groups: dataset.groups
+      ? gather(dataset.groups, origins)
+      : repeats
+        ? Float64Array.from(origins)
+        : undefined,
+    times: dataset.times && gather(dataset.times, origins),
+    folds: dataset.folds && gather(dataset.folds, origins),
+    weights: weights && gather(weights, rows),
+  };
 }

@@ -1,8 +1,9 @@
-import { InputError, quote } from "../errors.ts";
+import { InputError, quote, quoteList } from "../errors.ts";
 import { gather, tally } from "../numeric/arrays.ts";
 import type { Dataset } from "./dataset.ts";
 import { filledRows } from "./dataset.ts";
 import type { Column, Table } from "./table.ts";
+import { namesOf } from "./table.ts";
 
 /** Rows to predict. Features are found by name, so any step may have dropped some. */
 export interface NewRows {
@@ -19,13 +20,25 @@ export function heldOutFold({ features, target }: Dataset, rows: Int32Array): He
   return { columns: features, rows, answers: gather(target.values, rows) };
 }
 
-export function findColumn(columns: Column[], { name, type }: Pick<Column, "name" | "type">): Column {
-  const column = columns.find((other) => other.name === name);
-  if (!column)
-    throw new InputError(`The new rows lack the column ${quote(name)}. Columns are matched by name.`);
-  if (column.type !== type)
-    throw new InputError(`Column ${quote(name)} was a ${type} in training, but is not in the new rows.`);
-  return column;
+/** Finds the same names in one list of columns after another, which mostly come in the same order. */
+export function columnFinder(names: string[]): (columns: Column[]) => Column[] {
+  let positions: number[] = [];
+  return (columns) => {
+    if (names.some((name, at) => columns[positions[at]]?.name !== name)) {
+      const known = new Map(columns.map(({ name }, position) => [name, position]));
+      const absent = names.filter((name) => !known.has(name));
+      if (absent.length > 0)
+        throw new InputError(`The new rows lack ${quoteList(absent)}. Columns are matched by name.`);
+      positions = names.map((name) => known.get(name) as number);
+    }
+    return positions.map((position) => columns[position]);
+  };
+}
+
+export function takeRows(column: Column, rows: Int32Array): Column {
+  return column.type === "number"
+    ? { ...column, values: gather(column.values, rows) }
+    : { ...column, codes: rows.map((row) => column.codes[row]) };
 }
 
 function labelsOf(column: Column): (string | number | undefined)[] {
@@ -54,7 +67,7 @@ export function heldOutTable({ features, target }: Dataset, test: Table): HeldOu
   const rows = filledRows(values);
   if (rows.length < 2) throw new InputError("The test table needs at least two rows with a target.");
   return {
-    columns: features.map((feature) => findColumn(test.columns, feature)),
+    columns: columnFinder(namesOf(features))(test.columns),
     rows,
     answers: gather(values, rows),
   };

@@ -14,6 +14,7 @@ export function looksLikeId(column: Column): boolean {
       2 * column.levels.length > column.codes.filter((code) => code >= 0).length
     );
   }
+  if (column.kind === "date" || column.unit) return false;
   const { values, name } = column;
   const seen = new Set<number>();
   if (

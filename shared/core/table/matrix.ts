@@ -15,16 +15,29 @@ export function columnOf({ rows, values }: Matrix, column: number): Float64Array
   return values.subarray(column * rows, (column + 1) * rows);
 }
 
-/** Scales the matrices in place, by what gives each column of the first a mean of 0 and a spread of 1. */
-export function standardise(train: Matrix, ...others: Matrix[]): void {
-  for (let column = 0; column < train.columns; column++) {
-    const fitted = columnOf(train, column);
-    const constant = fitted.every((value) => value === fitted[0]);
-    const centre = constant ? fitted[0] : mean(fitted);
-    const spread = constant ? 1 : Math.sqrt(variance(fitted));
-    for (const matrix of [train, ...others]) {
-      const values = columnOf(matrix, column);
-      for (let row = 0; row < values.length; row++) values[row] = (values[row] - centre) / spread;
-    }
+/** For each column: what to subtract, and then what to divide by. */
+export interface Standardising {
+  centres: Float64Array;
+  spreads: Float64Array;
+}
+
+export function rescale(matrix: Matrix, { centres, spreads }: Standardising): void {
+  const { rows, values } = matrix;
+  for (let column = 0; column < matrix.columns; column++) {
+    const [centre, spread] = [centres[column], spreads[column]];
+    for (let at = column * rows; at < (column + 1) * rows; at++) values[at] = (values[at] - centre) / spread;
   }
+}
+
+/** Gives each column a mean of 0 and a spread of 1, in place. */
+export function standardise(matrix: Matrix): Standardising {
+  const fitted = { centres: new Float64Array(matrix.columns), spreads: new Float64Array(matrix.columns) };
+  for (let column = 0; column < matrix.columns; column++) {
+    const values = columnOf(matrix, column);
+    const constant = values.every((value) => value === values[0]);
+    fitted.centres[column] = constant ? values[0] : mean(values);
+    fitted.spreads[column] = constant ? 1 : Math.sqrt(variance(values));
+  }
+  rescale(matrix, fitted);
+  return fitted;
 }

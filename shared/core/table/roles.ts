@@ -26,7 +26,7 @@ export function timesOf(column: Column, labelled: Int32Array): Float64Array {
     column.type === "category" ? column.levels.find((level) => !ISO_DATE.test(level)) : undefined;
   if (unordered !== undefined) {
     throw new InputError(
-      `--time-column ${quote(column.name)} holds ${quote(unordered)}, whose order is not certain. Use numbers, or dates like 2024-01-31 17:05.`,
+      `--time-column ${quote(column.name)} holds ${quote(unordered)}, whose order is not certain. Use numbers or dates, and no --categorical.`,
     );
   }
   return keysOf(column, labelled, "--time-column");

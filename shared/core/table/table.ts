@@ -1,10 +1,18 @@
 import { InputError, quote, quoteList, unknownName } from "../errors.ts";
 
+export type DecimalMark = "." | ",";
+export type DateOrder = "day-first" | "month-first";
+
 export interface NumberColumn {
   name: string;
   type: "number";
   /** NaN marks a blank. */
   values: Float64Array;
+  /** A date is held as days since 1970 in UTC, with the time of day as their fraction. */
+  kind?: "date";
+  dateOrder?: DateOrder;
+  /** A currency's sign, "%", or "hours" for times such as 9:30. */
+  unit?: string;
 }
 
 export interface CategoryColumn {
@@ -13,13 +21,24 @@ export interface CategoryColumn {
   /** Positions in `levels`; -1 marks a blank. */
   codes: Int32Array;
   levels: string[];
+  kind?: "boolean" | "text";
 }
 
 export type Column = NumberColumn | CategoryColumn;
 
+/** How a file spelt its cells, where that is needed to read another like it. */
+export interface FileSpelling {
+  decimal?: DecimalMark;
+  separator?: string;
+  sheet?: string;
+  /** Cells that count as blank in any column. */
+  missing?: string[];
+}
+
 export interface Table {
   rows: number;
   columns: Column[];
+  spelling?: FileSpelling;
 }
 
 export const loosely = (name: string): string => name.trim().toLowerCase();
@@ -34,6 +53,6 @@ export function findName(names: readonly string[], name: string): number {
   return names.indexOf(matches[0]);
 }
 
-export function namesOf(columns: readonly Column[]): string[] {
+export function namesOf(columns: readonly { name: string }[]): string[] {
   return columns.map((column) => column.name);
 }

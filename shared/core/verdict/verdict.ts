@@ -7,9 +7,8 @@ import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
 import type { Target } from "../table/dataset.ts";
 import { rowsByClass } from "../table/dataset.ts";
 import { rowsOf } from "../table/pool.ts";
-import { UNTOUCHED } from "./baselines.ts";
 import { type CalibrationBin, calibrationOf } from "./calibration.ts";
-import { type Check, RESULT } from "./check.ts";
+import { type Check, RESULT, UNTOUCHED } from "./check.ts";
 import { acrossFolds, acrossResamples, CONFIDENCE, type Estimate } from "./intervals.ts";
 
 const RESAMPLES = 200;

@@ -157,7 +157,7 @@ const BOOLEANS: Codec = {
   kind: "category",
   element: { type: "BOOLEAN" },
   toCell: booleanText,
-  fromText: (text) => [true, false].find((value) => booleanText(value) === text),
+  fromText: (text) => [true, false].find((value) => String(value) === text.toLowerCase()),
 };
 
 /** For a column with no type, or one that has outgrown it: the first of these that holds all its cells. */

@@ -5,14 +5,18 @@ import {
   parquetRead,
   parquetSchema,
   type RowGroup,
+  type SchemaElement,
+  type SchemaTree,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError, quote } from "../../core/errors.ts";
+import { groupBy } from "../../core/numeric/arrays.ts";
 import { damaged, readWhole } from "../bytes.ts";
 import { type Cell, type Grid, type RowBatch, rowsPerBatch } from "../grid.ts";
 import { checkSize, LIMITS, overLimit } from "../limits.ts";
-import type { Source } from "../source.ts";
-import { type Codec, codecFor } from "./codecs.ts";
+import type { ReadOptions, Source } from "../source.ts";
+import { isNeeded } from "../source.ts";
+import { type Codec, codecFor, TEXTS } from "./codecs.ts";
 
 const COLUMNS_AT_ONCE = 100;
 
@@ -22,12 +26,25 @@ interface ParquetFile {
   metadata: FileMetaData;
 }
 
-function checkReadable({ name, metadata }: ParquetFile): void {
+const isNested = ({ children, element }: SchemaTree): boolean =>
+  children.length > 0 || element.repetition_type === "REPEATED";
+
+const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
+  element,
+  ...children.flatMap(elementsOf),
+];
+
+/** A nested column that is only carried through is written as JSON. */
+const NESTED: Codec = {
+  ...TEXTS,
+  toCell: (value: unknown) =>
+    JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part)),
+};
+
+function checkReadable({ name, metadata }: ParquetFile, options: ReadOptions): void {
   const { children } = parquetSchema(metadata);
   checkSize(name, Number(metadata.num_rows), children.length);
-  const nested = children.find(
-    (column) => column.children.length > 0 || column.element.repetition_type === "REPEATED",
-  );
+  const nested = children.find((column) => isNested(column) && isNeeded(options, column.element.name));
   if (nested) {
     throw new InputError(
       `Column ${quote(nested.element.name)} of ${quote(name)} is nested: a list, map or struct. Flatten it, or remove it.`,
@@ -47,17 +64,18 @@ function checkReadable({ name, metadata }: ParquetFile): void {
 
 /** Each column's pages for one row group, in order. */
 async function readGroup({ file, metadata }: ParquetFile, group: RowGroup): Promise<DecodedArray[][]> {
-  const [root, ...elements] = metadata.schema;
-  const pages = new Map(elements.map(({ name }): [string, DecodedArray[]] => [name, []]));
+  const { element: root, children } = parquetSchema(metadata);
+  const chunks = groupBy(group.columns, (chunk) => chunk.meta_data?.path_in_schema[0]);
+  const pages = new Map(children.map(({ element: { name } }): [string, DecodedArray[]] => [name, []]));
   // The library's time grows with the square of a schema's width, so it is shown narrow files.
-  for (let first = 0; first < elements.length; first += COLUMNS_AT_ONCE) {
-    const some = elements.slice(first, first + COLUMNS_AT_ONCE);
-    const columns = group.columns.slice(first, first + COLUMNS_AT_ONCE);
+  for (let first = 0; first < children.length; first += COLUMNS_AT_ONCE) {
+    const some = children.slice(first, first + COLUMNS_AT_ONCE);
+    const columns = some.flatMap(({ element }) => chunks.get(element.name) ?? []);
     await parquetRead({
       file,
       metadata: {
         ...metadata,
-        schema: [{ ...root, num_children: some.length }, ...some],
+        schema: [{ ...root, num_children: some.length }, ...some.flatMap(elementsOf)],
         row_groups: [{ ...group, columns }],
         num_rows: group.num_rows,
       },
@@ -101,7 +119,7 @@ async function* readRows(parquet: ParquetFile, codecs: Codec[]): AsyncGenerator<
   }
 }
 
-export async function openParquet(source: Source): Promise<Grid> {
+export async function openParquet(source: Source, options: ReadOptions): Promise<Grid> {
   const { name } = source;
   const bytes = await readWhole(source);
   const file: ParquetFile["file"] = {
@@ -110,15 +128,21 @@ export async function openParquet(source: Source): Promise<Grid> {
   };
   try {
     const metadata = await parquetMetadataAsync(file);
-    checkReadable({ name, file, metadata });
-    const [root, ...elements] = metadata.schema;
-    const codecs = elements.map(codecFor);
-    const stored = elements.map((element, column) =>
-      codecs[column].raw ? { ...element, converted_type: undefined, logical_type: undefined } : element,
+    checkReadable({ name, file, metadata }, options);
+    const { element: root, children } = parquetSchema(metadata);
+    const elements = children.map(({ element }) => element);
+    const codecs = children.map((column) => (isNested(column) ? NESTED : codecFor(column.element)));
+    const stored = children.flatMap((column, at) =>
+      codecs[at].raw
+        ? { ...column.element, converted_type: undefined, logical_type: undefined }
+        : elementsOf(column),
     );
     return {
       names: elements.map((element) => element.name),
-      types: elements.map((parquet, column) => ({ kind: codecs[column].kind, parquet })),
+      types: elements.map((parquet, column) => ({
+        kind: codecs[column].kind,
+        parquet: codecs[column] === NESTED ? undefined : parquet,
+      })),
       decimal: ".",
       notes: [],
       batches: () => readRows({ name, file, metadata: { ...metadata, schema: [root, ...stored] } }, codecs),

@@ -1,4 +1,5 @@
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
+import { InputError, quote } from "../../core/errors.ts";
 import type { ColumnType, Output } from "../grid.ts";
 import { type Codec, codecFor, GENERAL_CODECS, TEXTS } from "./codecs.ts";
 
@@ -36,6 +37,12 @@ export async function* writeParquet(output: Output): AsyncGenerator<Uint8Array> 
   const { codecs, packs } = await spool(output);
   let unnamed = 0;
   const names = output.names.map((name) => name || `__index_level_${unnamed++}__`);
+  const repeated =
+    new Set(names).size < names.length && names.find((name, column) => names.indexOf(name) < column);
+  if (repeated)
+    throw new InputError(
+      `Parquet cannot hold two columns named ${quote(repeated)}. Rename one, or write CSV.`,
+    );
   const elements = codecs.map(
     ({ element }, column) =>
       ({

@@ -1,23 +1,21 @@
 import { unzipSync } from "fflate";
 import readWorkbook, { type Sheet } from "read-excel-file/universal";
 import { InputError, quote, quoteList, unknownName } from "../../core/errors.ts";
-import { argmax } from "../../core/numeric/arrays.ts";
+import { argmax, sum } from "../../core/numeric/arrays.ts";
 import { damaged, readWhole } from "../bytes.ts";
-import { clockText, dayText, momentText } from "../dates.ts";
-import { booleanText, type Cell, type ColumnType, type Grid, type RowBatch, rowsPerBatch } from "../grid.ts";
+import { type Grid, type RowBatch, rowsPerBatch } from "../grid.ts";
 import { LIMITS, overLimit } from "../limits.ts";
 import { openSheet } from "../sheet.ts";
 import type { ReadOptions, Source } from "../source.ts";
+import type { Stored } from "./cells.ts";
+import { correctTimes, fillMerged, toCell, typeOf } from "./cells.ts";
+import type { WorkbookLayout } from "./layout.ts";
+import { layoutOf, placeOf } from "./layout.ts";
 
-type Stored = string | number | boolean | Date | null;
-
-const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!\/)>/g;
-const DAY_MILLISECONDS = 86_400_000;
-/** Excel keeps a time of day as a moment of this day. */
-const DAY_ZERO = Date.UTC(1899, 11, 30);
+const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+\d+)"[^<>]*(?<!\/)>/g;
 
 /** The library unpacks everything, and pads each sheet out to its farthest cell. */
-function checkUnpackedSize(bytes: Uint8Array, fileName: string): void {
+function unpackWithinLimits(bytes: Uint8Array, fileName: string): Record<string, Uint8Array> {
   let size = 0;
   unzipSync(bytes, {
     filter({ originalSize }) {
@@ -29,14 +27,13 @@ function checkUnpackedSize(bytes: Uint8Array, fileName: string): void {
     throw overLimit(quote(fileName), LIMITS.workbookBytes, "unpacked bytes", "Save it as CSV.");
   }
   let cells = 0;
-  for (const xml of Object.values(unzipSync(bytes, { filter: ({ name }) => name.includes("worksheets/") }))) {
+  const files = unzipSync(bytes, { filter: ({ name }) => /worksheets\/|workbook\.|styles\./.test(name) });
+  for (const [, xml] of Object.entries(files).filter(([name]) => name.includes("worksheets/"))) {
     let [rows, columns] = [0, 0];
-    for (const [, letters, row] of Buffer.from(xml).toString("latin1").matchAll(FILLED_CELL)) {
-      rows = Math.max(rows, Number(row));
-      columns = Math.max(
-        columns,
-        [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0),
-      );
+    for (const [, reference] of Buffer.from(xml).toString("latin1").matchAll(FILLED_CELL)) {
+      const { row, column } = placeOf(reference);
+      rows = Math.max(rows, row + 1);
+      columns = Math.max(columns, column + 1);
     }
     cells += rows * columns;
   }
@@ -48,48 +45,28 @@ function checkUnpackedSize(bytes: Uint8Array, fileName: string): void {
       "Clear cells far from the table, or save it as CSV.",
     );
   }
+  return files;
 }
 
-function chooseSheet(sheets: Sheet[], wanted: string | undefined): { rows: Stored[][]; notes: string[] } {
-  const names = sheets.map(({ sheet }) => sheet);
-  const sizes = sheets.map(({ data }) =>
-    data.reduce((size, row) => size + row.filter((cell) => cell !== null).length, 0),
-  );
-  const chosen = wanted === undefined ? argmax(sizes) : names.indexOf(wanted);
-  if (chosen < 0) throw unknownName("sheet", wanted ?? "", names);
-  const others = names.filter((_, sheet) => sheet !== chosen && sizes[sheet] > 0);
-  const note = `Sheet ${quote(names[chosen])} was read, as the fullest. Use --sheet for ${quoteList(others)}.`;
-  return {
-    rows: sheets[chosen].data as Stored[][],
-    notes: wanted === undefined && others.length > 0 ? [note] : [],
-  };
-}
-
-/** The library rounds a fraction of a day down, which often lands a millisecond short of a whole second. */
-function exactDate(date: Date): Date {
-  return date.getUTCMilliseconds() === 999 ? new Date(date.getTime() + 1) : date;
-}
-
-function toCell(stored: Stored): Cell {
-  if (typeof stored === "boolean") return booleanText(stored);
-  if (!(stored instanceof Date)) return stored ?? "";
-  const time = exactDate(stored).getTime();
-  const nanoseconds = BigInt(time) * 1_000_000n;
-  if (time >= DAY_ZERO && time < DAY_ZERO + DAY_MILLISECONDS) return clockText(nanoseconds);
-  return time % DAY_MILLISECONDS === 0 ? dayText(nanoseconds) : momentText(nanoseconds);
-}
-
-function typeOf(body: Stored[][], column: number): ColumnType {
-  const filled = body.map((row) => row[column] ?? null).filter((stored) => stored !== null);
-  const others = filled.filter((stored) => typeof stored !== "number");
-  const worksheet = new Map(
-    others.map((stored) => [String(toCell(stored)), stored instanceof Date ? exactDate(stored) : stored]),
-  );
-  if (filled.length > 0 && filled.every((stored) => stored instanceof Date)) {
-    const logical_type = { type: "TIMESTAMP", unit: "MILLIS", isAdjustedToUTC: false } as const;
-    return { worksheet, parquet: { name: "", type: "INT64", logical_type } };
-  }
-  return { worksheet, kind: filled.every((stored) => typeof stored === "string") ? "text" : undefined };
+/** The sheet that options name, else the one that training read, else the fullest. A hidden one must be named. */
+function chooseSheet(
+  all: Sheet[],
+  layout: WorkbookLayout,
+  { sheet: wanted, against }: ReadOptions,
+): Sheet & { notes: string[] } {
+  const visible = all.filter(({ sheet }) => !layout.sheets.get(sheet)?.hidden);
+  const name = wanted ?? against?.schema.sheet;
+  const named = all.find(({ sheet }) => sheet === name);
+  if (named) return { ...named, notes: [] };
+  const names = all.map(({ sheet }) => sheet);
+  if (wanted !== undefined) throw unknownName("sheet", wanted, names);
+  if (visible.length === 0)
+    throw new InputError(`Every sheet is hidden. Name one of ${quoteList(names)} with --sheet.`);
+  const sizes = visible.map(({ data }) => sum(data.map((row) => row.filter((cell) => cell !== null).length)));
+  const chosen = visible[argmax(sizes)];
+  const others = visible.filter((each, at) => each !== chosen && sizes[at] > 0).map(({ sheet }) => sheet);
+  const note = `Sheet ${quote(chosen.sheet)} was read, as the fullest. Use --sheet for ${quoteList(others)}.`;
+  return { ...chosen, notes: others.length > 0 ? [note] : [] };
 }
 
 function* batchesOf(rows: Stored[][]): Generator<RowBatch> {
@@ -106,19 +83,26 @@ export async function openXlsx(source: Source, options: ReadOptions): Promise<Gr
   const fileName = source.name;
   const bytes = await readWhole(source);
   let sheets: Sheet[];
+  let layout: WorkbookLayout;
   try {
-    checkUnpackedSize(bytes, fileName);
+    layout = layoutOf(unpackWithinLimits(bytes, fileName));
     sheets = await readWorkbook(new Blob([bytes]), { trim: false });
   } catch (error) {
     throw damaged(fileName, "an xlsx workbook without a password", error);
   }
   if (sheets.length === 0)
     throw new InputError(`${quote(fileName)} has no worksheet. Add one with the table.`);
-  const { rows, notes } = chooseSheet(sheets, options.sheet);
+  const { sheet, data, notes } = chooseSheet(sheets, layout, options);
+  const [rows, own] = [data as Stored[][], layout.sheets.get(sheet)];
+  const merges = own?.merges() ?? [];
+  correctTimes(rows, own, layout.date1904);
+  fillMerged(rows, merges, Infinity);
   const grid = await openSheet({ fileName, options, read: () => batchesOf(rows) });
+  fillMerged(rows, merges, grid.headerLine);
   const body = rows.slice(grid.headerLine);
   return {
     ...grid,
+    sheet,
     types: grid.names.map((_, column) => typeOf(body, column)),
     notes: [...notes, ...grid.notes],
   };

@@ -22,6 +22,7 @@ function textCell(text: string): Cell {
 }
 
 function dateCell(value: Date, text: string): Cell {
+  if (/^-?\d+:/.test(text)) return { type: Date, value, format: "[hh]:mm:ss" };
   const format = [text.includes("-") && "yyyy-mm-dd", text.includes(":") && "hh:mm:ss"]
     .filter(Boolean)
     .join(" ");
@@ -43,7 +44,7 @@ function cellMaker(type: ColumnType | undefined, rows: string[][], column: numbe
     if (stored instanceof Date) return dateCell(stored, text);
     if (typeof stored === "boolean") return stored;
     const isNumeric = worksheet
-      ? stored === undefined && Number.isFinite(parsePlainNumber(text))
+      ? stored === undefined && Number.isFinite(parsePlainNumber(text)) && !/^-?0\d/.test(text)
       : holdsNumbers && isNumber(text);
     return isNumeric ? Number(text) : textCell(text);
   };

@@ -2,13 +2,18 @@ import { asStored, encode } from "../../core/codec.ts";
 import type { Settings } from "../../core/settings.ts";
 import { toDataset } from "../../core/table/dataset.ts";
 import { heldOutTable } from "../../core/table/held-out.ts";
+import { schemaOf } from "../../core/table/schema.ts";
 import { namesOf, type Table } from "../../core/table/table.ts";
 import { VERSION } from "../../core/version.ts";
+import type { Reading } from "../../formats/read-table.ts";
 import { readTable } from "../../formats/read-table.ts";
+import { readLabelledTable } from "../../formats/schema/later-table.ts";
+import { unseenText } from "../../formats/schema/reader.ts";
 import type { ReadOptions, Source } from "../../formats/source.ts";
 import { readSchema } from "../../options/reading.ts";
 import { pickOptions } from "../../options/schemas.ts";
-import { type Job, type JobCell, sha256 } from "../job.ts";
+import { seal } from "../checksum.ts";
+import { type Job, type JobCell, searchesOf, sha256 } from "../job.ts";
 import { JOB_KEY, tableKey } from "../keys.ts";
 import { OpenJob } from "../open-job.ts";
 import { pluginsUsedBy } from "../plugins.ts";
@@ -49,6 +54,7 @@ export class Drafter {
   readonly cells: JobCell[] = [];
   private readonly tables: Draft["tables"] = new Map();
   private readonly digests = new Map<Table, string>();
+  private readonly tests = new Map<string, ReturnType<typeof readLabelledTable>>();
   private readonly files = new Map<string, Promise<ReadFile>>();
 
   get draft(): Draft {
@@ -62,23 +68,46 @@ export class Drafter {
 
   /** Checks a request against its files, and adds its cell. */
   async ingest(request: Request, files: { data: string; test?: string }, open: Opener): Promise<Input> {
-    const options = { ...pickOptions(readSchema, request.shared), target: request.shared.target };
+    const options = {
+      ...pickOptions(readSchema, request.shared),
+      target: request.shared.target,
+      ignore: request.shared.ignore,
+    };
     const { table, ...file } = await this.read(open, files.data, options);
     const { steps, notes } = resolveRequest(table, request, files.test !== undefined);
-    let test: ReadFile | undefined;
-    if (files.test !== undefined) {
-      // Test rows get the training table's column types, and must be fit to score.
-      const dataset = toDataset(table, steps[0]);
-      const categorical = namesOf(dataset.features.filter(({ type }) => type === "category"));
-      test = await this.read(open, files.test, {
-        ...options,
-        categorical,
-        trainedOn: namesOf(dataset.features),
-      });
-      heldOutTable(dataset, test.table);
-    }
+    const testFile = files.test === undefined ? undefined : await open(files.test);
+    const test = testFile && (await this.readTest(files.test as string, testFile, table, steps[0], options));
     this.add(steps, table, test?.table);
-    return asStored({ ...file, options, test: test?.name, notes: [...file.notes, ...notes] });
+    return asStored({
+      ...file,
+      options,
+      test: testFile?.name,
+      notes: [...file.notes, ...notes, ...(test?.notes ?? [])],
+    });
+  }
+
+  /** Test rows are read against the training table's schema, and must be fit to score. */
+  private async readTest(
+    name: string,
+    file: Source,
+    training: Table,
+    settings: Settings,
+    options: ReadOptions,
+  ): Promise<Reading> {
+    const dataset = toDataset(training, settings);
+    const [needed, target] = [namesOf(dataset.features), dataset.target.name];
+    const key = JSON.stringify([name, this.digestOf(training), needed, options]);
+    const reading =
+      this.tests.get(key) ??
+      readLabelledTable(
+        file,
+        { schema: schemaOf(training, [...needed, target]), needed },
+        { ...options, target },
+      );
+    this.tests.set(key, reading);
+    const { table, unseen } = await reading;
+    heldOutTable(dataset, table);
+    return { table, notes: unseen.map((column) => `In the test rows: ${unseenText(column)}`) };
   }
 
   private read(open: Opener, name: string, options: ReadOptions): Promise<ReadFile> {
@@ -97,7 +126,7 @@ export class Drafter {
   private digestOf(table: Table): string {
     let digest = this.digests.get(table);
     if (digest === undefined) {
-      const bytes = encode(table, table.columns.length * (8 * table.rows + BYTES_BESIDE_CELLS));
+      const bytes = seal(encode(table, table.columns.length * (8 * table.rows + BYTES_BESIDE_CELLS)));
       digest = sha256(bytes);
       this.digests.set(table, digest);
       this.tables.set(digest, { table, bytes });
@@ -113,7 +142,7 @@ export function draftJob(steps: Settings[], table: Table, test?: Table): Draft {
 }
 
 export async function storeJob(store: Store, { job, tables }: Draft): Promise<OpenJob> {
-  const open = new OpenJob(store, job);
+  const open = new OpenJob(store, job, await searchesOf(job));
   for (const [digest, { table, bytes }] of tables) {
     await store.put(tableKey(digest), bytes);
     open.useTable(digest, table);

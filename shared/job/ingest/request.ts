@@ -1,14 +1,8 @@
 import { InputError } from "../../core/errors.ts";
-import {
-  pickOptions,
-  type SharedOptions,
-  type StepOptions,
-  sharedSchema,
-  stepSchemaOf,
-  taskSchemaOf,
-} from "../../options/schemas.ts";
+import { pickOptions, type SharedOptions, sharedSchema } from "../../options/schemas.ts";
 import { parseOptions } from "../../options/validation.ts";
-import { tasks } from "../../tasks/searches.ts";
+import type { StepOptions } from "../../tasks/registry.ts";
+import { definitions, stepSchemaOf, taskSchemaOf } from "../../tasks/registry.ts";
 
 /** A task or a chain with its options, checked as far as they can be without the table. */
 export interface Request {
@@ -32,10 +26,10 @@ function chainRequest(steps: unknown, given: object): Request {
     ...parseOptions(stepSchemaOf(task), options),
     task,
   }));
-  const early = parsed.slice(0, -1).find(({ task }) => !tasks[task].narrow);
+  const early = parsed.slice(0, -1).find(({ task }) => definitions[task].endsChain);
   if (early)
     throw new InputError(
-      `In a chain, ${early.task} must be the last step. Only select can come before another.`,
+      `In a chain, ${early.task} must be the last step. Its output is for the model alone.`,
     );
   return { shared: parseOptions(sharedSchema, given), steps: parsed };
 }

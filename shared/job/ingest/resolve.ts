@@ -7,15 +7,16 @@ import type { Settings } from "../../core/settings.ts";
 import { checkHasFeatures, type Dataset, toDataset } from "../../core/table/dataset.ts";
 import { looksLikeId } from "../../core/table/ids.ts";
 import { findLeakage } from "../../core/table/leakage.ts";
+import { kindOf } from "../../core/table/schema.ts";
 import { checkFolds, crossValidation, mostFolds } from "../../core/table/splits.ts";
 import { findName, namesOf, type Table } from "../../core/table/table.ts";
-import { checkNamesFree } from "../../formats/columns.ts";
+import { LevelFinder } from "../../formats/schema/levels.ts";
 import { resolveCheck } from "../../options/outer-folds.ts";
 import { readSchema } from "../../options/reading.ts";
 import { type ProblemOptions, pickOptions, problemSchema } from "../../options/schemas.ts";
 import { checkMetric, checkTakesWeights, resolveModel } from "../../options/suitability.ts";
 import { resolveParameters } from "../../options/validation.ts";
-import { definitions } from "../../tasks/registry.ts";
+import { definitions, searches } from "../../tasks/registry.ts";
 import type { Request } from "./request.ts";
 
 export const DEFAULT_MODEL = "cart";
@@ -29,8 +30,7 @@ export interface Resolution {
 }
 
 function checkSize({ features, labelled }: Dataset, { task, method, population }: Settings): void {
-  const genes =
-    method === "paper" && (task === "sample" || task === "weight") ? labelled.length : features.length;
+  const genes = definitions[task].rowWiseMethods?.includes(method) ? labelled.length : features.length;
   if (genes * population <= MOST_GENES_A_GENERATION) return;
   throw new InputError(
     `A population of ${population} with ${genes} genes each is too large. ` +
@@ -51,6 +51,14 @@ function checkTargetIsNoId({ columns }: Table, dataset: Dataset): void {
   throw new InputError(
     `The target ${quote(name)} has ${classes.length} different values, like an id or free text. Check --target.`,
   );
+}
+
+/** The class that a user means, who may type 1.0 for 1, or true for True. */
+function classNamed({ columns }: Table, target: string, typed: string): string {
+  const column = columns[findName(namesOf(columns), target)];
+  const levels = column.type === "category" ? column.levels : Array.from(new Set(column.values), String);
+  const finder = new LevelFinder({ levels, type: kindOf(column) });
+  return finder.findExactly(typed) < 0 ? (levels[finder.findRespelt(typed.trim())] ?? typed) : typed;
 }
 
 function resolveStep(
@@ -92,7 +100,7 @@ function resolveStep(
   };
   if (dataset.weights) checkTakesWeights(settings);
   if (
-    methodOf(settings)
+    methodOf(settings, searches)
       .stages(settings)
       .some(({ name }) => name !== DIRECT)
   )
@@ -105,6 +113,7 @@ function resolveStep(
 export function resolveRequest(table: Table, request: Request, tested = false): Resolution {
   const { use = [], ...shared } = pickOptions(problemSchema, request.shared);
   const { target } = request.shared;
+  if (shared.positive !== undefined) shared.positive = classNamed(table, target, shared.positive);
   const byPreset = request.steps.some(({ preset }) => preset);
   const whole = toDataset(table, { ...shared, target });
   checkTargetIsNoId(table, whole);
@@ -114,16 +123,17 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
   ]);
   const notes =
     ids.length > 0
-      ? [`Set aside as ids or free text, and carried through: ${quoteList(ids)}. --use overrides this.`]
+      ? [
+          `Set aside as ids or free text, and carried through: ${quoteList(ids)}. --use overrides this, and learns from a text's words.`,
+        ]
       : [];
   const ignore = [...(shared.ignore ?? []), ...ids];
   const dataset = { ...whole, features: whole.features.filter(({ name }) => !ids.includes(name)) };
   checkHasFeatures(dataset);
-  checkNamesFree(
-    namesOf(table.columns),
-    request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []),
-    "The table",
-  );
+  const added = request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []);
+  const taken = namesOf(table.columns).find((name) => added.includes(name));
+  if (taken !== undefined)
+    throw new InputError(`The table already has a column ${quote(taken)}. Rename or remove it.`);
 
   const steps: Settings[] = [];
   for (const step of request.steps) {

@@ -2,6 +2,7 @@
 
 import { encode } from "../../core/codec.ts";
 import type { ComputeUnit, Outcome, SearchUnit, Unit } from "../../core/methods/method.ts";
+import { seal } from "../checksum.ts";
 import { digestOf } from "../job.ts";
 import { outcomeKey } from "../keys.ts";
 import type { OpenJob } from "../open-job.ts";
@@ -137,7 +138,7 @@ export async function probe(
 export function rehearse(job: OpenJob): Promise<Paces> {
   return probe(job, job.units.spans, {
     async onOutcome({ start, end }, outcome) {
-      const bytes = encode(outcome);
+      const bytes = seal(encode(outcome));
       for (let unit = start; unit < end; unit++) await job.store.put(outcomeKey(unit), bytes);
     },
   });

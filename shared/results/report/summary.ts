@@ -1,8 +1,9 @@
 import type { Settings } from "../../core/settings.ts";
 import { alignColumns, count, figure, grouped, oneLine, plain } from "../../core/wording.ts";
 import type { HeatMap, Section } from "../../report/section.ts";
-import { definitions } from "../../tasks/registry.ts";
+import { definitions, searches } from "../../tasks/registry.ts";
 import type { Result, StepResult } from "../result.ts";
+import { coefficientSections, modelRemarks } from "./model-words.ts";
 import { leadOf } from "./verdict-words.ts";
 
 const MOST_LINES_LISTED = 30;
@@ -11,7 +12,7 @@ export function planText(steps: Settings[]): string {
   const [{ target, problem, model, metric, check }] = steps;
   const verdict =
     check > 0 ? ` The verdict repeats the whole search in ${check} outer folds; --check 0 skips it.` : "";
-  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${steps.at(-1)?.task === "gp" ? "the formula's rival" : "the model"} is ${model}.${verdict}`;
+  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${searches[steps[steps.length - 1].task].estimatorOf ? "the formula's rival" : "the model"} is ${model}.${verdict}`;
 }
 
 function heatTable({ labels, values }: HeatMap): Section["table"] {
@@ -57,14 +58,16 @@ function frontSection(front: Required<StepResult>["front"], metric: string): Sec
   };
 }
 
-export function stepSections({ steps }: Result): Section[] {
-  return steps.flatMap(({ options, changes, front }) => [
+export function stepSections(result: Result): Section[] {
+  const sections = result.steps.flatMap(({ options, changes, front }) => [
     ...definitions[options.task].sections(changes, options as Settings),
     ...(front ? [frontSection(front, options.objective ?? options.metric)] : []),
   ]);
+  return [...sections, ...coefficientSections(result)];
 }
 
-export function remarksOn({ table, failures, firstFailure, evaluations, steps }: Result): string[] {
+export function remarksOn(result: Result): string[] {
+  const { table, failures, firstFailure, evaluations, steps } = result;
   const { searchRows, searchModel } = steps[0].options;
   return [
     searchRows !== undefined &&
@@ -74,6 +77,7 @@ export function remarksOn({ table, failures, firstFailure, evaluations, steps }:
       `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,
     failures > 0 &&
       `${grouped(failures)} of ${count(evaluations, "candidate")} could not be scored, and ranked last. The first: ${firstFailure}.`,
+    ...modelRemarks(result),
   ].filter((line) => line !== false);
 }
 

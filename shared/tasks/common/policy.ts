@@ -33,7 +33,7 @@ export function policySections(
   if (!policy) return [{ heading: "No rule scored better than changing nothing", brief: true }];
   const rows: [string, number, boolean][] = [
     ["balance: 0 leaves the classes' shares, 1 evens them", policy.balance, problem === "classification"],
-    ["rows dropped for each that other models got wrong", policy.cleanCommon, true],
+    ["rows dropped, as a multiple of those that look mislabelled", policy.cleanCommon, true],
     ["the same, in rare classes", policy.cleanRare, problem === "classification"],
     ["synthetic rows for each row, in every class", policy.fill, policy.fill > 0],
   ];

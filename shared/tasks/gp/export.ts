@@ -1,9 +1,9 @@
 import type { Exporter } from "../../export/exporter.ts";
 import { literal, type Script } from "../../export/python.ts";
+import type { GpStep } from "./search/index.ts";
 import type { Input } from "./search/inputs.ts";
 import { formulaLines, type Notation } from "./search/notation.ts";
 import { GREATEST_SIZE, isCall, LEAST_SIZE, nodesOf, type Operator } from "./search/tree.ts";
-import type { GpStep } from "./step.ts";
 
 /** The operators that are not Python's own signs, as numeric/kernels/programs.ts defines them. */
 const FUNCTIONS: Partial<Record<Operator, [signature: string, body: string]>> = {
@@ -29,15 +29,19 @@ def bounded(a):
     return float32(clip(a, -${GREATEST_SIZE}, ${GREATEST_SIZE}))
 
 
-def number(cells, fill):
-    return bounded(cells.astype(float).fillna(fill).to_numpy())
+def number(cells, fill, origin=0):
+    return bounded(cells.astype(float).fillna(fill).to_numpy() - origin)
+
+
+def has(cells, word):
+    return float32([word in findall(r"\\w{2,}", text.lower()) for text in cells])
 
 
 def matches(cell, text):
     """Whether pandas could have read the text as this cell. None stands for a blank."""
     if isna(cell) or not str(cell).strip():
         return text is None
-    if text is None or isinstance(cell, str):
+    if text is None or isinstance(cell, str) and text.lower() not in ("true", "false"):
         return normalize("NFC", str(cell).strip()) == text
     return str(cell).lower() == text.lower() or bool(to_numeric(text, errors="coerce") == cell)
 
@@ -83,7 +87,8 @@ function define(script: Script, source: string, needs?: string): void {
 
 function inputCode(input: Input): string {
   const cells = `table[${literal(input.column).format()}]`;
-  if ("fill" in input) return `number(${cells}, ${input.fill})`;
+  if ("fill" in input) return `number(${cells}, ${input.fill}${input.origin ? `, ${input.origin}` : ""})`;
+  if ("word" in input) return `has(${cells}, ${literal(input.word).format()})`;
   if ("level" in input) return `among(${cells}, ${literal([input.level]).format()})`;
   return `(1 - among(${cells}, ${literal(input.otherThan).format()}))`;
 }
@@ -113,7 +118,11 @@ ${sums.map((sum) => `            ${sum},`).join("\n")}
 export const exportFormulas: Exporter<GpStep> = (step, { script, recipe }) => {
   const { classes } = recipe.target;
   const [{ label, threshold }] = step.formulas;
-  define(script, READERS, "pandas.isna pandas.to_numeric unicodedata.normalize sklearn.base.BaseEstimator");
+  define(
+    script,
+    READERS,
+    "re.findall pandas.isna pandas.to_numeric unicodedata.normalize sklearn.base.BaseEstimator",
+  );
   const calls = step.formulas.flatMap(({ terms }) =>
     terms.flatMap(({ tree }) => nodesOf(tree).filter(isCall)),
   );
@@ -132,5 +141,5 @@ export const exportFormulas: Exporter<GpStep> = (step, { script, recipe }) => {
       binary ? [-threshold, threshold] : step.formulas.map((each) => each.threshold),
     );
   }
-  return { preparation: [], last: () => script.call("Formula") };
+  return { preparation: [], last: script.call("Formula") };
 };

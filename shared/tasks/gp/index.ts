@@ -3,16 +3,19 @@ import { InputError } from "../../core/errors.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
 import { NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
-import { PREDICTION_COLUMN } from "../../formats/columns.ts";
+import { PREDICTION_COLUMN } from "../../formats/prediction-columns.ts";
 import { wholeNumber } from "../../options/validation.ts";
 import type { TaskDefinition } from "../definition.ts";
+import { exportFormulas } from "./export.ts";
 import type { GpChanges } from "./report.ts";
 import { gpChanges, gpSections } from "./report.ts";
 import type { GpAnswer } from "./search/answer.ts";
 import { emptyFormulas, type GpSettings } from "./search/context.ts";
 import { MOST_NODES } from "./search/evaluator.ts";
+import type { GpStep } from "./search/index.ts";
+import { search } from "./search/index.ts";
 import { QUICK_LOSSES } from "./search/paper.ts";
-import { applyFormulas, type GpStep, gpStepSchema, predictOwnTable, suitsTarget } from "./step.ts";
+import { gpStepSchema, suitsTarget } from "./step.ts";
 
 const MOST_ROWS_UNSAMPLED = 20_000;
 const LARGE_TABLE_SAMPLING = "sbs:20000:15,rss:4000:3";
@@ -73,20 +76,23 @@ function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
   return settings;
 }
 
-export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
+const options = z.object({
+  sampling: z
+    .string("must name a scheme")
+    .describe(
+      `The rows that candidates are scored on: ${[NO_SAMPLING, ...Object.keys(NAMED_STACKS)].join(", ")}, ` +
+        "or levels as SAMPLER:SIZE:PERIOD,...",
+    ),
+  blockPeriod: wholeNumber(1, 1e9).describe("Generations between renewals of the top level's rows"),
+  terms: wholeNumber(1, 100).describe("The greatest number of trees that a formula adds up"),
+  maxNodes: wholeNumber(1, MOST_NODES).describe("The greatest size of a tree"),
+  depth: wholeNumber(1, 8).describe("The greatest depth of the first generation's trees"),
+});
+
+export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges, typeof options> = {
   description: "Evolve a formula that predicts the target",
-  options: z.object({
-    sampling: z
-      .string("must name a scheme")
-      .describe(
-        `The rows that candidates are scored on: ${[NO_SAMPLING, ...Object.keys(NAMED_STACKS)].join(", ")}, ` +
-          "or levels as SAMPLER:SIZE:PERIOD,...",
-      ),
-    blockPeriod: wholeNumber(1, 1e9).describe("Generations between renewals of the top level's rows"),
-    terms: wholeNumber(1, 100).describe("The greatest number of trees that a formula adds up"),
-    maxNodes: wholeNumber(1, MOST_NODES).describe("The greatest size of a tree"),
-    depth: wholeNumber(1, 8).describe("The greatest depth of the first generation's trees"),
-  }),
+  search,
+  options,
   presets: {
     paper: ({ target }) => ({
       method: "paper",
@@ -100,10 +106,9 @@ export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges> = {
 
   stepSchema: gpStepSchema,
   suits: suitsTarget,
-  recipeStep: ({ answer: { inputs, formulas } }) => ({ task: "gp", inputs, formulas }),
-  apply: applyFormulas,
-  output: predictOwnTable,
+  endsChain: true,
 
   changes: gpChanges,
   sections: gpSections,
+  exportStep: exportFormulas,
 };

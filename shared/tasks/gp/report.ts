@@ -63,6 +63,11 @@ function notesOn({ dataset, answer: { inputs, formulas } }: Finding<GpSettings, 
     );
   return [
     ...new Set(calls.flatMap(({ operator }) => MEANINGS[operator] ?? [])),
+    ...dataset.features.flatMap(({ name, kind }) =>
+      kind === "date" && inputs.some(({ column }) => column === name)
+        ? `${columnText(name)} is in days since 1970`
+        : [],
+    ),
     ...inputs.flatMap((input) =>
       "fill" in input && hasBlanks(input.column)
         ? `a blank ${columnText(input.column)} is ${input.fill}`

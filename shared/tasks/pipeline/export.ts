@@ -1,15 +1,11 @@
+import type { PreparationChoice } from "../../core/preparation/fit.ts";
 import type { ExportContext, Exporter, NamedStep } from "../../export/exporter.ts";
 import { exportColumns, exportImputer, exportPooledOneHot } from "../../export/preparation.ts";
 import { Code, type Script, tuple } from "../../export/python.ts";
-import {
-  type IntakeChoice,
-  type NumericColumns,
-  numericAfter,
-  type Operation,
-  STEP_OF,
-} from "./search/pipeline.ts";
+import { numbersOf } from "./search/intake.ts";
+import { type NumericColumns, numericAfter, type Operation, STEP_OF } from "./search/pipeline.ts";
 import { STEP_NAMES } from "./search/prototypes.ts";
-import type { PipelineStep } from "./step.ts";
+import type { PipelineStep } from "./search/step.ts";
 
 function exportNumberImputer(script: Script, strategy: string): Code {
   if (strategy !== "iterative") return exportImputer(script, strategy);
@@ -31,7 +27,7 @@ function exportEncoder(script: Script, encode: string): Code {
   });
 }
 
-function exportCategories(script: Script, { fillsCategories, encode }: IntakeChoice): Code {
+function exportCategories(script: Script, { fillsCategories, encode }: PreparationChoice): Code {
   if (!fillsCategories) return exportEncoder(script, encode);
   script.define(`
 def as_objects(table):
@@ -115,13 +111,14 @@ function onLeadingNumbers(script: Script, estimator: Code): Code {
 
 export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, context) => {
   const { script } = context;
-  const { numbers, categories } = fitted.intake;
+  const numbers = numbersOf(fitted.intake);
   const columns = exportColumns(context, {
     number: () => exportNumberImputer(script, pipeline.intake.impute),
     category: () => exportCategories(script, pipeline.intake),
   });
   const steps: NamedStep[] = [];
-  let numeric: NumericColumns = numbers.length === 0 ? "none" : categories.length === 0 ? "all" : "given";
+  let numeric: NumericColumns =
+    numbers.length === 0 ? "none" : numbers.length === fitted.intake.columns.length ? "all" : "given";
   for (const operation of pipeline.operations) {
     const step = STEP_OF[operation.operator];
     const scope = step === "N" || step === "D" ? numeric : "all";

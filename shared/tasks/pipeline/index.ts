@@ -3,12 +3,17 @@ import { InputError } from "../../core/errors.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import { texts, wholeNumber } from "../../options/validation.ts";
 import type { TaskDefinition } from "../definition.ts";
+import { exportPipeline } from "./export.ts";
 import { type PipelineChanges, pipelineSections } from "./report.ts";
+import { search } from "./search/index.ts";
+import { numbersOf } from "./search/intake.ts";
 import type { PipelineAnswer } from "./search/method.ts";
 import type { PipelineSettings } from "./search/pipeline.ts";
 import { checkPrototype, derivePrototypes, RULE_SETS } from "./search/prototypes.ts";
 import { tunedSettings } from "./search/spaces.ts";
-import { applyPipeline, outputNames, type PipelineStep, pipelineStep, pipelineStepSchema } from "./step.ts";
+import type { PipelineStep } from "./search/step.ts";
+import { outputNames } from "./search/step.ts";
+import { pipelineStepSchema } from "./step.ts";
 
 /** By default, a search reads about this many cells in all, within these budgets. */
 const CELLS_A_SEARCH = 1e7;
@@ -79,44 +84,50 @@ function check(_dataset: Dataset, settings: PipelineSettings): PipelineSettings 
   return { ...settings, prototypes: [...new Set(usable)], searchModel: standInFor(settings) };
 }
 
-export const pipelineTask: TaskDefinition<PipelineSettings, PipelineAnswer, PipelineStep, PipelineChanges> = {
+const options = z.object({
+  rules: texts.describe(
+    "What orders the steps: NF for N before F, N/D for never both, or framework, heuristic, learnt (default: those three)",
+  ),
+  prototypes: texts.describe(
+    "Orders of steps to search, such as IENF, in place of those that the rules give",
+  ),
+  ranges: z
+    .enum(["paper", "wide"], "must be paper or wide")
+    .describe("The operators' and the model's ranges: paper or wide"),
+  splitting: z
+    .enum(["shuffled", "in-order"], "must be shuffled or in-order")
+    .describe("How rows are dealt to folds: shuffled or in-order"),
+  tuningShare: z
+    .number(SHARE_RULE)
+    .min(0, SHARE_RULE)
+    .max(1, SHARE_RULE)
+    .describe("The share of the budget that tunes the model"),
+  finalists: wholeNumber(1, 100).describe("How many of the best pipelines the model is tuned for"),
+});
+
+export const pipelineTask: TaskDefinition<
+  PipelineSettings,
+  PipelineAnswer,
+  PipelineStep,
+  PipelineChanges,
+  typeof options
+> = {
   description: "Search for the preprocessing steps, and tune the model for them",
-  options: z.object({
-    rules: texts.describe(
-      "What orders the steps: NF for N before F, N/D for never both, or framework, heuristic, learnt (default: those three)",
-    ),
-    prototypes: texts.describe(
-      "Orders of steps to search, such as IENF, in place of those that the rules give",
-    ),
-    ranges: z
-      .enum(["paper", "wide"], "must be paper or wide")
-      .describe("The operators' and the model's ranges: paper or wide"),
-    splitting: z
-      .enum(["shuffled", "in-order"], "must be shuffled or in-order")
-      .describe("How rows are dealt to folds: shuffled or in-order"),
-    tuningShare: z
-      .number(SHARE_RULE)
-      .min(0, SHARE_RULE)
-      .max(1, SHARE_RULE)
-      .describe("The share of the budget that tunes the model"),
-    finalists: wholeNumber(1, 100).describe("How many of the best pipelines the model is tuned for"),
-  }),
+  search,
+  options,
   presets: { paper: paperPreset },
   defaults,
   check,
 
   stepSchema: pipelineStepSchema,
-  recipeStep: pipelineStep,
-  tunedModel: ({ answer }) => answer.pipeline.modelOptions,
-  apply: applyPipeline,
+  endsChain: true,
 
   changes(finding) {
     const { fitted, ...answer } = finding.answer;
-    const { numbers, categories } = fitted.intake;
-    return {
-      ...answer,
-      columns: { numbers: numbers.length, categories: categories.length, made: outputNames(finding).length },
-    };
+    const numbers = numbersOf(fitted.intake).length;
+    const made = outputNames(fitted, finding.settings).length;
+    return { ...answer, columns: { numbers, categories: fitted.intake.columns.length - numbers, made } };
   },
   sections: pipelineSections,
+  exportStep: exportPipeline,
 };

@@ -1,6 +1,11 @@
+import { rowByRow } from "../../core/policy/again.ts";
+import { GREATEST } from "../../core/policy/policy.ts";
+import { BLOCK_ROWS, NEIGHBOURS } from "../../core/resampling/points.ts";
+import { namesOf } from "../../core/table/table.ts";
 import type { Exporter } from "../../export/exporter.ts";
-import { definePolicy, rowByRow } from "../../export/policy.ts";
-import type { SampleStep } from "./index.ts";
+import { exportFixedColumns } from "../../export/preparation.ts";
+import { definePolicy } from "../common/policy-export.ts";
+import type { SampleStep } from "./search/index.ts";
 
 const CLASSICS: Record<string, string> = {
   tomek: "imblearn.under_sampling.TomekLinks",
@@ -12,32 +17,51 @@ const CLASSICS: Record<string, string> = {
 };
 
 const RESAMPLE = `
-def resample(X, y, fill, under_sample_only, **policy):
-    """Drops the most doubtful rows of each class, then mixes new rows from neighbours that were kept."""
-    X, y, random = asarray(X), asarray(y), default_rng(0)
-    points, classes = scale(X), list(classes_of(X, y, **policy))
-    rows, targets = [], []
+def resample(table, y, fill, under_sample_only, **policy):
+    """Drops each class's likeliest mislabelled rows, then mixes new rows from neighbours that were kept."""
+    y, random = asarray(y), default_rng(0)
+    points = scale(build_columns().fit_transform(table))
+    classes = list(classes_of(points, y, **policy))
+    largest = max(len(members) for members, _, _ in classes)
+    parents, others = [], []
     for members, dropped, growth in classes:
         size, kept = len(members), members[dropped:]
         if under_sample_only:
-            kept = kept[random.random(len(kept)) < growth / max(each[2] for each in classes)]
-        rows.append(X[kept])
-        targets.append(y[kept])
-        if under_sample_only or size == 1:
-            continue
-        nearest = NearestNeighbors(n_neighbors=min(5, size - 1)).fit(points[members]).kneighbors()[1]
-        parents = random.integers(size, size=round(size * (growth * (1 + fill) - 1)))
-        others = nearest[parents, random.integers(nearest.shape[1], size=len(parents))]
-        both_kept = (parents >= dropped) & (others >= dropped)
-        parents, others = members[parents[both_kept]], members[others[both_kept]]
-        gaps = random.random(len(parents))
-        rows.append(X[parents] + gaps[:, None] * (X[others] - X[parents]))
-        targets.append(y[parents] + gaps * (y[others] - y[parents]) if len(classes) == 1 else y[parents])
-    return concatenate(rows), concatenate(targets)`;
+            thinned = kept[random.random(len(kept)) < growth / max(each[2] for each in classes)]
+            kept = thinned if len(thinned) else members
+        parents.append(kept)
+        others.append(kept)
+        most = max(largest - size, size * ((largest / size) ** 0.5 * (1 + MOST_FILL) - 1))
+        wanted = 0 if under_sample_only else int(0.5 + min(most, size * (growth * (1 + fill) - 1)))
+        # A large class is cut into random blocks, which have neighbours of their own.
+        blocks = array_split(random.permutation(size), -(-size // ${BLOCK_ROWS}))
+        for at, block in enumerate(blocks):
+            drawn = random.integers(len(block), size=(wanted + at) // len(blocks))
+            nearest = zeros((1, 1), int)
+            if size > 1:
+                nearest = NearestNeighbors(n_neighbors=min(${NEIGHBOURS}, size - 1)).fit(points[members[block]]).kneighbors()[1]
+            pairs = block[drawn], block[nearest[drawn, random.integers(nearest.shape[1], size=len(drawn))]]
+            both_kept = (pairs[0] >= dropped) & (pairs[1] >= dropped)
+            parents.append(members[pairs[0][both_kept]])
+            others.append(members[pairs[1][both_kept]])
+    parents, others = concatenate(parents), concatenate(others)
+    gaps = random.random(len(parents))
+    nearer = where(gaps < 0.5, parents, others)
+
+    def mix(values):
+        between = values[parents] + gaps * (values[others] - values[parents])
+        return where(isna(between), values[nearer], between)
+
+    rows = table.iloc[nearer].reset_index(drop=True)
+    for name, kind, _ in COLUMNS:
+        if kind in ("number", "date"):
+            values = table[name].to_numpy()
+            rows[name] = values[parents] if name in NEVER_MIXED else mix(values)
+    return rows, mix(y) if len(classes) == 1 else y[parents]`;
 
 export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSampleOnly }, context) => {
   const { script } = context;
-  if (method === "paper") throw rowByRow("sampling");
+  if (method === "paper") throw rowByRow();
   if (Object.hasOwn(CLASSICS, method)) {
     const seeded = CLASSICS[method].includes("SMOTE");
     return { steps: [["sample", script.call(CLASSICS[method], { random_state: seeded ? 0 : undefined })]] };
@@ -48,14 +72,20 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
     fill: policy.fill,
     under_sample_only: underSampleOnly,
   };
+  script.constant("MOST_FILL", policy.fill > 0 ? GREATEST.fill : 0);
+  script.constant(
+    "NEVER_MIXED",
+    namesOf(context.columns.filter(({ type, unit }) => type === "date" || unit === "hours")),
+  );
+  script.defineReturning("build_columns()", exportFixedColumns(context)[1]);
   script.define(
     RESAMPLE,
-    "numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
+    "numpy.array_split numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
   );
   const sampler = script.call("imblearn.FunctionSampler", {
     func: script.name("resample"),
     kw_args: script.call("dict", keywords),
     validate: false,
   });
-  return { steps: [["sample", sampler]] };
+  return { before: [["sample", sampler]] };
 };

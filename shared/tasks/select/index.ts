@@ -1,17 +1,17 @@
 import * as z from "zod";
-import { InputError, quote } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import { bitStrings } from "../../core/optimizers/bit-strings.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
 import type { Dataset, Problem } from "../../core/table/dataset.ts";
 import { findName, namesOf } from "../../core/table/table.ts";
-import { findColumns } from "../../formats/columns.ts";
-import { keepColumns } from "../../formats/rewrite.ts";
 import { checkHasClasses, resolveModel } from "../../options/suitability.ts";
 import { texts, wholeNumber } from "../../options/validation.ts";
 import { firstPaper, PAPER_BUDGET } from "../common/paper-preset.ts";
 import type { TaskDefinition } from "../definition.ts";
 import type { SelectChanges } from "./report.ts";
 import { selectSections } from "./report.ts";
+import type { SelectStep } from "./search/index.ts";
+import { search } from "./search/index.ts";
 import type { Selection, SelectionSettings } from "./search/selection.ts";
 
 const MOST_SEQUENTIAL_STEPS = 30;
@@ -110,18 +110,24 @@ function checkLimits({ features }: Dataset, settings: SelectionSettings): Select
   return { ...settings, keep };
 }
 
+const options = z.object({
+  keep: texts.describe("Columns that are always kept"),
+  minColumns: wholeNumber(1, 1e6).describe("The least number of columns to keep"),
+  maxColumns: wholeNumber(1, 1e6).describe("The greatest number of columns to keep"),
+});
+
+const changesSchema = z.object({ columns: z.array(z.object({ name: z.string(), kept: z.boolean() })) });
+
 export const selectTask: TaskDefinition<
   SelectionSettings,
   Selection,
-  z.infer<typeof stepSchema>,
-  SelectChanges
+  SelectStep,
+  SelectChanges,
+  typeof options
 > = {
   description: "Search for the columns to keep",
-  options: z.object({
-    keep: texts.describe("Columns that are always kept"),
-    minColumns: wholeNumber(1, 1e6).describe("The least number of columns to keep"),
-    maxColumns: wholeNumber(1, 1e6).describe("The greatest number of columns to keep"),
-  }),
+  search,
+  options,
   presets: { paper: firstPaper, "distributed-ga": () => DISTRIBUTED_GA },
   defaults,
   check(dataset, settings) {
@@ -130,21 +136,6 @@ export const selectTask: TaskDefinition<
   },
 
   stepSchema,
-  recipeStep: ({ dataset, answer }) => ({
-    task: "select",
-    columns: namesOf(dataset.features).filter((_, feature) => answer.features[feature]),
-  }),
-  /** Kept features take their places in training order. The target, and any other column, stay where they are. */
-  apply({ columns }, { names, fileName }, { recipe }) {
-    const kept = findColumns(names, columns, quote(fileName));
-    const [features, isKept] = [new Set(recipe.columns), new Set(kept)];
-    let next = 0;
-    const positions = names.flatMap((name, position) => {
-      if (isKept.has(position)) return kept[next++];
-      return features.has(name) ? [] : position;
-    });
-    return keepColumns(names, positions);
-  },
 
   changes: ({ dataset, answer: { features, votes, scoreBySize, testScore } }) => ({
     columns: dataset.features.map(({ name }, feature) => ({
@@ -156,4 +147,8 @@ export const selectTask: TaskDefinition<
     testScore,
   }),
   sections: selectSections,
+  keptColumns: (changes) =>
+    changesSchema.safeParse(changes).data?.columns.flatMap(({ name, kept }) => (kept ? name : [])),
+  // The export reads only the columns that are used.
+  exportStep: () => ({}),
 };

@@ -1,34 +1,19 @@
+import { rowByRow } from "../../core/policy/again.ts";
 import type { Exporter } from "../../export/exporter.ts";
-import { definePolicy, rowByRow } from "../../export/policy.ts";
-import type { WeightStep } from "./index.ts";
+import { definePolicy } from "../common/policy-export.ts";
+import type { WeightStep } from "./search/index.ts";
 
-const WEIGHTED = `
-class Weighted(BaseEstimator):
-    """Fits the model with the weights that \`weigh\` gives its training rows."""
+const weightedClass = (base: string): string => `
+class Weighted${base}(${base}):
+    """It weighs its own training rows. Any weights that it is given multiply those."""
 
-    def __init__(self, model, weigh):
-        self.model, self.weigh = model, weigh
-
-    def fit(self, X, y):
-        self.model_ = clone(self.model).fit(X, y, sample_weight=self.weigh(asarray(X), asarray(y)))
-        return self
-
-    def predict(self, X):
-        return self.model_.predict(X)
-
-    def predict_proba(self, X):
-        return self.model_.predict_proba(X)
-
-    @property
-    def classes_(self):
-        return self.model_.classes_
-
-    def __sklearn_tags__(self):
-        return self.model.__sklearn_tags__()`;
+    def fit(self, X, y, sample_weight=None, **options):
+        weights = weigh(asarray(X), asarray(y), **POLICY) * (1 if sample_weight is None else asarray(sample_weight))
+        return super().fit(X, y, sample_weight=weights, **options)`;
 
 const BY_POLICY = `
 def weigh(X, y, **policy):
-    """Doubtful rows get no weight, and the others their class's."""
+    """Rows that look mislabelled get no weight, and the others their class's."""
     weights = zeros(len(y))
     for members, dropped, growth in classes_of(X, y, **policy):
         weights[members[dropped:]] = growth
@@ -40,13 +25,15 @@ def weigh(X, y):
 
 export const exportWeighting: Exporter<WeightStep> = ({ method, policy }, context) => {
   const { script } = context;
-  if (method === "paper") throw rowByRow("weighting");
+  if (method === "paper") throw rowByRow();
   if (!policy && method !== "balanced") return {};
-  let weigh = script.name("weigh");
-  if (policy) {
-    weigh = script.call("functools.partial", definePolicy(policy, context), weigh);
-    script.define(BY_POLICY, "numpy.zeros");
-  } else script.define(BALANCED, "sklearn.utils.class_weight.compute_sample_weight");
-  script.define(WEIGHTED, "numpy.asarray sklearn.base.BaseEstimator sklearn.base.clone");
-  return { last: (learner) => script.call("Weighted", {}, learner(), weigh) };
+  script.constant("POLICY", script.call("dict", policy && definePolicy(policy, context)));
+  if (policy) script.define(BY_POLICY, "numpy.zeros");
+  else script.define(BALANCED, "sklearn.utils.class_weight.compute_sample_weight");
+  return {
+    subclass(base) {
+      script.define(weightedClass(base), "numpy.asarray");
+      return `Weighted${base}`;
+    },
+  };
 };

@@ -1,13 +1,17 @@
 import * as z from "zod";
 import type { Finding } from "../../core/chain/task-search.ts";
+import type { Weighting } from "../../core/resampling/weights.ts";
 import type { Settings } from "../../core/settings.ts";
 import { count } from "../../core/wording.ts";
+import { appending } from "../../formats/rewrite.ts";
 import { checkHasClasses, checkTakesWeights } from "../../options/suitability.ts";
 import { type GroupChange, groupChanges, groupSection } from "../common/groups.ts";
 import { firstPaper } from "../common/paper-preset.ts";
 import { policyDefaults, policySchema, policySections } from "../common/policy.ts";
 import type { TaskDefinition } from "../definition.ts";
-import type { Weighting } from "./search/weighting.ts";
+import { exportWeighting } from "./export.ts";
+import type { WeightStep } from "./search/index.ts";
+import { search } from "./search/index.ts";
 
 const WEIGHT_COLUMN = "sample_weight";
 
@@ -17,24 +21,23 @@ const stepSchema = z.object({
   policy: policySchema.optional(),
 });
 
-export type WeightStep = z.infer<typeof stepSchema>;
-
-interface WeightChanges {
+export interface WeightChanges {
   rowsAtZero: number;
   groups: GroupChange[];
   policy: Weighting["policy"];
 }
 
 /** The weights that were found, times the user's own. */
-export function finalWeights({ dataset, answer }: Finding<Settings, Weighting>): Float64Array {
-  const own = (row: number): number =>
-    dataset.weights && dataset.weights[row] >= 0 ? dataset.weights[row] : 1;
-  return answer.weights.map((weight, row) => weight * own(row));
+export function finalWeights({ fitted }: Finding): Float64Array {
+  return fitted().training.weights as Float64Array;
 }
 
-export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightChanges> = {
+const options = z.object({});
+
+export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightChanges, typeof options> = {
   description: "Search for a weight for each row",
-  options: z.object({}),
+  search,
+  options,
   presets: { paper: firstPaper },
   defaults: policyDefaults,
   check({ target }, settings) {
@@ -45,10 +48,11 @@ export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightC
   addedColumns: [WEIGHT_COLUMN],
 
   stepSchema,
-  recipeStep: ({ answer: { policy }, settings: { method } }) => ({ task: "weight", method, policy }),
-  output(finding, { names }) {
+  rowWiseMethods: ["paper"],
+  endsChain: true,
+  output(finding, names) {
     const weights = finalWeights(finding);
-    return { names: [...names, WEIGHT_COLUMN], rowsFor: (cells, row) => [[...cells, String(weights[row])]] };
+    return appending(names, [WEIGHT_COLUMN], (row) => [String(weights[row])]);
   },
 
   changes: (finding) => ({
@@ -60,4 +64,5 @@ export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightC
     groupSection(`Weighted the rows; ${count(rowsAtZero, "row")} at zero`, "weight", groups),
     ...policySections(settings, policy),
   ],
+  exportStep: exportWeighting,
 };

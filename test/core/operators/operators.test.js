@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { columnsOfMatrix } from "../../../shared/core/chain/chain.ts";
 import { range } from "../../../shared/core/numeric/arrays.ts";
 import { randomNormal, randomStream } from "../../../shared/core/numeric/random.ts";
 import { anovaF } from "../../../shared/core/operators/filters.ts";
-import { fitImputation, impute } from "../../../shared/core/operators/impute.ts";
 import { nearestNeighbours } from "../../../shared/core/operators/neighbours.ts";
 import { principalComponents } from "../../../shared/core/operators/pca.ts";
 import { smote } from "../../../shared/core/operators/smote.ts";
 import { columnOf } from "../../../shared/core/table/matrix.ts";
-import { fitIntake, intakeReader, rawRows } from "../../../shared/tasks/pipeline/search/intake.ts";
+import { fitIntake, intakeReader } from "../../../shared/tasks/pipeline/search/intake.ts";
 import { applyFitted, fitOperation } from "../../../shared/tasks/pipeline/search/operations.ts";
 import { foldsInOrder } from "../../../shared/tasks/pipeline/search/scoring.ts";
 import { readFixture } from "../../support/files.js";
@@ -53,8 +53,10 @@ describe("as in scikit-learn and imbalanced-learn", () => {
   test.each(Object.entries(peer.imputers))("%s imputing fills new rows", (strategy, expected) => {
     const rows = structuredClone([...peer.train, ...peer.validation]);
     for (const [row, column] of peer.blanks) rows[row][column] = Number.NaN;
-    const imputation = fitImputation(matrixOf(rows.slice(0, fold.train.rows)), strategy);
-    expectRows(impute(imputation, matrixOf(rows.slice(fold.train.rows))), expected);
+    const matrix = matrixOf(rows);
+    const columns = columnsOfMatrix(matrix, Object.keys(rows[0]));
+    const intake = fitIntake(columns, range(fold.train.rows), { impute: strategy });
+    expectRows(intakeReader(intake)({ columns, rows: range(rows.length).slice(fold.train.rows) }), expected);
   });
 
   test.each(peer.encoders)(
@@ -64,7 +66,7 @@ describe("as in scikit-learn and imbalanced-learn", () => {
       const text = toCsv(words.map((word, row) => ({ word, code: codes[row] })));
       const { columns } = await tableOf(text, { categorical: ["code"] });
       const intake = fitIntake(columns, range(8), { impute: "mean", ...choice });
-      expectRows(intakeReader(intake)(rawRows(columns, Int32Array.of(8, 9, 10, 11))), rows);
+      expectRows(intakeReader(intake)({ columns, rows: Int32Array.of(8, 9, 10, 11) }), rows);
     },
   );
 

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tally } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
+import { fitPreparation } from "../../../shared/core/preparation/fit.ts";
+import { featureOfColumns, prepareMatrix } from "../../../shared/core/preparation/preparation.ts";
 import { toDataset } from "../../../shared/core/table/dataset.ts";
-import { featureOfColumns, fitPreparation, prepareMatrix } from "../../../shared/core/table/preparation.ts";
 import { checkFolds, crossValidation } from "../../../shared/core/table/splits.ts";
 import { toColumn } from "../../../shared/library/to-table.ts";
 
@@ -14,7 +15,7 @@ function datasetOf(targets, problem) {
       targets.map(() => 1),
       false,
     ),
-    toColumn("y", targets, false),
+    toColumn("y", targets),
   ];
   return toDataset({ rows: targets.length, columns }, { target: "y", problem });
 }
@@ -80,8 +81,8 @@ describe("the preparation", () => {
   const train = Int32Array.of(0, 1, 2, 3, 4, 5);
   const validation = Int32Array.of(6, 7, 8);
   const features = [
-    toColumn("age", [1, 2, 9, null, null, null, null, 1000, 1000], false),
-    toColumn("town", ["b", "b", null, null, null, "once", "new", "new", null], false),
+    toColumn("age", [1, 2, 9, null, null, null, null, 1000, 1000]),
+    toColumn("town", ["b", "b", null, null, null, "once", "new", "new", null]),
   ];
 
   test("learns from the training rows alone", () => {
@@ -102,7 +103,7 @@ describe("the preparation", () => {
   test("gives a column of many levels at most 32 indicators", () => {
     const codes = Array.from({ length: 200 }, (_, row) => `level${row % 100}`);
     expect(
-      featureOfColumns(fitPreparation([toColumn("code", codes, false)], Int32Array.from(codes.keys()))),
+      featureOfColumns(fitPreparation([toColumn("code", codes)], Int32Array.from(codes.keys()))),
     ).toHaveLength(32);
   });
 });

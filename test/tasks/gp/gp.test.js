@@ -13,7 +13,7 @@ import { memoryStore } from "../../../shared/job/store.ts";
 import { drive } from "../../../shared/local/drive.ts";
 import { stepsInThisThread } from "../../../shared/local/steps.ts";
 import { gpTask } from "../../../shared/tasks/gp/index.ts";
-import { geneticProgramming } from "../../../shared/tasks/gp/search/index.ts";
+import { predictorOf } from "../../../shared/tasks/gp/search/formula.ts";
 import { evoprep, readJson, readRecords, readText, scratch } from "../../support/files.js";
 import { plan } from "../../support/jobs.js";
 import { plantedRecords, tableOf, toCsv } from "../../support/tables.js";
@@ -36,7 +36,7 @@ const findingOf = async (records, options) => (await finished(await newJob(recor
 async function scoreOn(records, finding) {
   const heldOut = heldOutTable(finding.dataset, await tableOf(toCsv(records)));
   const score = prepareScorer(finding.dataset.target, finding.settings.metric, heldOut.answers);
-  return score(geneticProgramming.predict(finding, heldOut));
+  return score(predictorOf(finding.answer, true)(heldOut));
 }
 
 function recordsOf(rows, describeRow) {

@@ -5,7 +5,8 @@ import { metrics } from "../../../core/metrics/registry.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
 import type { GpContext } from "./context.ts";
-import { type Formula, type FormulaModel, predictRows } from "./formula.ts";
+import type { Formula, FormulaModel } from "./formula.ts";
+import { predictorOf } from "./formula.ts";
 import { inputsUsed, renumbered, type Tree } from "./tree.ts";
 
 export interface GpAnswer extends FormulaModel {
@@ -37,7 +38,7 @@ export function answerOf(gp: GpContext, formulas: Formula[]): Conclusion<GpAnswe
     })),
   };
   const rows = { columns: features, rows: labelled };
-  const predictions = predictRows(model, rows, metrics[settings.metric].needsProbabilities);
+  const predictions = predictorOf(model, metrics[settings.metric].needsProbabilities)(rows);
   const answers = gather(target.values, labelled);
   const confusion = target.classes.map(() => target.classes.map(() => 0));
   if (confusion.length > 0)

@@ -3,7 +3,7 @@ import type { Predictions } from "../../../core/learners/learner.ts";
 import { exp } from "../../../core/numeric/portable-math.ts";
 import type { NewRows } from "../../../core/table/held-out.ts";
 import { Evaluator } from "./evaluator.ts";
-import { type Input, type InputReader, readerOf } from "./inputs.ts";
+import { type Input, readerOf } from "./inputs.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Term {
@@ -89,20 +89,20 @@ export function predictionsOf(
   };
 }
 
-/** Predicts `rows` rows at each call, from whatever the reader gives. */
 export function predictorOf(
   { inputs, formulas }: FormulaModel,
-  rows: number,
   withProbabilities: boolean,
-): (read: InputReader) => Predictions {
-  const evaluator = new Evaluator(inputs, { rows });
-  return (read) => {
-    evaluator.load(rows, read);
-    const scores = formulas.map((formula) => scoresOf(formula, evaluator));
-    return predictionsOf(formulas, scores, withProbabilities);
+): (rows: NewRows) => Predictions {
+  let evaluator: Evaluator | undefined;
+  return (given) => {
+    const rows = given.rows.length;
+    const own = evaluator && evaluator.mostRows >= rows ? evaluator : new Evaluator(inputs, { rows });
+    evaluator = own;
+    own.load(rows, readerOf(given));
+    return predictionsOf(
+      formulas,
+      formulas.map((formula) => scoresOf(formula, own)),
+      withProbabilities,
+    );
   };
-}
-
-export function predictRows(model: FormulaModel, rows: NewRows, withProbabilities: boolean): Predictions {
-  return predictorOf(model, rows.rows.length, withProbabilities)(readerOf(rows));
 }

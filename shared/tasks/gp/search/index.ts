@@ -1,11 +1,44 @@
-import type { Task } from "../../../core/chain/task-search.ts";
+import type { TaskSearch } from "../../../core/chain/task-search.ts";
+import { InputError } from "../../../core/errors.ts";
+import { gather, mean, variance } from "../../../core/numeric/arrays.ts";
+import { log } from "../../../core/numeric/portable-math.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
+import { rebalancingRivals } from "../../../core/verdict/rebalancing.ts";
 import type { GpAnswer } from "./answer.ts";
 import type { GpSettings } from "./context.ts";
-import { predictRows } from "./formula.ts";
+import type { FormulaModel } from "./formula.ts";
+import { predictorOf } from "./formula.ts";
 import { paperMethod } from "./paper.ts";
 import { termsMethod } from "./terms.ts";
 
-export const geneticProgramming: Task<GpSettings, GpAnswer> = {
+export interface GpStep extends FormulaModel {
+  task: "gp";
+  /** Of a predicted number. Trees compute in 32-bit floats, so further digits would be noise. */
+  digits: number;
+}
+
+const [FLOAT_DIGITS, DOUBLE_DIGITS] = [7, 17];
+
+/** A target far from 0 needs more, since its leading digits are the same in every row. */
+function digitsFor({ target, labelled }: Dataset): number {
+  const values = gather(target.values, labelled);
+  const leading = Math.floor(log(Math.abs(mean(values)) / Math.sqrt(variance(values))) / Math.LN10);
+  return leading > 0 ? Math.min(DOUBLE_DIGITS, FLOAT_DIGITS + leading) : FLOAT_DIGITS;
+}
+
+export const search: TaskSearch<GpSettings, GpAnswer, GpStep> = {
   methods: { terms: termsMethod, paper: paperMethod },
-  predict: ({ answer }, rows) => predictRows(answer, rows, true),
+  fit: ({ dataset, answer: { inputs, formulas } }) => ({
+    step: { task: "gp", inputs, formulas, digits: digitsFor(dataset) },
+    training: dataset,
+  }),
+  refit() {
+    throw new InputError("This recipe holds its model, and needs no --train. Leave it out.");
+  },
+  estimatorOf: (step) => ({
+    reads: [...new Set(step.inputs.map(({ column }) => column))],
+    predict: predictorOf(step, true),
+    digits: step.digits,
+  }),
+  rivals: rebalancingRivals,
 };

@@ -1,22 +1,47 @@
+import { InputError, quote } from "../../../core/errors.ts";
+import { originOf } from "../../../core/numeric/origin.ts";
+import { fitPreparation } from "../../../core/preparation/fit.ts";
+import type { CategoryPreparation } from "../../../core/preparation/preparation.ts";
+import { filled, placesOf, prepareMatrix } from "../../../core/preparation/preparation.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
-import { findColumn, type NewRows } from "../../../core/table/held-out.ts";
-import { fitPreparation } from "../../../core/table/preparation.ts";
+import type { NewRows } from "../../../core/table/held-out.ts";
 import { bounded, GREATEST_SIZE, rounded } from "./tree.ts";
 
-/** A number with its blanks filled, or 1 where a category has one level, or none of some. `null` is the blank. */
+/**
+ * A number with its blanks filled, less any `origin`; or 1 where a category has one level, or none of some, or
+ * where a text has a word. `null` is the blank.
+ */
 export type Input =
-  | { column: string; fill: number }
+  | NumberInput
   | { column: string; level: string | null }
-  | { column: string; otherThan: (string | null)[] };
+  | { column: string; otherThan: (string | null)[] }
+  | { column: string; word: string };
+
+interface NumberInput {
+  column: string;
+  fill: number;
+  origin?: number;
+}
 
 /** Writes one input's values for the rows at hand. */
 export type InputReader = (input: Input, values: Float32Array) => void;
 
+const preparations = new WeakMap<Input, CategoryPreparation>();
+
 /** The columns that a learner would be given, as a formula's leaves. */
 export function inputsOf({ features, labelled }: Dataset): Input[] {
-  return fitPreparation(features, labelled).flatMap((prepared): Input[] => {
+  return fitPreparation(features, labelled).flatMap((prepared, feature): Input[] => {
     const column = prepared.name;
-    if (prepared.type === "number") return [{ column, fill: rounded(prepared.fill, 7) }];
+    if (prepared.type === "text") return prepared.words.map((word) => ({ column, word }));
+    if (prepared.type === "number") {
+      const origin = originOf(prepareMatrix([features[feature]], [prepared], labelled).values);
+      const fill = origin + rounded(prepared.fill - origin, 7);
+      return [
+        origin === 0 || Math.abs(origin) > GREATEST_SIZE
+          ? { column, fill: rounded(prepared.fill, 7) }
+          : { column, fill, origin },
+      ];
+    }
     const { levels, pooled } = prepared;
     return [
       ...levels.map((level) => ({ column, level })),
@@ -25,24 +50,41 @@ export function inputsOf({ features, labelled }: Dataset): Input[] {
   });
 }
 
-export function numberValue({ fill }: { fill: number }, cell: number): number {
-  if (Math.abs(cell) <= GREATEST_SIZE) return cell;
-  return Number.isNaN(cell) ? fill : bounded(cell);
+export function numberValue({ fill, origin = 0 }: NumberInput, cell: number): number {
+  const value = filled(cell, fill) - origin;
+  return Math.abs(value) <= GREATEST_SIZE ? value : bounded(value);
 }
 
-export function levelValue(input: Exclude<Input, { fill: number }>, cell: string | null): number {
-  return Number("level" in input ? cell === input.level : !input.otherThan.includes(cell));
+/** The input is the last of this preparation's indicators. */
+function preparationOf(
+  input: Extract<Input, { level: unknown } | { otherThan: unknown }>,
+): CategoryPreparation {
+  const levels = "level" in input ? [input.level] : input.otherThan;
+  const preparation = preparations.get(input) ?? {
+    name: input.column,
+    type: "category",
+    levels,
+    pooled: "otherThan" in input,
+  };
+  preparations.set(input, preparation);
+  return preparation;
 }
 
 export function readerOf({ columns, rows }: NewRows): InputReader {
   return (input, values) => {
-    const column = findColumn(columns, { name: input.column, type: "fill" in input ? "number" : "category" });
-    if ("fill" in input && column.type === "number") {
+    const column = columns.find(({ name }) => name === input.column);
+    if ("fill" in input && column?.type === "number") {
       for (let at = 0; at < rows.length; at++) values[at] = numberValue(input, column.values[rows[at]]);
-    } else if (!("fill" in input) && column.type === "category") {
-      const { levels, codes } = column;
-      for (let at = 0; at < rows.length; at++)
-        values[at] = levelValue(input, levels[codes[rows[at]]] ?? null);
+    } else if ("fill" in input || column?.type !== "category") {
+      throw new InputError(`The new rows lack the column ${quote(input.column)} as training had it.`);
+    } else if ("word" in input) {
+      values.set(
+        prepareMatrix([column], [{ name: input.column, type: "text", words: [input.word] }], rows).values,
+      );
+    } else {
+      const places = placesOf(preparationOf(input), column);
+      const own = "level" in input ? 0 : input.otherThan.length;
+      for (let at = 0; at < rows.length; at++) values[at] = +(places[column.codes[rows[at]] + 1] === own);
     }
   };
 }

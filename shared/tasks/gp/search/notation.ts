@@ -54,7 +54,9 @@ export function columnText(name: string): string {
 
 function inputText(input: Input): string {
   const column = columnText(input.column);
-  if ("fill" in input) return column;
+  if ("fill" in input)
+    return input.origin ? `(${column} ${input.origin < 0 ? "+" : "-"} ${Math.abs(input.origin)})` : column;
+  if ("word" in input) return `(${column} has ${JSON.stringify(input.word)})`;
   if ("otherThan" in input) return `(${column} is rare)`;
   return `(${column} is ${input.level === null ? "blank" : JSON.stringify(input.level)})`;
 }

@@ -1,8 +1,12 @@
 // Ben Hamida and Benjelloun (2021): one tree, which predicts its class where it is above 0.
+
 import type { Computed, Method, MethodContext, Outcome } from "../../../core/methods/method.ts";
 import { flipSign } from "../../../core/metrics/metric.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
+import { gather } from "../../../core/numeric/arrays.ts";
+import { originOf } from "../../../core/numeric/origin.ts";
 import type { Objective } from "../../../core/search/evaluation.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
 import { answerOf, finalistsFor, type GpAnswer, lastValue } from "./answer.ts";
 import { type EvaluationSet, emptyFormulas, GpContext, type GpSettings } from "./context.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -51,6 +55,12 @@ function metricLoss(name: string, { classifying, answers }: Goal, evaluator: Eva
   };
 }
 
+/** A tree computes in 32-bit floats, so it predicts a large target's distance from an origin. */
+function startingFormulas({ target, labelled }: Dataset): Formula[] {
+  const intercept = target.problem === "regression" ? originOf(gather(target.values, labelled)) : 0;
+  return emptyFormulas(target).map((formula) => ({ ...formula, intercept }));
+}
+
 function objectiveOf(
   { dataset, settings }: MethodContext<GpSettings>,
   formula: Formula,
@@ -58,6 +68,7 @@ function objectiveOf(
 ): Objective<Tree> {
   const { evaluator, rows, misses } = set;
   const goal = goalOf(dataset, formula, rows);
+  if (formula.intercept !== 0) goal.answers = goal.answers.map((answer) => answer - formula.intercept);
   const loss =
     QUICK_LOSSES[settings.metric]?.(goal, evaluator) ?? metricLoss(settings.metric, goal, evaluator);
   return (tree) => {
@@ -69,7 +80,7 @@ function objectiveOf(
 
 function chooseWinners(gp: GpContext, searches: Outcome[]): Computed {
   let evaluations = 0;
-  const formulas = emptyFormulas(gp.context.dataset.target).map((formula, index, all) => {
+  const formulas = startingFormulas(gp.context.dataset).map((formula, index, all) => {
     const finalists = finalistsFor(index, all.length, searches);
     const set = gp.evaluationSet(gp.context.dataset.labelled, finalists);
     const winner = new Refinement(finalists, objectiveOf(gp.context, formula, set));
@@ -86,7 +97,7 @@ export const paperMethod: Method<GpSettings, GpAnswer> = {
   ],
   start(context) {
     const gp = new GpContext(context);
-    const formulas = emptyFormulas(context.dataset.target);
+    const formulas = startingFormulas(context.dataset);
     return {
       unit(stage, run, [searches]) {
         if (stage > 0) return { compute: () => chooseWinners(gp, searches) };

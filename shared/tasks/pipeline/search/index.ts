@@ -1,26 +1,28 @@
-import type { Task } from "../../../core/chain/task-search.ts";
-import type { Predictions } from "../../../core/learners/learner.ts";
-import type { Dataset } from "../../../core/table/dataset.ts";
+import type { TaskSearch } from "../../../core/chain/task-search.ts";
+import { transform } from "../../../core/operators/outputs.ts";
 import type { NewRows } from "../../../core/table/held-out.ts";
-import { type PipelineAnswer, prototypeSearch } from "./method.ts";
-import type { Pipeline, PipelineSettings } from "./pipeline.ts";
-import { Runner } from "./runner.ts";
+import type { Matrix } from "../../../core/table/matrix.ts";
+import { namesOf } from "../../../core/table/table.ts";
+import { rebalancingRivals } from "../../../core/verdict/rebalancing.ts";
+import { intakeReader } from "./intake.ts";
+import type { PipelineAnswer } from "./method.ts";
+import { prototypeSearch } from "./method.ts";
+import type { PipelineContext, PipelineSettings } from "./pipeline.ts";
+import type { PipelineStep } from "./step.ts";
+import { fitPipeline, fitPipelineStep } from "./step.ts";
 
-/** Fits the whole pipeline, with its tuned model, on the dataset's rows. */
-export function predictByPipeline(
-  { dataset, pipeline, model, seed }: { dataset: Dataset; pipeline: Pipeline; model: string; seed: string },
-  rows: NewRows,
-): Predictions {
-  const probabilities = dataset.target.problem === "classification";
-  return new Runner(dataset, rows, seed).predict(
-    pipeline,
-    { model, modelOptions: pipeline.modelOptions },
-    probabilities,
-  );
-}
-
-export const pipelineSearch: Task<PipelineSettings, PipelineAnswer> = {
+export const search: TaskSearch<PipelineSettings, PipelineAnswer, PipelineStep> = {
   methods: { prototypes: prototypeSearch },
-  predict: ({ dataset, settings, seed, answer }, rows) =>
-    predictByPipeline({ dataset, pipeline: answer.pipeline, model: settings.model, seed }, rows),
+  fit: fitPipelineStep,
+  refit({ pipeline }, context) {
+    const answer = { ...fitPipeline(pipeline, context), score: Number.NaN, prototypes: [] };
+    return { ...(context as PipelineContext), answer };
+  },
+  transformOf({ fitted: { intake, transforms }, outputs }) {
+    const read = intakeReader(intake);
+    const make = (rows: NewRows): Matrix =>
+      transforms.reduce((matrix, made) => transform(made, matrix), read(rows));
+    return { keeps: [], reads: namesOf(intake.columns), makes: outputs, make };
+  },
+  rivals: rebalancingRivals,
 };

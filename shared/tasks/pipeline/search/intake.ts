@@ -1,69 +1,61 @@
 // The steps I and E: from a table's columns to a matrix of the numbers, and then the encoded categories.
-import { gather, sum } from "../../../core/numeric/arrays.ts";
-import { type Encoding, encodedNames, fitEncoding, levelPlacer } from "../../../core/operators/encode.ts";
-import { fitImputation, type Imputation, impute } from "../../../core/operators/impute.ts";
-import { createMatrix, type Matrix } from "../../../core/table/matrix.ts";
-import type { CategoryColumn, Column, NumberColumn } from "../../../core/table/table.ts";
-import type { IntakeChoice } from "./pipeline.ts";
+
+import type { PreparationChoice } from "../../../core/preparation/fit.ts";
+import { fitPreparation, levelOrder } from "../../../core/preparation/fit.ts";
+import type { Regression } from "../../../core/preparation/iterative.ts";
+import { estimateBlanks, fitRegressions } from "../../../core/preparation/iterative.ts";
+import type { NumberPreparation, Preparation } from "../../../core/preparation/preparation.ts";
+import { prepareMatrix } from "../../../core/preparation/preparation.ts";
+import type { NewRows } from "../../../core/table/held-out.ts";
+import { columnFinder } from "../../../core/table/held-out.ts";
+import type { Matrix } from "../../../core/table/matrix.ts";
+import type { CategoryColumn, Column } from "../../../core/table/table.ts";
+import { namesOf } from "../../../core/table/table.ts";
 
 export interface Intake {
-  /** The numeric columns' names. */
-  numbers: string[];
-  imputation: Imputation;
-  categories: Encoding[];
+  /** The numbers lead. */
+  columns: Preparation[];
+  /** Under iterative imputing, blanks first take their column's fill, and then each of these estimates in turn. */
+  regressions: Regression[];
 }
 
-/** Some rows of the intake's columns, in its order. */
-export interface RawRows {
-  /** Blanks are NaN. */
-  numbers: Matrix;
-  levelAt(category: number, row: number): string | null;
+export function numbersOf({ columns }: Pick<Intake, "columns">): NumberPreparation[] {
+  return columns.filter((column) => column.type === "number");
 }
 
-const isNumber = (column: Column): column is NumberColumn => column.type === "number";
-const isCategory = (column: Column): column is CategoryColumn => column.type === "category";
-
-export function rawRows(features: Column[], rows: Int32Array): RawRows {
-  const [given, categories] = [features.filter(isNumber), features.filter(isCategory)];
-  const numbers = createMatrix(rows.length, given.length);
-  for (const [column, { values }] of given.entries())
-    numbers.values.set(gather(values, rows), column * rows.length);
-  return {
-    numbers,
-    levelAt(category, row) {
-      const { codes, levels } = categories[category];
-      return codes[rows[row]] < 0 ? null : levels[codes[rows[row]]];
-    },
-  };
+function withBlanks(features: Column[], numbers: NumberPreparation[], rows: Int32Array): Matrix {
+  return prepareMatrix(
+    features,
+    numbers.map((number) => ({ ...number, fill: Number.NaN })),
+    rows,
+  );
 }
 
-export function fitIntake(features: Column[], rows: Int32Array, choice: IntakeChoice): Intake {
-  const encoding = { method: choice.encode, fillsBlanks: choice.fillsCategories };
-  return {
-    numbers: features.filter(isNumber).map(({ name }) => name),
-    imputation: fitImputation(rawRows(features, rows).numbers, choice.impute),
-    categories: features.filter(isCategory).map((column) => fitEncoding(column, rows, encoding)),
-  };
+export function fitIntake(given: Column[], rows: Int32Array, choice: PreparationChoice): Intake {
+  const rankOf = (column: Column): number => (column.type === "number" ? 0 : column.kind === "text" ? 2 : 1);
+  const features = given.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const columns = fitPreparation(features, rows, choice);
+  // The export's columns must come in the same order, since later steps pick them by position.
+  for (const [at, column] of columns.entries())
+    if (column.type === "category") column.levels.sort(levelOrder(features[at] as CategoryColumn));
+  if (choice.impute !== "iterative") return { columns, regressions: [] };
+  const numbers = numbersOf({ columns });
+  const regressions = fitRegressions(
+    withBlanks(features, numbers, rows),
+    prepareMatrix(features, numbers, rows),
+    numbers.map(({ fill }) => fill),
+  );
+  return { columns, regressions };
 }
 
-export function intakeNames({ numbers, categories }: Intake): string[] {
-  return [...numbers, ...categories.flatMap(encodedNames)];
-}
-
-export function intakeReader({ imputation, categories }: Intake): (raw: RawRows) => Matrix {
-  const placers = categories.map(levelPlacer);
-  const widths = categories.map((encoding) => encodedNames(encoding).length);
-  return ({ numbers, levelAt }) => {
-    const { rows } = numbers;
-    const matrix = createMatrix(rows, numbers.columns + sum(widths));
-    matrix.values.set(impute(imputation, numbers).values);
-    for (let category = 0, first = numbers.columns; category < widths.length; first += widths[category++]) {
-      for (let row = 0; row < rows; row++) {
-        const place = placers[category](levelAt(category, row));
-        if (categories[category].ordinal) matrix.values[first * rows + row] = place;
-        else if (place >= 0) matrix.values[(first + place) * rows + row] = 1;
-      }
-    }
+export function intakeReader(intake: Intake): (rows: NewRows) => Matrix {
+  const findFeatures = columnFinder(namesOf(intake.columns));
+  return ({ columns, rows }) => {
+    const features = findFeatures(columns);
+    const matrix = prepareMatrix(features, intake.columns, rows);
+    if (intake.regressions.length === 0) return matrix;
+    const given = withBlanks(features, numbersOf(intake), rows);
+    for (const regression of intake.regressions) estimateBlanks(regression, given, matrix);
     return matrix;
   };
 }

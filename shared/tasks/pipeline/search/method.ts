@@ -19,26 +19,23 @@ import {
   searchUnit,
 } from "../../../core/methods/units.ts";
 import { ascending } from "../../../core/numeric/arrays.ts";
-import type { Output } from "../../../core/operators/outputs.ts";
 import { choiceSpace } from "../../../core/optimizers/choice-space.ts";
 import { evaluateBatch } from "../../../core/search/evaluation.ts";
 import type { SearchOutcome } from "../../../core/search/search.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
-import type { Intake } from "./intake.ts";
-import { type Pipeline, type PipelineContext, type PipelineSettings, STEP_OF } from "./pipeline.ts";
-import { Runner } from "./runner.ts";
+import type { Pipeline, PipelineContext, PipelineSettings } from "./pipeline.ts";
 import { type PipelineLoss, preparePipelineLoss } from "./scoring.ts";
 import { type PipelineSpace, prototypeSpace, slotsFor, tunedSettings, tuningSpace } from "./spaces.ts";
+import type { FittedPipeline } from "./step.ts";
+import { fitPipeline } from "./step.ts";
 
 export interface Scored {
   pipeline: Pipeline;
   score: number;
 }
 
-export interface PipelineAnswer extends Scored {
-  /** The pipeline as fitted on all the rows, less its rebalancing, which new rows never meet. */
-  fitted: { intake: Intake; transforms: Output[][] };
+export interface PipelineAnswer extends Scored, FittedPipeline {
   /** With only the forced imputing and encoding. */
   baseline?: number;
   /** Each prototype's best before tuning, best first. One whose candidates all failed is left out. */
@@ -208,7 +205,7 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   }
 
   private fitBest(outcomes: Outcome[][]): PipelineAnswer {
-    const { dataset, settings, seed } = this.context;
+    const { settings } = this.context;
     const [untuned] = this.untuned(outcomes);
     const sampled = settings.searchRows !== undefined;
     const [{ pipeline, score }] = this.ranked([
@@ -219,14 +216,9 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
       throw new InputError(
         `The model ${settings.model} failed on its stand-in's best pipeline. Leave --search-model out.`,
       );
-    const runner = new Runner(dataset, { columns: dataset.features, rows: new Int32Array(0) }, seed);
-    const transforms = pipeline.operations.flatMap(({ operator }, position) =>
-      STEP_OF[operator] === "R" ? [] : [(runner.fitted(pipeline, position) as { outputs: Output[] }).outputs],
-    );
     return {
-      pipeline,
+      ...fitPipeline(pipeline, this.context),
       score,
-      fitted: { intake: runner.intake(pipeline), transforms },
       baseline: this.winners("baseline", outcomes)[0]?.score,
       prototypes: this.prototypeWinners(outcomes),
     };

@@ -1,5 +1,6 @@
 import type { MethodContext } from "../../../core/methods/method.ts";
 import type { ParameterValues } from "../../../core/parameters.ts";
+import type { PreparationChoice } from "../../../core/preparation/fit.ts";
 import type { Settings } from "../../../core/settings.ts";
 
 export interface PipelineSettings extends Settings {
@@ -15,14 +16,6 @@ export interface PipelineSettings extends Settings {
 }
 
 export type PipelineContext = MethodContext<PipelineSettings>;
-
-/** The steps I and E, which turn the table into numbers. */
-export type IntakeChoice = {
-  impute: string;
-  /** Otherwise a category's blank is a level of its own. */
-  fillsCategories: boolean;
-  encode: string;
-};
 
 /** One of the steps N, D, F and R. */
 export type Operation =
@@ -43,7 +36,7 @@ export type Operator = Operation["operator"];
 
 /** An unfitted pipeline. A step that was left out has no operation. */
 export interface Pipeline {
-  intake: IntakeChoice;
+  intake: PreparationChoice;
   operations: Operation[];
   modelOptions: ParameterValues;
 }

@@ -3,9 +3,9 @@ import { learners } from "../../../core/learners/registry.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
-import { findColumn, type NewRows } from "../../../core/table/held-out.ts";
+import type { NewRows } from "../../../core/table/held-out.ts";
 import { BoundedCache } from "./bounded-cache.ts";
-import { fitIntake, type Intake, intakeReader, rawRows } from "./intake.ts";
+import { fitIntake, type Intake, intakeReader, numbersOf } from "./intake.ts";
 import { applyFitted, type Fitted, fitOperation, type Rows } from "./operations.ts";
 import type { Pipeline } from "./pipeline.ts";
 
@@ -71,7 +71,7 @@ export class Runner {
   /** After the intake and the first `count` operations. */
   rowsAfter(pipeline: Pipeline, count = pipeline.operations.length): Rows {
     const make = (): Rows => {
-      if (count === 0) return this.readRows(this.intake(pipeline));
+      if (count === 0) return readRows(this.intake(pipeline), this.dataset, this.scored);
       const before = this.rowsAfter(pipeline, count - 1);
       return applyFitted(
         pipeline.operations[count - 1],
@@ -95,21 +95,21 @@ export class Runner {
   private keyOf({ intake, operations }: Pipeline, count: number): string {
     return this.seed + JSON.stringify([intake, operations.slice(0, count)]);
   }
+}
 
-  private readRows(intake: Intake): Rows {
-    const { features, labelled, target, weights } = this.dataset;
-    const { columns, rows } = this.scored;
-    const read = intakeReader(intake);
-    const newColumns =
-      columns === features ? features : features.map((feature) => findColumn(columns, feature));
-    return {
-      train: read(rawRows(features, labelled)),
-      validation: read(rawRows(newColumns, rows)),
-      targets: gather(target.values, labelled),
-      classCount: target.classes.length,
-      weights: weights && gather(weights, labelled),
-      numeric: "given",
-      givenNumbers: intake.numbers.length,
-    };
-  }
+export function readRows(
+  intake: Intake,
+  { features, labelled, target, weights }: Dataset,
+  scored: NewRows,
+): Rows {
+  const read = intakeReader(intake);
+  return {
+    train: read({ columns: features, rows: labelled }),
+    validation: read(scored),
+    targets: gather(target.values, labelled),
+    classCount: target.classes.length,
+    weights: weights && gather(weights, labelled),
+    numeric: "given",
+    givenNumbers: numbersOf(intake).length,
+  };
 }

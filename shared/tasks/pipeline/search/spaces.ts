@@ -7,8 +7,9 @@ import {
   type Slot,
 } from "../../../core/optimizers/choice-space.ts";
 import type { ParameterValue } from "../../../core/parameters.ts";
+import type { PreparationChoice } from "../../../core/preparation/fit.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
-import type { IntakeChoice, Operation, Pipeline, PipelineContext, PipelineSettings } from "./pipeline.ts";
+import type { Operation, Pipeline, PipelineContext, PipelineSettings } from "./pipeline.ts";
 import type { StepLetter } from "./prototypes.ts";
 import { RANGES } from "./ranges.ts";
 
@@ -94,7 +95,7 @@ export function prototypeSpace(
         ({ operator, centre, scale }) => operator !== "none" && !(centre === false && scale === false),
       );
       return {
-        intake: { ...imputing, ...encoding } as IntakeChoice,
+        intake: { ...imputing, ...encoding } as PreparationChoice,
         operations: operations as Operation[],
         modelOptions,
       };

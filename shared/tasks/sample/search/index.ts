@@ -1,9 +1,10 @@
-import type { Task } from "../../../core/chain/task-search.ts";
-import type { Predictions } from "../../../core/learners/learner.ts";
+import type { TaskSearch } from "../../../core/chain/task-search.ts";
 import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
-import type { MethodContext } from "../../../core/methods/method.ts";
-import { predictWith } from "../../../core/methods/scoring.ts";
+import type { Method } from "../../../core/methods/method.ts";
 import { directMethod } from "../../../core/methods/units.ts";
+import { answerAgain } from "../../../core/policy/again.ts";
+import type { Policy } from "../../../core/policy/policy.ts";
+import { GREATEST } from "../../../core/policy/policy.ts";
 import { policyMethod } from "../../../core/policy/search.ts";
 import {
   cleaningMethod,
@@ -13,37 +14,48 @@ import {
   tomekLinks,
   unchanged,
 } from "../../../core/resampling/classics.ts";
-import { type Sample, type SamplingSettings, withSynthetic } from "../../../core/resampling/sample.ts";
-import type { NewRows } from "../../../core/table/held-out.ts";
+import type { Sample } from "../../../core/resampling/sample.ts";
+import { resampled } from "../../../core/resampling/sample.ts";
+import { rebalancingRivals } from "../../../core/verdict/rebalancing.ts";
 import { paperSampling } from "./paper.ts";
 import { samplingPolicy } from "./policy.ts";
+import type { SamplingSettings } from "./settings.ts";
 
-export function predictSample(
-  context: MethodContext,
-  { counts, synthetic }: Sample,
-  rows: NewRows,
-): Predictions {
-  const grown = synthetic ? withSynthetic(context.dataset, synthetic) : context.dataset;
-  const dataset = { ...grown, labelled: grown.labelled.filter((row) => counts[row] !== 0) };
-  const weights = Float64Array.from(dataset.labelled, (row) => counts[row] ?? 1);
-  return predictWith(
-    { ...context, dataset },
-    rows,
-    weights.some((count) => count > 1) ? { weights, repeated: true } : {},
-  );
+export interface SampleStep {
+  task: "sample";
+  method: string;
+  underSampleOnly: boolean;
+  policy?: Policy;
 }
 
-export const sampling: Task<SamplingSettings, Sample> = {
-  methods: {
-    policy: policyMethod(samplingPolicy),
-    paper: foldWinnersMethod(paperSampling),
-    none: directMethod(({ dataset }) => unchanged(dataset)),
-    tomek: cleaningMethod(tomekLinks),
-    enn: cleaningMethod(editedNeighbours),
-    smote: directMethod((context) => fillClasses(context)),
-    borderline: directMethod((context) => fillClasses(context, true)),
-    "smote-tomek": fillAndCleanMethod(tomekLinks),
-    "smote-enn": fillAndCleanMethod(editedNeighbours),
+const methods: Record<string, Method<SamplingSettings, Sample>> = {
+  policy: policyMethod(samplingPolicy),
+  paper: foldWinnersMethod(paperSampling),
+  none: directMethod(({ dataset }) => unchanged(dataset)),
+  tomek: cleaningMethod(tomekLinks),
+  enn: cleaningMethod(editedNeighbours),
+  smote: directMethod((context) => fillClasses(context)),
+  borderline: directMethod((context) => fillClasses(context, true)),
+  "smote-tomek": fillAndCleanMethod(tomekLinks),
+  "smote-enn": fillAndCleanMethod(editedNeighbours),
+};
+
+export const search: TaskSearch<SamplingSettings, Sample, SampleStep> = {
+  methods,
+  fit: ({ dataset, answer, settings: { method, underSampleOnly } }) => ({
+    step: { task: "sample", method, underSampleOnly, policy: answer.policy },
+    training: resampled(dataset, answer),
+  }),
+  refit(step, context) {
+    const { method, underSampleOnly, policy } = step;
+    const settings = {
+      ...context.settings,
+      method,
+      underSampleOnly,
+      mostFill: policy?.fill ? GREATEST.fill : 0,
+    };
+    const own = { ...context, settings };
+    return { ...own, answer: answerAgain(step, own, { scheme: samplingPolicy, methods }) };
   },
-  predict: (finding, rows) => predictSample(finding, finding.answer, rows),
+  rivals: rebalancingRivals,
 };

@@ -4,7 +4,8 @@
 import { type FoldScheme, weightsByRow } from "../../../core/methods/fold-winners.ts";
 import { argmax, sum, tally } from "../../../core/numeric/arrays.ts";
 import { unitCube } from "../../../core/optimizers/unit-cube.ts";
-import { restoreLostClasses, type Sample, type SamplingSettings } from "../../../core/resampling/sample.ts";
+import { restoreLostClasses, type Sample } from "../../../core/resampling/sample.ts";
+import type { SamplingSettings } from "./settings.ts";
 
 const BINS = 5;
 /** A tie goes to the count that changes least, and keeps a row rather than drop it. */

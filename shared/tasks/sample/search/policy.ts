@@ -5,12 +5,8 @@ import { GREATEST, type Policy, type PolicyClass } from "../../../core/policy/po
 import type { PolicyScheme } from "../../../core/policy/search.ts";
 import { unchanged } from "../../../core/resampling/classics.ts";
 import { pickSynthetic, pointsOf, synthesise } from "../../../core/resampling/points.ts";
-import {
-  restoreLostClasses,
-  type Sample,
-  type SamplingSettings,
-  withSynthetic,
-} from "../../../core/resampling/sample.ts";
+import { restoreLostClasses, type Sample, withSynthetic } from "../../../core/resampling/sample.ts";
+import type { SamplingSettings } from "./settings.ts";
 
 function rowsWanted({ members, growth }: PolicyClass, policy: Pick<Policy, "balance" | "fill">): number {
   return Math.round(members.length * (growth(policy) * (1 + policy.fill) - 1));

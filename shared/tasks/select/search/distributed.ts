@@ -1,8 +1,9 @@
 // Distributed Genetic Algorithm for Feature Selection: bit strings, scored on one 70/20/10 split.
 
+import { predictAfter } from "../../../core/chain/fitted-learner.ts";
 import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
 import { type Method, streamOf } from "../../../core/methods/method.ts";
-import { predictWith, prepareScorer } from "../../../core/methods/scoring.ts";
+import { prepareScorer } from "../../../core/methods/scoring.ts";
 import { computedBy } from "../../../core/methods/units.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import { bitStrings } from "../../../core/optimizers/bit-strings.ts";
@@ -52,8 +53,12 @@ const search = foldWinnersMethod<SelectionSettings, Uint8Array, Selection>({
 function testScore(context: SelectionContext, { features }: Selection): number {
   const { dataset, settings } = context;
   const { train, test } = threeWays(context);
-  const trained = { ...context, dataset: { ...dataset, labelled: train } };
-  const predictions = predictWith(trained, { columns: dataset.features, rows: test }, { features });
+  const kept = dataset.features.filter((_, feature) => features[feature]);
+  const predictions = predictAfter(
+    context,
+    { ...dataset, features: kept, labelled: train },
+    { columns: kept, rows: test },
+  );
   return prepareScorer(dataset.target, settings.metric, gather(dataset.target.values, test))(predictions);
 }
 

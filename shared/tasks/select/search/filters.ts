@@ -2,9 +2,10 @@ import type { Method } from "../../../core/methods/method.ts";
 import { directMethod } from "../../../core/methods/units.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import type { Filter } from "../../../core/operators/filters.ts";
+import { fitPreparation } from "../../../core/preparation/fit.ts";
+import { prepareMatrix } from "../../../core/preparation/preparation.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { columnOf } from "../../../core/table/matrix.ts";
-import { fitPreparation, prepareMatrix } from "../../../core/table/preparation.ts";
 import { bestFeatures, type Selection, type SelectionSettings } from "./selection.ts";
 
 /** As scikit-learn's SelectKBest keeps. */

@@ -1,16 +1,36 @@
-import type { Task } from "../../../core/chain/task-search.ts";
+import { predictAfter } from "../../../core/chain/fitted-learner.ts";
+import type { TaskSearch } from "../../../core/chain/task-search.ts";
 import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
-import { predictWith } from "../../../core/methods/scoring.ts";
 import { directMethod } from "../../../core/methods/units.ts";
+import { argsortDown, sum } from "../../../core/numeric/arrays.ts";
 import { anovaF, chiSquared, mutualInformation } from "../../../core/operators/filters.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
+import { namesOf } from "../../../core/table/table.ts";
 import { distributedSelection } from "./distributed.ts";
-import { filterMethod } from "./filters.ts";
+import { filterMethod, filterScores } from "./filters.ts";
 import { paperSelection } from "./paper.ts";
-import type { Selection, SelectionSettings } from "./selection.ts";
+import type { Selection, SelectionContext, SelectionSettings } from "./selection.ts";
 import { sequentialSelection } from "./sequential.ts";
 import { voting } from "./votes.ts";
 
-export const selection: Task<SelectionSettings, Selection> = {
+export interface SelectStep {
+  task: "select";
+  columns: string[];
+}
+
+function narrowed(dataset: Dataset, kept: Uint8Array): Dataset {
+  return { ...dataset, features: dataset.features.filter((_, feature) => kept[feature]) };
+}
+
+/** The columns with the best ANOVA F. */
+function filtered(dataset: Dataset, size: number): Dataset {
+  const scores = filterScores(dataset, anovaF);
+  const kept = new Uint8Array(scores.length);
+  for (const feature of argsortDown(scores).slice(0, size)) kept[feature] = 1;
+  return narrowed(dataset, kept);
+}
+
+export const search: TaskSearch<SelectionSettings, Selection, SelectStep> = {
   methods: {
     votes: voting,
     paper: foldWinnersMethod(paperSelection),
@@ -21,9 +41,17 @@ export const selection: Task<SelectionSettings, Selection> = {
     "mutual-information": filterMethod(mutualInformation),
     none: directMethod(({ dataset }) => ({ features: new Uint8Array(dataset.features.length).fill(1) })),
   },
-  predict: (finding, rows) => predictWith(finding, rows, { features: finding.answer.features }),
-  narrow: ({ dataset, answer }) => ({
-    ...dataset,
-    features: dataset.features.filter((_, feature) => answer.features[feature]),
+  fit({ dataset, answer }) {
+    const training = narrowed(dataset, answer.features);
+    return { step: { task: "select", columns: namesOf(training.features) }, training };
+  },
+  refit({ columns }, context) {
+    const kept = new Set(columns);
+    const features = Uint8Array.from(context.dataset.features, ({ name }) => +kept.has(name));
+    return { ...(context as SelectionContext), answer: { features } };
+  },
+  transformOf: ({ columns }) => ({ keeps: columns, reads: [], makes: [] }),
+  rivals: ({ untouched, rows }, { features }) => ({
+    "ANOVA filter": () => predictAfter(untouched, filtered(untouched.dataset, sum(features)), rows),
   }),
 };

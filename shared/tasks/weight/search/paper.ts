@@ -3,8 +3,8 @@
 import { type FoldScheme, weightsByRow } from "../../../core/methods/fold-winners.ts";
 import { mean, sum } from "../../../core/numeric/arrays.ts";
 import { unitCube } from "../../../core/optimizers/unit-cube.ts";
+import type { Weighting } from "../../../core/resampling/weights.ts";
 import type { Settings } from "../../../core/settings.ts";
-import type { Weighting } from "./weighting.ts";
 
 /** The paper's genes span [0, 2], and a weight is gene × scale / 2. Ours span [0, 1]. */
 const GREATEST_WEIGHT = 2;

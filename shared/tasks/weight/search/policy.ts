@@ -1,23 +1,9 @@
 import { mean } from "../../../core/numeric/arrays.ts";
 import type { Policy } from "../../../core/policy/policy.ts";
 import type { PolicyScheme } from "../../../core/policy/search.ts";
+import type { Weighting } from "../../../core/resampling/weights.ts";
+import { equalWeights } from "../../../core/resampling/weights.ts";
 import type { Settings } from "../../../core/settings.ts";
-import type { Dataset } from "../../../core/table/dataset.ts";
-import { poolOf } from "../../../core/table/pool.ts";
-import type { Weighting } from "./weighting.ts";
-
-export function equalWeights({ target }: Dataset): Weighting {
-  return { weights: new Float64Array(target.values.length).fill(1) };
-}
-
-/** Every class gets the same total weight. */
-export function balancedWeights(dataset: Dataset): Weighting {
-  const { weights } = equalWeights(dataset);
-  const classes = poolOf(dataset);
-  for (const rows of classes)
-    for (const row of rows) weights[row] = dataset.labelled.length / (classes.length * rows.length);
-  return { weights };
-}
 
 /** Rows that look mislabelled get no weight, and the others their class's. The mean stays 1, so a penalty keeps its strength. */
 export const weightingPolicy: PolicyScheme<Settings, Weighting> = {

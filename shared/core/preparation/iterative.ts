@@ -1,11 +1,9 @@
-// Blanks are NaN here. Iterative imputing follows scikit-learn's IterativeImputer with its Bayesian ridge.
+// Iterative imputing follows scikit-learn's IterativeImputer with its Bayesian ridge.
 
-import { argmax, dot, gather, mean, range } from "../numeric/arrays.ts";
-import { filledRows } from "../table/dataset.ts";
+import { argmax, dot, range } from "../numeric/arrays.ts";
+import { bayesianRidge } from "../operators/bayesian-ridge.ts";
+import { RowSums } from "../operators/row-sums.ts";
 import { columnOf, type Matrix } from "../table/matrix.ts";
-import { bayesianRidge } from "./bayesian-ridge.ts";
-import { distributionOf, percentile } from "./order-statistics.ts";
-import { RowSums } from "./row-sums.ts";
 
 /** One column's blanks, as a weighted sum of all the columns. Its own weight is 0. */
 export interface Regression {
@@ -14,26 +12,11 @@ export interface Regression {
   offset: number;
 }
 
-/** Blanks first take their column's fill, and then each regression's estimate in turn. */
-export interface Imputation {
-  fills: number[];
-  regressions: Regression[];
-}
-
 const MOST_ROUNDS = 10;
 const TOLERANCE = 1e-3;
 
-function fillOf(values: Float64Array, strategy: string): number {
-  const present = strategy === "constant" ? [] : gather(values, filledRows(values));
-  if (present.length === 0) return 0;
-  if (strategy === "mean" || strategy === "iterative") return mean(present);
-  const distribution = distributionOf(present as Float64Array);
-  return strategy === "median"
-    ? percentile(distribution, 50)
-    : distribution.values[argmax(distribution.counts)];
-}
-
-function estimateBlanks(
+/** `given` has NaN for its blanks. The filled matrix starts with the same columns. */
+export function estimateBlanks(
   { column, weights, offset }: Regression,
   given: Matrix,
   { rows, values }: Matrix,
@@ -47,33 +30,17 @@ function estimateBlanks(
   }
 }
 
-export function impute({ fills, regressions }: Imputation, given: Matrix): Matrix {
-  const { rows } = given;
-  const values = given.values.slice();
-  for (let column = 0; column < fills.length; column++) {
-    for (let at = column * rows; at < (column + 1) * rows; at++)
-      if (Number.isNaN(values[at])) values[at] = fills[column];
-  }
-  const filled = { ...given, values };
-  for (const regression of regressions) estimateBlanks(regression, given, filled);
-  return filled;
-}
-
 function greatestRowChange(before: Float64Array, { rows, values }: Matrix): number {
   const changes = new Float64Array(rows);
   for (let at = 0; at < values.length; at++) changes[at % rows] += Math.abs(values[at] - before[at]);
   return changes[argmax(changes)];
 }
 
-/** `strategy` is mean, median, most_frequent, constant (0) or iterative. */
-export function fitImputation(given: Matrix, strategy: string): Imputation {
+/** `given` has NaN for its blanks, and `filled` has their columns' `fills`. It ends with the estimates. */
+export function fitRegressions(given: Matrix, filled: Matrix, fills: number[]): Regression[] {
   const columns = Array.from(range(given.columns), (column) => columnOf(given, column));
-  const imputation: Imputation = {
-    fills: columns.map((values) => fillOf(values, strategy)),
-    regressions: [],
-  };
-  if (strategy !== "iterative" || columns.length < 2) return imputation;
-  const filled = impute(imputation, given);
+  const regressions: Regression[] = [];
+  if (columns.length < 2) return regressions;
   const gappy = columns
     .map((values, column) => ({
       column,
@@ -82,7 +49,7 @@ export function fitImputation(given: Matrix, strategy: string): Imputation {
     .filter(({ blanks }) => blanks.length > 0 && blanks.length < given.rows)
     .sort((a, b) => a.blanks.length - b.blanks.length);
   // One set of sums serves every regression, so each costs its column's blank rows, and not the known ones.
-  const sums = new RowSums(filled, imputation.fills);
+  const sums = new RowSums(filled, fills);
   sums.add(range(given.rows));
   const settled = TOLERANCE * filled.values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -94,9 +61,9 @@ export function fitImputation(given: Matrix, strategy: string): Imputation {
       const regression = { column, weights, offset: means[column] - dot(weights, means) };
       estimateBlanks(regression, given, filled);
       sums.add(blanks);
-      imputation.regressions.push(regression);
+      regressions.push(regression);
     }
     if (greatestRowChange(before, filled) < settled) break;
   }
-  return imputation;
+  return regressions;
 }

@@ -1,0 +1,96 @@
+import type { ColumnSchema } from "../../core/table/schema.ts";
+import type { CategoryColumn } from "../../core/table/table.ts";
+import type { Cell } from "../grid.ts";
+import { textOf } from "../grid.ts";
+import { isCode } from "../numbers.ts";
+import type { CellContext } from "./cell-context.ts";
+import { LevelFinder } from "./levels.ts";
+
+/** Stands for every level that training did not have. No cell is read as it, since cells are trimmed. */
+const UNSEEN_LEVEL = " unseen";
+const [BLANK, UNSEEN] = [-1, -2];
+
+/** A model is loaded once and read against many times. */
+const prepared = new WeakMap<ColumnSchema, { finder: LevelFinder; levels: string[] }>();
+
+/** Reads a category, a boolean or a text. */
+export class CategoryCells {
+  unseenCells = 0;
+  firstUnseen: string | undefined;
+  private readonly column: ColumnSchema;
+  private readonly context: CellContext;
+  private readonly finder: LevelFinder;
+  private readonly levels: string[];
+
+  constructor(column: ColumnSchema, context: CellContext) {
+    const own = prepared.get(column) ?? {
+      finder: new LevelFinder(column),
+      levels: [...(column.levels ?? []), UNSEEN_LEVEL],
+    };
+    prepared.set(column, own);
+    this.column = column;
+    this.context = context;
+    this.finder = own.finder;
+    this.levels = own.levels;
+  }
+
+  /** With `namesUnseen`, each new level keeps its text. Otherwise every batch shares one list of levels. */
+  read(count: number, cellAt: (row: number) => Cell, namesUnseen: boolean): CategoryColumn {
+    const { name, type } = this.column;
+    const known = this.levels.length - 1;
+    const added = namesUnseen || type === "text" ? new Map<string, number>() : undefined;
+    const codes = new Int32Array(count);
+    for (let row = 0; row < count; row++) {
+      const cell = textOf(cellAt(row));
+      codes[row] = this.codeOf(cell);
+      if (codes[row] !== UNSEEN) continue;
+      const level = cell.trim().normalize();
+      if (this.column.levels) this.unseenCells++;
+      this.firstUnseen ??= level;
+      if (added && !added.has(level)) added.set(level, added.size);
+      codes[row] = known + (added?.get(level) ?? 0);
+    }
+    const levels = added ? [...this.levels.slice(0, known), ...added.keys()] : this.levels;
+    return {
+      name,
+      type: "category",
+      kind: type === "text" || type === "boolean" ? type : undefined,
+      codes,
+      levels,
+    };
+  }
+
+  /** A level that was spelt another way gets training's spelling. */
+  spell(cell: Cell): string {
+    const text = textOf(cell);
+    if (text.trim() === "") return this.context.declared === "category" ? text : "";
+    if (!this.column.levels) return this.context.rules.isBlank(text) ? "" : text;
+    const code = this.codeOf(text);
+    if (code === BLANK) return "";
+    const isAsItWas =
+      code === UNSEEN || this.context.schema.partial || this.levels[code] === text.trim().normalize();
+    return isAsItWas ? text : this.levels[code];
+  }
+
+  private codeOf(cell: string): number {
+    const { finder, column } = this;
+    const { rules, schema } = this.context;
+    if (rules.missing.size > 0 && rules.isBlank(cell)) return BLANK;
+    const asItIs = finder.findExactly(cell);
+    if (asItIs >= 0) return asItIs;
+    const text = cell.trim().normalize();
+    if (text === "") return BLANK;
+    if (!column.levels) return UNSEEN;
+    const exact = finder.findExactly(text);
+    if (exact >= 0) return exact;
+    const kind = rules.kindOf(text);
+    const isGap = kind === "gap" && column.blanks;
+    if (isGap || ((kind === "gap" || kind === "dash") && (finder.areCodes || column.type === "boolean")))
+      return BLANK;
+    // Where not all levels were recorded, "male" may have been one beside "Male".
+    const code = !schema.partial
+      ? finder.findRespelt(text)
+      : finder.findExactly(kind === "number" && !isCode(text) ? String(rules.number(text)) : text);
+    return code < 0 ? UNSEEN : code;
+  }
+}

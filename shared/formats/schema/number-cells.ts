@@ -1,0 +1,119 @@
+import type { ColumnSchema } from "../../core/table/schema.ts";
+import type { DecimalMark } from "../../core/table/table.ts";
+import { isGapOrDash } from "../cell-rules.ts";
+import type { Cell } from "../grid.ts";
+import { textOf } from "../grid.ts";
+import { LineError } from "../lines.ts";
+import { ambiguousMark, findDecimalMark, isNumberUnderSomeMark, plainSpelling } from "../numbers.ts";
+import { scanDecimal } from "../scan.ts";
+import { HOURS, PERCENT, splitUnit } from "../units.ts";
+import type { CellContext } from "./cell-context.ts";
+import { cellError } from "./cell-context.ts";
+
+/** In a column of percentages that stayed within 100%, a bare number above this has lost its sign. */
+const GREATEST_BARE_SHARE = 1.5;
+const MARK_OF_SEPARATOR: Record<string, DecimalMark> = { ",": ".", ";": "," };
+
+export class NumberCells {
+  /** Digits around a point mean what they do to a program. */
+  readonly takesPoints: boolean;
+  private readonly column: ColumnSchema;
+  private readonly context: CellContext;
+  /** The mark that options or the format fix. */
+  private readonly fixed: DecimalMark | undefined;
+
+  constructor(column: ColumnSchema, context: CellContext) {
+    this.column = column;
+    this.context = context;
+    this.fixed = context.declared === "number" ? "." : context.options.decimal;
+    this.takesPoints = this.fixed
+      ? this.fixed === "."
+      : this.settle(".") === "." && !context.marks.contradicts(".");
+  }
+
+  /** NaN for a blank. */
+  valueOf(cell: Cell): number {
+    const quick = typeof cell === "number" ? cell : this.takesPoints ? scanDecimal(cell, ".") : Number.NaN;
+    if (Number.isFinite(quick)) return this.checkBare(cell, quick + 0);
+    const plain = this.plainOf(textOf(cell), typeof cell === "number");
+    return plain === "" ? Number.NaN : Number(plain) + 0;
+  }
+
+  /** As other programs write numbers. A cell that is none stays as it is, and so does a time such as 9:30. */
+  spell(cell: Cell): string {
+    const text = textOf(cell);
+    const isPlain = typeof cell === "number" || (this.takesPoints && !Number.isNaN(scanDecimal(text, ".")));
+    if (isPlain)
+      return this.context.rules.missing.size > 0 && this.context.rules.listsNumber(Number(text)) ? "" : text;
+    try {
+      const plain = this.plainOf(text, false);
+      return plain !== "" && this.column.unit === HOURS ? text : plain;
+    } catch (error) {
+      if (error instanceof LineError) return text;
+      throw error;
+    }
+  }
+
+  private checkBare(cell: Cell, value: number): number {
+    const { column } = this;
+    if (this.context.rules.listsNumber(value)) return Number.NaN;
+    if (column.unit === PERCENT && column.withinOne && Math.abs(value) > GREATEST_BARE_SHARE)
+      throw cellError(
+        cell,
+        column,
+        `which held percentages in training. Write it as ${value}% or as a fraction`,
+      );
+    return value;
+  }
+
+  /**
+   * The decimal mark for a cell such as 1.234, whose own mark is `written`. It is training's, except that a file
+   * with another separator has the mark that goes with it, in a column that had fractions.
+   */
+  private settle(written: DecimalMark): DecimalMark {
+    const { schema, separator = "" } = this.context;
+    const implied =
+      separator === schema.separator || this.column.whole ? undefined : MARK_OF_SEPARATOR[separator];
+    return written === implied ? written : (schema.decimal ?? ".");
+  }
+
+  private markOf(text: string): DecimalMark {
+    if (this.fixed) return this.fixed;
+    const { marks } = this.context;
+    const [written, shown] = [ambiguousMark(text), findDecimalMark([text])];
+    const mark = written ? this.settle(written) : (shown ?? ".");
+    if (written) marks.assume(mark);
+    else if (shown) marks.show(shown);
+    if ((written || shown) && marks.inConflict)
+      throw cellError(
+        text,
+        this.column,
+        'and the file\'s decimal mark is not training\'s. Name it with --decimal "," or "."',
+      );
+    return mark;
+  }
+
+  private plainOf(cell: string, isStored: boolean): string {
+    const { column } = this;
+    const { rules } = this.context;
+    const text = cell.trim();
+    if (text === "" || rules.missing.has(text) || isGapOrDash(text)) return "";
+    if (column.whole && column.withinOne && /^(true|false)$/i.test(text)) return /^t/i.test(text) ? "1" : "0";
+    const { unit } = splitUnit(text);
+    const isPercent = unit === PERCENT;
+    if (unit && unit !== column.unit && (column.unit || unit === HOURS))
+      throw cellError(text, column, `whose unit in training was ${column.unit ?? "none"}. Convert it`);
+    // Numbers that ran past 1 with no sign were the percentages themselves.
+    const written = isPercent && !column.unit && !column.withinOne ? text.replace(PERCENT, "") : text;
+    const plain = plainSpelling(written, isStored ? "." : this.markOf(text));
+    if (plain === undefined) {
+      const remedy = isNumberUnderSomeMark(text)
+        ? "name its mark with --decimal"
+        : "count it as blank with --missing";
+      throw cellError(text, column, `where a number is needed. Repair it, or ${remedy}`);
+    }
+    return (unit ? rules.listsNumber(Number(plain)) : Number.isNaN(this.checkBare(text, Number(plain))))
+      ? ""
+      : plain;
+  }
+}

@@ -1,0 +1,90 @@
+// model.bin: the recipe and the fitted learner, which together predict with no training table.
+import { chainEstimator, fitChain } from "../core/chain/chain.ts";
+import type { Coefficients, FittedLearner } from "../core/chain/fitted-learner.ts";
+import { coefficientsOf } from "../core/chain/fitted-learner.ts";
+import type { Recipe } from "../core/chain/recipe.ts";
+import type { Estimator } from "../core/chain/task-search.ts";
+import { encode } from "../core/codec.ts";
+import { InputError, quote } from "../core/errors.ts";
+import { keepingOf } from "../core/learners/keeping.ts";
+import { learners } from "../core/learners/registry.ts";
+import { isSealed, seal, unseal } from "../job/checksum.ts";
+import type { Reduction } from "../job/reduce.ts";
+import { searches } from "../tasks/registry.ts";
+import { parseRecipe } from "./recipe.ts";
+
+export const MODEL_FILE = "model.bin";
+const FORMAT = "evoprep-model";
+const FORMAT_VERSION = 2;
+
+export interface StoredModel {
+  recipe: Recipe;
+  /** Absent where the recipe's last step is itself the model. */
+  learner?: FittedLearner;
+  /** The classes as a program gave them, where those were not text. */
+  labels?: (string | number | boolean)[];
+}
+
+/** What result.json says of the model. */
+export interface ModelSummary {
+  /** model.bin holds the prepared training rows, as nearest neighbours need. */
+  holdsRows: boolean;
+  coefficients?: Coefficients[];
+}
+
+const estimators = new WeakMap<StoredModel, Estimator>();
+
+export function modelOf({ findings }: Reduction, recipe: Recipe): StoredModel {
+  const { learner } = fitChain(
+    findings.map((finding) => finding.fitted()),
+    findings[findings.length - 1],
+    searches,
+  );
+  return { recipe, learner };
+}
+
+/** Present if the recipe needs no learner, as a formula does not. */
+export function modelOfRecipe(recipe: Recipe): StoredModel | undefined {
+  return searches[recipe.steps[recipe.steps.length - 1].task].estimatorOf && { recipe };
+}
+
+export function estimatorOf(model: StoredModel): Estimator {
+  const { recipe, learner } = model;
+  const estimator =
+    estimators.get(model) ??
+    chainEstimator({ steps: recipe.steps, preparation: recipe.model.preparation, learner }, searches);
+  estimators.set(model, estimator);
+  return estimator;
+}
+
+export function summaryOf({ recipe, learner }: StoredModel): ModelSummary {
+  if (!learner) return { holdsRows: false };
+  return {
+    holdsRows: Boolean(keepingOf(learners[learner.name]).holdsRows),
+    coefficients: coefficientsOf(learner, recipe.model.preparation, recipe.target.classes),
+  };
+}
+
+export function encodeModel({ recipe, ...rest }: StoredModel): Uint8Array {
+  // As JSON, the recipe is checked and migrated as recipe.json is.
+  return seal(encode({ format: FORMAT, version: FORMAT_VERSION, recipe: JSON.stringify(recipe), ...rest }));
+}
+
+export function decodeModel(bytes: Uint8Array, fileName: string): StoredModel {
+  type Stored = Omit<StoredModel, "recipe"> & { format: string; version: number; recipe: string };
+  const name = quote(fileName);
+  const stored = isSealed(bytes) ? unseal<Stored | null>(bytes, name) : undefined;
+  if (stored?.format !== FORMAT)
+    throw new InputError(`${name} is not a model, or is damaged. Give a job's folder or its ${MODEL_FILE}.`);
+  const { version, recipe, learner, labels } = stored;
+  if (version > FORMAT_VERSION)
+    throw new InputError(`${name} was written by a newer evoprep (format ${version}). Upgrade to read it.`);
+  if (learner && !Object.hasOwn(learners, learner.name)) missingPart("model", learner.name);
+  return { recipe: parseRecipe(recipe, fileName), learner, labels };
+}
+
+export function missingPart(kind: string, name: string): never {
+  throw new InputError(
+    `The ${kind} ${quote(name)} comes from a plug-in, and a result holds no code. Load it with --plugin.`,
+  );
+}

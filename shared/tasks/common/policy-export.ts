@@ -1,0 +1,93 @@
+// What the exports of sampling and weighting share: the Python of core/policy.
+
+import type { Policy } from "../../core/policy/policy.ts";
+import type { ExportContext } from "../../export/exporter.ts";
+
+const OUT_OF_FOLD = `
+def out_of_fold(models, X, y, folds, method):
+    """The models' mean prediction for each row, from folds that did not hold it. Each has a limit on its rows."""
+    parts = []
+    for train, held in folds.split(X, y):
+        known = lambda most: train if len(train) <= most else train_test_split(train, train_size=most, random_state=0)[0]
+        fitted = [clone(model).fit(X[known(most)], y[known(most)]) for model, most in models]
+        parts.append((held, sum(getattr(model, method)(X[held]) for model in fitted) / len(fitted)))
+    return concatenate([values for _, values in parts])[concatenate([held for held, _ in parts]).argsort()]`;
+
+const CLASS_MARGINS = `
+def margins_of(X, y):
+    """Each row's class, and a margin below 0 if an ensemble gets it wrong, once its priors suit the metric."""
+    labels, codes, sizes = unique(y, return_inverse=True, return_counts=True)
+    if sizes.min() < 2:
+        return codes, ones(len(y))
+    models = [
+        (RandomForestClassifier(30, random_state=0), 8000),
+        (KNeighborsClassifier(min(10, len(y) // 2), weights="distance"), 3000),
+        (LogisticRegression(), 8000),
+    ]
+    odds = out_of_fold(models, X, codes, StratifiedKFold(min(5, sizes.min()), shuffle=True, random_state=0), "predict_proba")
+    named = [code for code, label in enumerate(labels) if meaning_of(text_of(label)) == meaning_of(POSITIVE)]
+    scored = (named or [sizes.argmin()]) if len(labels) == 2 else arange(len(labels))
+    powers = arange(11) / 10
+    scores = array([score_of(codes, (odds / sizes**power).argmax(1), scored) for power in powers])
+    odds = odds / sizes ** powers[(-scores).argsort(kind="stable")[:3]].mean()
+    own = odds[arange(len(y)), codes].copy()
+    odds[arange(len(y)), codes] = 0
+    return codes, (own - odds.max(1)) / (own + odds.max(1))`;
+
+const VALUE_MARGINS = `
+def margins_of(X, y):
+    """One class, and a margin below 0 for the tenth of the rows that a forest and its neighbours miss most."""
+    models = [
+        (RandomForestRegressor(30, random_state=0), 8000),
+        (KNeighborsRegressor(min(10, len(y) // 2), weights="distance"), 3000),
+    ]
+    errors = abs(out_of_fold(models, X, y, KFold(5, shuffle=True, random_state=0), "predict") - y)
+    return zeros(len(y), int), quantile(errors, 0.9, method="higher") - errors`;
+
+const CLASSES = `
+def classes_of(X, y, balance, clean_common, clean_rare):
+    """For each class: its rows, the likeliest mislabelled first; how many of them to drop; and how much it grows."""
+    codes, margins = margins_of(scale(X), y)
+    sizes = bincount(codes)
+    for code, size in enumerate(sizes):
+        members = flatnonzero(codes == code)
+        wrong = (margins[members] < 0).sum()
+        dropped = min(int(0.5 + wrong * (clean_rare if size < sizes.mean() else clean_common)), int(0.6 * size))
+        yield members[margins[members].argsort(kind="stable")], dropped, (sizes.max() / size) ** balance`;
+
+/** By metric: the function to import, and the score. Any other metric gives way to F1, as it does in the search. */
+const SCORES: Record<string, [string, string]> = {
+  f1: ["f1_score", 'f1_score(codes, chosen, labels=scored, average="macro")'],
+  accuracy: ["accuracy_score", "accuracy_score(codes, chosen)"],
+  "balanced-accuracy": ["balanced_accuracy_score", "balanced_accuracy_score(codes, chosen)"],
+  mcc: ["matthews_corrcoef", "matthews_corrcoef(codes, chosen)"],
+  "g-mean": ["recall_score", "recall_score(codes, chosen, average=None).prod()"],
+};
+
+const IMPORTS = {
+  both: `numpy.bincount numpy.concatenate numpy.flatnonzero sklearn.base.clone
+    sklearn.model_selection.train_test_split sklearn.preprocessing.scale`,
+  classification: `numpy.arange numpy.ones numpy.unique sklearn.ensemble.RandomForestClassifier
+    sklearn.linear_model.LogisticRegression sklearn.model_selection.StratifiedKFold
+    sklearn.neighbors.KNeighborsClassifier`,
+  regression: `numpy.quantile numpy.zeros sklearn.ensemble.RandomForestRegressor sklearn.model_selection.KFold
+    sklearn.neighbors.KNeighborsRegressor`,
+};
+
+/** Defines `classes_of`, and returns its keywords. */
+export function definePolicy(
+  { balance, cleanCommon, cleanRare }: Policy,
+  { script, recipe }: ExportContext,
+): Record<string, number> {
+  const { problem } = recipe.target;
+  const { metric, positive = "" } = recipe.training;
+  script.define(OUT_OF_FOLD, IMPORTS.both);
+  if (problem === "classification") {
+    const [name, score] = SCORES[Object.hasOwn(SCORES, metric) ? metric : "f1"];
+    script.constant("POSITIVE", positive);
+    script.define(`def score_of(codes, chosen, scored):\n    return ${score}`, `sklearn.metrics.${name}`);
+  }
+  script.define(problem === "classification" ? CLASS_MARGINS : VALUE_MARGINS, IMPORTS[problem]);
+  script.define(CLASSES);
+  return { balance, clean_common: cleanCommon, clean_rare: cleanRare };
+}
