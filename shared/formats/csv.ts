@@ -79,20 +79,17 @@ function parseBatch(
   return { rows, lineOf, isBare, used: meta.cursor };
 }
 
-/** The quick way through whole rows, for text with no quotes. */
+/** The quick way through whole rows, where their quotes are simple. */
 function scanBatch(
   text: string,
   dialect: Dialect,
   { line, scan }: { line: number; scan: Scan },
 ): (RowBatch & { used: number }) | undefined {
   const { delimiter, newline } = dialect;
-  if (text.includes('"') || delimiter === scan.mark || !SEPARATORS.includes(delimiter)) return undefined;
-  if (scan.only && (delimiter !== "," || /\r(?!\n|$)/.test(text))) return undefined;
-  return {
-    ...scanRows(text, dialect, scan),
-    lineOf: (row) => line + row,
-    used: text.lastIndexOf(newline) + 1,
-  };
+  if (delimiter === scan.mark || !SEPARATORS.includes(delimiter)) return undefined;
+  if (scan.only && (delimiter !== "," || (text.includes("\r") && /\r(?!\n|$)/.test(text)))) return undefined;
+  const scanned = scanRows(text, dialect, scan);
+  return scanned && { ...scanned, lineOf: (row) => line + row, used: text.lastIndexOf(newline) + 1 };
 }
 
 export async function* readCsv(

@@ -71,17 +71,18 @@ export function scanDecimal(text: string, mark: DecimalMark): number {
 }
 
 /**
- * The whole lines of a text that has no quotes, with such cells as numbers. Making a string of each first,
- * as a CSV parser must, would double the time that a numeric file takes.
+ * The whole lines of a text, with such cells as numbers. Making a string of each first, as a CSV parser must,
+ * would double the time that a numeric file takes. It gives up at any quote that does not simply enclose a cell.
  */
 export function scanRows(
   text: string,
   { delimiter, newline }: Dialect,
   { mark, only }: Scan,
-): Pick<RowBatch, "rows" | "lines"> {
+): Pick<RowBatch, "rows" | "lines"> | undefined {
   const separator = delimiter.charCodeAt(0);
   const markCode = mark.charCodeAt(0);
   const rows: Cell[][] = [];
+  let quote = text.indexOf('"');
   const lines: string[] | undefined = only && [];
   for (
     let from = 0, next = text.indexOf(newline);
@@ -95,8 +96,14 @@ export function scanRows(
       const value = scanFrom(text, from, markCode);
       const isNumber = !Number.isNaN(value) && (stop === end || text.charCodeAt(stop) === separator);
       if (isNumber && (!only || only[cells.length] === 1)) cells.push(value);
-      else {
+      else if (from === quote) {
+        stop = text.indexOf('"', from + 1) + 1;
+        if (stop === 0 || stop > end || (stop < end && text.charCodeAt(stop) !== separator)) return undefined;
+        cells.push(text.slice(from + 1, stop - 1));
+        quote = text.indexOf('"', stop);
+      } else {
         while (stop < end && text.charCodeAt(stop) !== separator) stop++;
+        if (quote >= 0 && quote < stop) return undefined;
         cells.push(text.slice(from, stop));
       }
     }

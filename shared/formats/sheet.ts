@@ -6,7 +6,7 @@ import type { Scan } from "./grid.ts";
 import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts";
 import { findHeader, type Header } from "./header.ts";
 import { checkSize } from "./limits.ts";
-import { findDecimalMark, findThousandsPoint, markInDoubt } from "./numbers.ts";
+import { findDecimalMark, findThousandsPoint, isNumberUnderSomeMark, markInDoubt } from "./numbers.ts";
 import type { Expectation, ReadOptions } from "./source.ts";
 
 const SAMPLE_ROWS = 100;
@@ -19,7 +19,7 @@ const TOTALS = /^\s*((grand )?totals?|sum)\s*:?\s*$/i;
 /** Rows as a person laid them out, in separated text or a worksheet. */
 export interface Sheet {
   fileName: string;
-  options: Pick<ReadOptions, "header" | "decimal" | "categorical" | "target" | "against">;
+  options: Pick<ReadOptions, "header" | "decimal" | "categorical" | "against">;
   /** Starts from the top each time. */
   read(scan?: Scan): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
@@ -58,6 +58,16 @@ function squareOff(cells: Cell[], width: number, place: () => string): void {
   cells.length = width;
 }
 
+/** After training, a row is data if it has another word, or if training had that level. */
+function isTotals(cells: Cell[], first: string, { against }: Sheet["options"]): boolean {
+  if (!TOTALS.test(first)) return false;
+  if (!against) return true;
+  const words = cells.filter(
+    (cell) => typeof cell === "string" && !isBlank(cell) && !isNumberUnderSomeMark(cell),
+  );
+  return words.length === 1 && !against.schema.columns.some(({ levels }) => levels?.includes(first.trim()));
+}
+
 async function* bodyOf(
   { fileName, read, options }: Sheet,
   { names, line }: Header,
@@ -72,12 +82,18 @@ async function* bodyOf(
       pastHeader ||= lineOf(row) > line;
       const first = cells.find((cell) => !isBlank(cell));
       if (!pastHeader || first === undefined) continue;
-      if (cells.length !== names.length) {
+      const width = cells.length;
+      if (width !== names.length) {
         squareOff(cells, names.length, () => placeIn(fileName, lineOf(row)));
-        if (lines) lines[row] = lines[row].split(",", names.length).join(",");
+        if (lines)
+          lines[row] = lines[row]
+            .split(",")
+            .slice(0, names.length - width)
+            .join(",");
       }
       if (totals) totals.isLast = false;
-      else if (typeof first === "string" && TOTALS.test(first)) totals = { line: lineOf(row), isLast: true };
+      else if (typeof first === "string" && isTotals(cells, first, options))
+        totals = { line: lineOf(row), isLast: true };
       kept.push(row);
     }
     yield {
@@ -87,8 +103,7 @@ async function* bodyOf(
       lines: lines && kept.map((row) => lines[row]),
     };
   }
-  // Totals would spoil learning and scoring. Among rows to predict, they harm no other.
-  if (totals?.isLast && (!options.against || options.target !== undefined)) {
+  if (totals?.isLast) {
     throw new InputError(
       `${placeIn(fileName, totals.line)} looks like a row of totals. Remove it, or move it up if it is data.`,
     );

@@ -24,13 +24,12 @@ export function readerFor(
 }
 
 export function readFrame(frame: Frame, reader: SchemaReader): NewRows {
-  const columns = reader.read({
-    count: frame.rows,
-    cellsOf(position) {
-      const cells = frame.column(position);
-      return (row) => asFileCell(cells[row], frame.names[position], row);
-    },
-    placeOf: (row) => `The row at index ${row}`,
-  });
+  const rows = Array.from(range(frame.rows), () => Array(frame.names.length).fill(""));
+  for (const position of reader.positions) {
+    const cells = frame.column(position);
+    for (let row = 0; row < rows.length; row++)
+      rows[row][position] = asFileCell(cells[row], frame.names[position], row);
+  }
+  const columns = reader.read(rows, (row) => `The row at index ${row}`);
   return { columns, rows: range(frame.rows) };
 }

@@ -28,6 +28,7 @@ const columnSchema = z.object({
   dateOrder: readSchema.shape.dateOrder,
   blanks: flag,
   whole: flag,
+  digits: z.int().optional(),
   withinOne: flag,
   farFromZero: flag,
 });

@@ -132,6 +132,7 @@ test("scanning numbers in place finds the cells that the parser finds", async ()
   const cell = fc.oneof(
     fc.string({ unit: fc.constantFrom(..."0123456789.,-e a"), maxLength: 25, size: "max" }),
     fc.double({ min: -99, max: 99, noNaN: true }).map(String),
+    fc.constantFrom('"a;b"', '"1.5"', '""', '"a""b"', '"a\nb"', 'a"b'),
   );
   const rowsOf = async (text, options, mark) => {
     const rows = [];

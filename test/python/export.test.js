@@ -163,7 +163,7 @@ function unevenRecords(rows, seed) {
 
 test.each([
   ["sample", "logistic", {}],
-  ["sample", "forest", {}],
+  ["sample", "gnb", {}],
   ["sample", "logistic", { underSampleOnly: true }],
   ["sample", "logistic", { method: "smote" }],
   ["weight", "logistic", {}],

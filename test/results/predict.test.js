@@ -100,18 +100,29 @@ describe("numbers", () => {
     y: 2 * x,
   }));
 
-  test("a decimal comma is known by the separator, even alone", async () => {
+  test("a decimal comma or a thousands mark is known by the separator and the column, even alone", async () => {
     const { predictions } = await trained(fractions, { model: "linear" });
     expect((await predictions("x;id\n1,234;a\n")).map(Number)).toEqual(close(2.468));
     expect((await predictions("x;id\n1.234;a\n")).map(Number)).toEqual(close(2.468));
+    expect((await predictions("x\tid\n1,234\ta\n")).map(Number)).toEqual(close(2.468));
+    const thousands = await trained(lineOf(), { model: "linear" });
+    for (const text of ["x;id\n1.234;a\n", 'x,id\n"1,234",a\n'])
+      expect((await thousands.predictions(text)).map(Number)).toEqual(close(2468));
   });
 
   test("a file whose mark is plainly not training's is refused where that matters, until the mark is named", async () => {
-    const { predictions } = await trained(fractions, { model: "linear" });
+    const { predictions } = await trained(lineOf(), { model: "linear" });
     const text = "x\tid\n1,5\ta\n1,234\tb\n";
     await expect(predictions(text)).rejects.toThrow(/Line 3 .*"1,234".*--decimal/);
     expect((await predictions(text, { decimal: "," })).map(Number)).toEqual(close(3, 2.468));
     await expect(predictions("x\n1,5\n2,5\n")).rejects.toThrow("has 2 cells");
+  });
+
+  test("a last row of totals is refused, unless training had that level", async () => {
+    await expect((await trained(lineOf())).predictions("id,x\na,1\nTotal,1\n")).rejects.toThrow(
+      "row of totals",
+    );
+    expect(await (await trained(decidedBy("Total", "Partial"))).predictions("x\nTotal\n")).toEqual(["yes"]);
   });
 
   test("a word, another currency and a percentage with no sign are refused with their line", async () => {
@@ -197,6 +208,7 @@ describe("unseen levels", () => {
       { column: "x", cells: 1, share: 0.25, example: "new" },
     ]);
     expect((await predict("x\nnew\n")).length).toBe(1);
+    expect((await predict("x,id\n,1\na,2\n")).unseen).toMatchObject([{ share: 0.5, example: "" }]);
     const mostly = `x\na\n${"new\n".repeat(7)}`;
     for (const use of [predict, apply]) {
       await expect(use(mostly)).rejects.toThrow(/"x" has levels .* 87.5% .*--allow-unseen/);

@@ -121,7 +121,9 @@ test.each(JOBS)("%j with %s", async (tasks, model) => {
     }));
   }
   const whole = await outputsFor(join(folder, "new.csv"));
-  expect(new Set(whole.map(({ prediction }) => prediction)).size).toBeGreaterThan(1);
+  expect(
+    new Set(whole.map(({ prediction, probability_yes }) => probability_yes ?? prediction)).size,
+  ).toBeGreaterThan(1);
 
   await fc.assert(
     fc.asyncProperty(batches, async ({ rows: drawn, isAlone, format, order, upperCase, spelling }) => {

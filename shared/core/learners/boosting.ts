@@ -229,14 +229,8 @@ const keep: Keeping<BoostingSettings, BoostedTrees> = {
     return new Booster(fold, parameters, false).keep(training);
   },
   predictor({ outputs, starts, trees }) {
-    const addLeaves = leafAdder(trees);
-    return (matrix) => {
-      const { rows } = matrix;
-      const scores = new Float32Array(starts.length * rows);
-      for (const [output, start] of starts.entries()) scores.fill(start, output * rows, (output + 1) * rows);
-      addLeaves(matrix, scores);
-      return predictOutputs(outputs, scores, matrix);
-    };
+    const addLeaves = leafAdder(trees, starts);
+    return (rows) => predictOutputs(outputs, addLeaves(rows), rows);
   },
 };
 

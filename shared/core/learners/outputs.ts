@@ -41,11 +41,7 @@ function scoresFor({ length }: number[]): number {
 }
 
 /** A kept model's scores for these rows, an output after an output, as predictions. */
-export function predictOutputs(
-  layout: OutputLayout,
-  scores: Float32Array | Float64Array,
-  rows: Matrix,
-): Predictions {
+export function predictOutputs(layout: OutputLayout, scores: Float64Array, rows: Matrix): Predictions {
   const predictions = createPredictions({ validation: rows, classCount: layout.classCount }, true);
   return writePredictions(layout, scores, rows.rows, predictions);
 }

@@ -18,6 +18,8 @@ export interface ColumnSchema {
   blanks?: boolean;
   /** Every number was whole. */
   whole?: boolean;
+  /** How many digits the largest number had before its decimal mark. */
+  digits?: number;
   /** Every number was from −1 to 1. */
   withinOne?: boolean;
   /** Its values would merge as 32-bit floats, unless they are first moved towards 0. */
@@ -40,17 +42,19 @@ function factsOf(column: Column, isUsed: boolean): Partial<ColumnSchema> {
     return { levels, blanks: column.codes.includes(-1) };
   }
   const { values, unit, dateOrder, kind } = column;
-  let [blanks, whole, withinOne] = [false, !kind, !kind];
+  let [blanks, whole, largest] = [false, true, 0];
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if (Number.isNaN(value)) blanks = true;
     else {
       whole &&= Number.isInteger(value);
-      withinOne &&= Math.abs(value) <= 1;
+      largest = Math.max(largest, Math.abs(value));
     }
   }
   const farFromZero = isUsed && originOf(blanks ? gather(values, filledRows(values)) : values) !== 0;
-  return { unit, dateOrder, blanks, whole, withinOne, farFromZero };
+  if (kind === "date") return { dateOrder, blanks, farFromZero };
+  const digits = String(BigInt(Math.floor(largest))).length;
+  return { unit, blanks, whole, digits, withinOne: largest <= 1, farFromZero };
 }
 
 /** `used` names the target, and the features that reach a step or the model. */

@@ -39,14 +39,16 @@ export class CategoryCells {
     const { name, type } = this.column;
     const known = this.levels.length - 1;
     const added = namesUnseen || type === "text" ? new Map<string, number>() : undefined;
+    const blankIsUnseen = this.column.levels && !this.column.blanks && !this.context.schema.partial;
     const codes = new Int32Array(count);
     for (let row = 0; row < count; row++) {
       const cell = textOf(cellAt(row));
       codes[row] = this.codeOf(cell);
+      // To a model, the blank is a level as any other.
+      if (codes[row] === BLANK && blankIsUnseen) this.countUnseen("");
       if (codes[row] !== UNSEEN) continue;
       const level = cell.trim().normalize();
-      if (this.column.levels) this.unseenCells++;
-      this.firstUnseen ??= level;
+      if (this.column.levels) this.countUnseen(level);
       if (added && !added.has(level)) added.set(level, added.size);
       codes[row] = known + (added?.get(level) ?? 0);
     }
@@ -70,6 +72,11 @@ export class CategoryCells {
     const isAsItWas =
       code === UNSEEN || this.context.schema.partial || this.levels[code] === text.trim().normalize();
     return isAsItWas ? text : this.levels[code];
+  }
+
+  private countUnseen(level: string): void {
+    this.unseenCells++;
+    this.firstUnseen ??= level;
   }
 
   private codeOf(cell: string): number {

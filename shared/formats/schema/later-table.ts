@@ -8,7 +8,7 @@ import { orderShown, readInstant } from "../instants.ts";
 import { checkSize } from "../limits.ts";
 import { openGrid } from "../open-grid.ts";
 import type { Expectation, ReadOptions, Source } from "../source.ts";
-import type { BatchOptions, CellSource, Unseen } from "./reader.ts";
+import type { BatchOptions, Unseen } from "./reader.ts";
 import { SchemaReader } from "./reader.ts";
 
 /** A file that is read against a schema. */
@@ -62,12 +62,7 @@ export function readBatch(
   { rows, lineOf }: RowBatch,
   reading?: BatchOptions,
 ): Column[] {
-  const cells: CellSource = {
-    count: rows.length,
-    cellsOf: (position) => (row) => rows[row][position],
-    placeOf: (row) => placeIn(name, lineOf(row)),
-  };
-  return reader.read(cells, reading);
+  return reader.read(rows, (row) => placeIn(name, lineOf(row)), reading);
 }
 
 /** Only the levels that occur are kept. */

@@ -17,6 +17,7 @@ const MARK_OF_SEPARATOR: Record<string, DecimalMark> = { ",": ".", ";": "," };
 export class NumberCells {
   /** Digits around a point mean what they do to a program. */
   readonly takesPoints: boolean;
+  private readonly takesAnyNumber: boolean;
   private readonly column: ColumnSchema;
   private readonly context: CellContext;
   /** The mark that options or the format fix. */
@@ -25,6 +26,7 @@ export class NumberCells {
   constructor(column: ColumnSchema, context: CellContext) {
     this.column = column;
     this.context = context;
+    this.takesAnyNumber = context.rules.missing.size === 0 && column.unit !== PERCENT;
     this.fixed = context.declared === "number" ? "." : context.options.decimal;
     this.takesPoints = this.fixed
       ? this.fixed === "."
@@ -34,6 +36,10 @@ export class NumberCells {
   /** NaN for a blank. */
   valueOf(cell: Cell): number {
     const quick = typeof cell === "number" ? cell : this.takesPoints ? scanDecimal(cell, ".") : Number.NaN;
+    return this.takesAnyNumber && Number.isFinite(quick) ? quick + 0 : this.readSlowly(cell, quick);
+  }
+
+  private readSlowly(cell: Cell, quick: number): number {
     if (Number.isFinite(quick)) return this.checkBare(cell, quick + 0);
     const plain = this.plainOf(textOf(cell), typeof cell === "number");
     return plain === "" ? Number.NaN : Number(plain) + 0;
@@ -67,14 +73,16 @@ export class NumberCells {
   }
 
   /**
-   * The decimal mark for a cell such as 1.234, whose own mark is `written`. It is training's, except that a file
-   * with another separator has the mark that goes with it, in a column that had fractions.
+   * The decimal mark for a cell such as 1.234, whose own mark is `written`. It is training's, unless the column
+   * held only small fractions, or a new separator brings a mark under which the cell is more like training's.
    */
   private settle(written: DecimalMark): DecimalMark {
     const { schema, separator = "" } = this.context;
-    const implied =
-      separator === schema.separator || this.column.whole ? undefined : MARK_OF_SEPARATOR[separator];
-    return written === implied ? written : (schema.decimal ?? ".");
+    const { whole = false, digits = Infinity } = this.column;
+    if (!whole && digits <= 2 && separator !== ",") return written;
+    const implied = separator === schema.separator ? undefined : MARK_OF_SEPARATOR[separator];
+    const heldThousands = whole && digits >= 4;
+    return implied && (written === implied) !== heldThousands ? implied : (schema.decimal ?? ".");
   }
 
   private markOf(text: string): DecimalMark {

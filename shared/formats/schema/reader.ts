@@ -31,13 +31,6 @@ export interface Unseen {
   example?: string;
 }
 
-/** Some rows. `placeOf` opens a message about one of them. */
-export interface CellSource {
-  count: number;
-  cellsOf(position: number): (row: number) => Cell;
-  placeOf(row: number): string;
-}
-
 export interface BatchOptions {
   /** New levels keep their text, so that they can be learnt. */
   namesUnseen?: boolean;
@@ -108,6 +101,11 @@ export class SchemaReader {
     }
   }
 
+  /** Of the needed columns that the table has. */
+  get positions(): number[] {
+    return this.needed.map(({ position }) => position).filter((position) => position >= 0);
+  }
+
   /** For each of the table's columns: 1 if its plain numbers can be handed over as numbers, not as text. */
   get numberColumns(): Uint8Array {
     const flags = new Uint8Array(this.names.length);
@@ -134,17 +132,23 @@ export class SchemaReader {
     });
   }
 
-  /** The needed columns. */
-  read({ count, cellsOf, placeOf }: CellSource, { namesUnseen = false, only }: BatchOptions = {}): Column[] {
+  /** The needed columns of some rows. `placeOf` opens a message about one of them. */
+  read(
+    given: Cell[][],
+    placeOf: (row: number) => string,
+    { namesUnseen = false, only }: BatchOptions = {},
+  ): Column[] {
     let row = 0;
+    const count = given.length;
     this.rows += count;
     try {
       const wanted = only ? this.needed.filter(({ column }) => only(column)) : this.needed;
       return wanted.map(({ column: { name, type, unit, dateOrder }, position, cells }) => {
-        const cellAt = position < 0 ? () => "" : cellsOf(position);
-        if (cells instanceof CategoryCells) return cells.read(count, cellAt, namesUnseen);
+        if (cells instanceof CategoryCells)
+          return cells.read(count, (at) => given[at][position] ?? "", namesUnseen);
         const values = new Float64Array(count);
-        for (row = 0; row < count; row++) values[row] = cells.valueOf(cellAt(row));
+        for (row = 0; row < count; row++)
+          values[row] = position < 0 ? Number.NaN : cells.valueOf(given[row][position]);
         return { name, type: "number", kind: type === "date" ? type : undefined, unit, dateOrder, values };
       });
     } catch (error) {
@@ -186,5 +190,5 @@ export class SchemaReader {
 export function unseenText({ column, cells, share, example }: Unseen): string {
   if (example === undefined) return `No row has the column ${quote(column)}, so all of it is blank.`;
   const percent = Number((100 * share).toPrecision(3));
-  return `Column ${quote(column)} has levels that training did not, such as ${quote(example)}, in ${percent}% of its cells (${grouped(cells)}).`;
+  return `Column ${quote(column)} has levels that training did not, such as ${example === "" ? "a blank" : quote(example)}, in ${percent}% of its cells (${grouped(cells)}).`;
 }

@@ -10,7 +10,13 @@ import type { PipelineStep } from "./search/step.ts";
 function exportNumberImputer(script: Script, strategy: string): Code {
   if (strategy !== "iterative") return exportImputer(script, strategy);
   script.name("sklearn.experimental.enable_iterative_imputer");
-  return script.call("sklearn.impute.IterativeImputer", { skip_complete: true, keep_empty_features: true });
+  // In scikit-learn 1.8 it writes to its input, which pandas 3 forbids, so it gets a copy.
+  return script.call(
+    "sklearn.pipeline.make_pipeline",
+    {},
+    script.call("sklearn.preprocessing.FunctionTransformer", {}, script.name("numpy.array")),
+    script.call("sklearn.impute.IterativeImputer", { skip_complete: true, keep_empty_features: true }),
+  );
 }
 
 function exportEncoder(script: Script, encode: string): Code {

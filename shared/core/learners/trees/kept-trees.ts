@@ -1,4 +1,3 @@
-import { roundUp } from "../../numeric/arrays.ts";
 import { createWorkspace } from "../../numeric/workspace.ts";
 import type { Matrix } from "../../table/matrix.ts";
 
@@ -19,8 +18,9 @@ export interface KeptTrees {
 }
 
 /** Few enough that the rows stay in the cache while every tree sees them. */
-const BLOCK_CELLS = 1 << 13;
-const NODE_WORDS = 3;
+const BLOCK_CELLS = 1 << 12;
+/** Of a node and of an entry, as in kernels/trees.ts. */
+const WORDS = 4;
 
 export class TreeWriter {
   private readonly origins: Float64Array;
@@ -79,40 +79,70 @@ export class TreeWriter {
   }
 }
 
-/** Gives a function that adds every tree's leaves to the rows' totals, which lie a score after a score. */
-export function leafAdder(trees: KeptTrees): (rows: Matrix, totals: Float32Array | Float64Array) => void {
+/** The trees as the kernel reads them, with room for a block of rows. */
+function layOut(trees: KeptTrees, blockRows: number, scoreCount: number) {
   const { origins, roots, columns, cuts, lefts, starts, ends, scores, amounts } = trees;
-  const width = origins.length;
-  const blockRows = roundUp(BLOCK_CELLS / width, 4);
-  const { nodes, block, leaves, kernels } = createWorkspace({
-    nodes: [Int32Array, NODE_WORDS * columns.length],
-    block: [Float32Array, blockRows * width],
-    leaves: [Int32Array, blockRows],
+  const space = createWorkspace({
+    nodes: [Int32Array, WORDS * columns.length],
+    // The last one adds nothing, and serves the leaves that have none.
+    entries: [Int32Array, WORDS * (scores.length + 1)],
+    roots: [Int32Array, 2 * roots.length],
+    block: [Float32Array, blockRows * origins.length],
+    reached: [Int32Array, blockRows],
+    totals: [Float64Array, blockRows * scoreCount],
   });
+  const { nodes, entries } = space;
   const floats = new Float32Array(nodes.buffer, nodes.byteOffset, nodes.length);
-  for (let node = 0; node < columns.length; node++) {
-    const isLeaf = lefts[node] <= node;
-    nodes[NODE_WORDS * node] = 4 * columns[node];
-    floats[NODE_WORDS * node + 1] = isLeaf ? Number.NaN : cuts[node];
-    nodes[NODE_WORDS * node + 2] = 4 * NODE_WORDS * (isLeaf ? node : lefts[node]);
+  const doubles = new Float64Array(entries.buffer, entries.byteOffset, entries.length / 2);
+  const heights = new Int32Array(columns.length);
+  for (let node = columns.length - 1; node >= 0; node--) {
+    const left = lefts[node];
+    const isLeaf = left <= node;
+    heights[node] = isLeaf ? 0 : 1 + Math.max(heights[left], heights[left + 1]);
+    nodes[WORDS * node] = 4 * columns[node];
+    floats[WORDS * node + 1] = isLeaf ? Number.NaN : cuts[node];
+    nodes[WORDS * node + 2] = nodes.byteOffset + 4 * WORDS * (isLeaf ? node : left);
+    nodes[WORDS * node + 3] =
+      entries.byteOffset + 4 * WORDS * (ends[node] > 0 ? starts[node] : scores.length);
+    for (let entry = starts[node]; entry < ends[node]; entry++) {
+      entries[WORDS * entry] = scores[entry];
+      entries[WORDS * entry + 1] = +(entry + 1 < ends[node]);
+      doubles[2 * entry + 1] = amounts[entry];
+    }
   }
-  const [leavesAt, nodesAt, blockAt] = [leaves, nodes, block].map(({ byteOffset }) => byteOffset);
+  for (const [tree, root] of roots.entries())
+    space.roots.set([nodes.byteOffset + 4 * WORDS * root, heights[root]], 2 * tree);
+  return space;
+}
 
-  return ({ rows, values }, totals) => {
+/** Gives the rows' totals over all the trees, a score after a score. Each score begins at its `starts`. */
+export function leafAdder(trees: KeptTrees, starts: number[]): (rows: Matrix) => Float64Array {
+  const { origins } = trees;
+  const width = origins.length;
+  const blockRows = Math.ceil(BLOCK_CELLS / width);
+  const { roots, block, reached, totals, kernels } = layOut(trees, blockRows, starts.length);
+  return ({ rows, values }) => {
+    const all = new Float64Array(starts.length * rows);
     for (let first = 0; first < rows; first += blockRows) {
       const count = Math.min(blockRows, rows - first);
       for (let column = 0; column < width; column++) {
         for (let row = 0; row < count; row++)
           block[row * width + column] = values[column * rows + first + row] - origins[column];
       }
-      for (let tree = 0; tree < roots.length; tree++) {
-        kernels.findLeaves(leavesAt, nodesAt, roots[tree], blockAt, width, count);
-        for (let row = 0; row < count; row++) {
-          const leaf = leaves[row];
-          for (let entry = starts[leaf]; entry < ends[leaf]; entry++)
-            totals[scores[entry] * rows + first + row] += amounts[entry];
-        }
-      }
+      for (let score = 0; score < starts.length; score++)
+        totals.fill(starts[score], score * count, (score + 1) * count);
+      kernels.addLeaves(
+        totals.byteOffset,
+        roots.byteOffset,
+        trees.roots.length,
+        block.byteOffset,
+        width,
+        count,
+        reached.byteOffset,
+      );
+      for (let score = 0; score < starts.length; score++)
+        all.set(totals.subarray(score * count, (score + 1) * count), score * rows + first);
     }
+    return all;
   };
 }

@@ -12,13 +12,13 @@ export interface VotingTrees {
 }
 
 export function votingPredictor({ classCount, trees }: VotingTrees): Predictor {
-  const addLeaves = leafAdder(trees);
+  const addLeaves = leafAdder(trees, Array(classCount || 1).fill(0));
   return (validation) => {
     const predictions = createPredictions({ validation, classCount }, true);
-    const votes = classCount > 0 ? predictions.probabilities : predictions.values;
-    addLeaves(validation, votes);
+    const votes = addLeaves(validation);
     if (classCount > 0) predictFromVotes(votes, classCount, predictions);
-    else for (let row = 0; row < votes.length; row++) votes[row] /= trees.roots.length;
+    else
+      for (let row = 0; row < votes.length; row++) predictions.values[row] = votes[row] / trees.roots.length;
     return predictions;
   };
 }

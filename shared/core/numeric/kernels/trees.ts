@@ -1,41 +1,41 @@
-// A node is three words: its column's byte offset in a row, its cut as f32, and its left child's byte offset.
-// The right child follows the left. A leaf's cut is NaN and its child is itself, so a row that reaches it stays.
-
-function descend(nodes: usize, node: u32, row: usize): u32 {
-  const at = nodes + node;
-  return load<u32>(at, 8) + 12 * u32(load<f32>(row + load<u32>(at)) >= load<f32>(at, 4));
-}
+// A node is four words: its column's byte offset in a row, its cut as f32, its left child's address, which the
+// right child follows, and its first entry's address. A leaf's cut is NaN and its child is itself, so a row
+// that reaches it stays. An entry is its score's number, 1 if another of that leaf follows, and an f64 amount.
 
 /**
- * Writes the number of the leaf that each row reaches. Rows are f32, one after another. Four go down together,
- * so that their loads overlap; there must be room for a multiple of four.
+ * Adds each tree's leaves to the rows' totals, which lie a score after a score. Rows are f32, one after another.
+ * All of them go down a level at a time, so that no load waits for another. `reached` has a word for each.
  */
-export function findLeaves(
-  leaves: usize,
-  nodes: usize,
-  root: u32,
+export function addLeaves(
+  totals: usize,
+  roots: usize,
+  trees: i32,
   rows: usize,
   width: i32,
   count: i32,
+  reached: usize,
 ): void {
   const stride = usize(width) << 2;
-  for (const end = leaves + (usize(count) << 2); leaves < end; leaves += 16, rows += stride << 2) {
-    let first = 12 * root;
-    let second = first;
-    let third = first;
-    let fourth = first;
-    let before: u32;
-    do {
-      // A child comes after its parent, so the sum stands still only when all four do.
-      before = first + second + third + fourth;
-      first = inline.always(descend(nodes, first, rows));
-      second = inline.always(descend(nodes, second, rows + stride));
-      third = inline.always(descend(nodes, third, rows + 2 * stride));
-      fourth = inline.always(descend(nodes, fourth, rows + 3 * stride));
-    } while (before !== first + second + third + fourth);
-    store<u32>(leaves, first / 12);
-    store<u32>(leaves, second / 12, 4);
-    store<u32>(leaves, third / 12, 8);
-    store<u32>(leaves, fourth / 12, 12);
+  const end = reached + (usize(count) << 2);
+  for (let tree = 0; tree < trees; tree++) {
+    const root = load<u32>(roots + (tree << 3));
+    for (let at = reached; at < end; at += 4) store<u32>(at, root);
+    for (let depth = load<i32>(roots + (tree << 3), 4), moved: u32 = 1; depth > 0 && moved !== 0; depth--) {
+      moved = 0;
+      for (let at = reached, row = rows; at < end; at += 4, row += stride) {
+        const node = load<u32>(at);
+        const next = load<u32>(node, 8) + (u32(load<f32>(row + load<u32>(node)) >= load<f32>(node, 4)) << 4);
+        moved |= next ^ node;
+        store<u32>(at, next);
+      }
+    }
+    for (let at = reached, total = totals; at < end; at += 4, total += 8) {
+      let entry = load<u32>(load<u32>(at), 12);
+      do {
+        const own = total + ((load<u32>(entry) * count) << 3);
+        store<f64>(own, load<f64>(own) + load<f64>(entry, 8));
+        entry += 16;
+      } while (load<u32>(entry - 12) !== 0);
+    }
   }
 }
