@@ -4,7 +4,8 @@ import { modelOf, summaryOf } from "../results/model.ts";
 import { recipeOf } from "../results/recipe.ts";
 import type { Result } from "../results/result.ts";
 import { resultOf } from "../results/result.ts";
-import type { EvoFeatureSelection, EvoSampling } from "./estimators.ts";
+import type { TaskName } from "../tasks/registry.ts";
+import type { TaskEstimator } from "./estimators.ts";
 import { EvoWeighting } from "./estimators.ts";
 import type { Cell, Cells, Data } from "./frame.ts";
 import { frameOf } from "./frame.ts";
@@ -13,7 +14,7 @@ import { loadModel, Model } from "./model.ts";
 import type { ChainOptions } from "./search.ts";
 import { chainSchema, checkOptions, notFitted, searchFrame } from "./search.ts";
 
-export type EstimatorStep = EvoFeatureSelection | EvoSampling | EvoWeighting;
+export type EstimatorStep = { [Name in TaskName]: TaskEstimator<Name> }[TaskName];
 export type ModelOptions = ChainOptions;
 
 /** What any step says of these columns holds for the whole chain. */

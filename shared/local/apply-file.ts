@@ -10,6 +10,7 @@ import { readSchema } from "../options/reading.ts";
 import { parseOptions } from "../options/validation.ts";
 import { applyRecipe } from "../results/apply.ts";
 import type { StoredModel } from "../results/model.ts";
+import { usesTables } from "../results/model.ts";
 import type { Written } from "../results/predict.ts";
 import { predictTable } from "../results/predict.ts";
 import { parseRecipe } from "../results/recipe.ts";
@@ -70,7 +71,9 @@ export async function applyToFile(
     throw new InputError("--train is only for --predict. Add that, or leave it out.");
   return writeScored([file, out], given, async (source, options) => {
     const model = predict ? await modelIn(recipe, given.train, options) : undefined;
-    return applyRecipe(await recipeIn(recipe), source, { ...options, model });
+    const own = await recipeIn(recipe);
+    const stored = usesTables(own) ? await modelIn(recipe, undefined, options) : { recipe: own };
+    return applyRecipe(stored, source, { ...options, model });
   });
 }
 

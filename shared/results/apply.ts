@@ -14,7 +14,7 @@ import type { ReadOptions, Source } from "../formats/source.ts";
 import { searches } from "../tasks/registry.ts";
 import { madeCells, outputsOf } from "./arrangement.ts";
 import type { StoredModel } from "./model.ts";
-import { estimatorOf, modelOfRecipe } from "./model.ts";
+import { endsInModel, estimatorOf } from "./model.ts";
 import type { Written } from "./predict.ts";
 import { checked, expectationOf, predictionsFor } from "./predict.ts";
 import { featuresUsed } from "./recipe.ts";
@@ -23,8 +23,8 @@ export function changesNewRows({ steps }: Recipe): boolean {
   return steps.some(({ task }) => searches[task].transformOf || searches[task].estimatorOf);
 }
 
-function transformed(table: LaterTable, recipe: Recipe, computedFrom: Set<string>): Rewrite {
-  const transforms = transformsOf(recipe.steps, searches);
+function transformed(table: LaterTable, { recipe, tables }: StoredModel, computedFrom: Set<string>): Rewrite {
+  const transforms = transformsOf(recipe.steps, searches, tables);
   const outputs = outputsOf(transforms, recipe.columns);
   // Under format 1, a number that is only copied was never checked.
   const only = recipe.schema.partial
@@ -44,10 +44,10 @@ function transformed(table: LaterTable, recipe: Recipe, computedFrom: Set<string
 
 /**
  * With a model, its predictions and probabilities follow. A recipe that is itself a model adds its predictions in
- * any case.
+ * any case. `stored` needs more than its recipe only if a step uses tables.
  */
 export async function applyRecipe(
-  recipe: Recipe,
+  stored: StoredModel,
   source: Source,
   {
     model,
@@ -55,12 +55,13 @@ export async function applyRecipe(
     ...options
   }: ReadOptions & { model?: StoredModel; format: OutputFormat; allowUnseen?: boolean },
 ): Promise<Written> {
-  const own = modelOfRecipe(recipe);
+  const { recipe } = stored;
+  const own = endsInModel(recipe) ? stored : undefined;
   const needed = own ? estimatorOf(own).reads : featuresUsed(recipe);
   const computedFrom = new Set(own ? needed : inputsFor(transformsOf(recipe.steps, searches), []));
   const { schema } = recipe;
   const table = await openLaterTable(source, { schema, needed }, options);
-  let rewrite = transformed(table, recipe, computedFrom);
+  let rewrite = transformed(table, stored, computedFrom);
   const predicting = model ?? own;
   if (predicting) {
     // A model that was refitted has levels of its own.

@@ -4,6 +4,7 @@ import { transformRows, transformsOf } from "../core/chain/chain.ts";
 import type { Finding, Transform } from "../core/chain/task-search.ts";
 import { range } from "../core/numeric/arrays.ts";
 import type { Dataset } from "../core/table/dataset.ts";
+import { inputColumns } from "../core/table/dataset.ts";
 import type { NewRows } from "../core/table/held-out.ts";
 import { columnFinder } from "../core/table/held-out.ts";
 import type { NumberColumn } from "../core/table/table.ts";
@@ -42,15 +43,17 @@ export function madeCells(
 
 /** For a table in memory, whose rows are asked for in order. */
 export function inBlocks(
-  { features, target }: Dataset,
+  dataset: Dataset,
   compute: (rows: NewRows) => (row: number) => string[],
 ): (row: number) => string[] {
   let block = { start: -1, cellsOf: (_row: number): string[] => [] };
   return (row) => {
     const start = row - (row % ROWS_AT_ONCE);
     if (start !== block.start) {
-      const rows = range(Math.min(ROWS_AT_ONCE, target.values.length - start)).map((at) => start + at);
-      block = { start, cellsOf: compute({ columns: features, rows }) };
+      const rows = range(Math.min(ROWS_AT_ONCE, dataset.target.values.length - start)).map(
+        (at) => start + at,
+      );
+      block = { start, cellsOf: compute({ columns: inputColumns(dataset), rows }) };
     }
     return block.cellsOf(row - start);
   };
@@ -61,7 +64,7 @@ export function outputOf(finding: Finding, names: string[]): Rewrite {
   const { output, search } = definitions[finding.settings.task];
   if (output) return output(finding, names);
   const { dataset } = finding;
-  const { step } = finding.fitted();
+  const { step, tables } = finding.fitted();
   const estimator = search.estimatorOf?.(step);
   if (estimator) {
     const shown = { classes: dataset.target.classes, digits: estimator.digits, withProbabilities: false };
@@ -71,7 +74,7 @@ export function outputOf(finding: Finding, names: string[]): Rewrite {
     });
     return appending(names, [PREDICTION_COLUMN], predicted);
   }
-  const transforms = transformsOf([step], searches);
+  const transforms = transformsOf([step], searches, [tables]);
   const outputs = outputsOf(transforms, namesOf(dataset.features));
   return arranged(
     names,

@@ -5,7 +5,7 @@ import { exportFixedPreparation, exportOrigins } from "../export/preparation.ts"
 import { type Code, Script, tuple } from "../export/python.ts";
 import { exportReading } from "../export/reading.ts";
 import { definitions } from "../tasks/registry.ts";
-import { estimatorOf, modelOfRecipe } from "./model.ts";
+import { endsInModel, estimatorOf } from "./model.ts";
 import { featuresUsed } from "./recipe.ts";
 
 const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
@@ -17,8 +17,7 @@ const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
 /** A Python file whose `build_pipeline()` makes the recipe's steps and its model afresh. */
 export function exportToSklearn(recipe: Recipe): string {
   const script = new Script();
-  const own = modelOfRecipe(recipe);
-  const used = new Set(own ? estimatorOf(own).reads : featuresUsed(recipe));
+  const used = new Set(endsInModel(recipe) ? estimatorOf({ recipe }).reads : featuresUsed(recipe));
   const context = { script, recipe, columns: recipe.schema.columns.filter(({ name }) => used.has(name)) };
   script.constant("TARGET", recipe.target.name);
   const reading = exportReading(context);

@@ -1,12 +1,13 @@
 // model.bin: the recipe and the fitted learner, which together predict with no training table.
-import { chainEstimator, fitChain } from "../core/chain/chain.ts";
-import type { Coefficients, FittedLearner } from "../core/chain/fitted-learner.ts";
+
+import type { Learnt } from "../core/chain/chain.ts";
+import { chainEstimator, fitChain, transformsOf } from "../core/chain/chain.ts";
+import type { Coefficients } from "../core/chain/fitted-learner.ts";
 import { coefficientsOf } from "../core/chain/fitted-learner.ts";
 import type { Recipe } from "../core/chain/recipe.ts";
 import type { Estimator } from "../core/chain/task-search.ts";
 import { encode } from "../core/codec.ts";
 import { InputError, quote } from "../core/errors.ts";
-import { keepingOf } from "../core/learners/keeping.ts";
 import { learners } from "../core/learners/registry.ts";
 import { isSealed, seal, unseal } from "../job/checksum.ts";
 import type { Reduction } from "../job/reduce.ts";
@@ -17,17 +18,15 @@ export const MODEL_FILE = "model.bin";
 const FORMAT = "evoprep-model";
 const FORMAT_VERSION = 2;
 
-export interface StoredModel {
+export interface StoredModel extends Learnt {
   recipe: Recipe;
-  /** Absent where the recipe's last step is itself the model. */
-  learner?: FittedLearner;
   /** The classes as a program gave them, where those were not text. */
   labels?: (string | number | boolean)[];
 }
 
 /** What result.json says of the model. */
 export interface ModelSummary {
-  /** model.bin holds the prepared training rows, as nearest neighbours need. */
+  /** model.bin holds training rows, as nearest neighbours need. */
   holdsRows: boolean;
   coefficients?: Coefficients[];
 }
@@ -35,33 +34,40 @@ export interface ModelSummary {
 const estimators = new WeakMap<StoredModel, Estimator>();
 
 export function modelOf({ findings }: Reduction, recipe: Recipe): StoredModel {
-  const { learner } = fitChain(
+  const { tables, learner, holdsRows } = fitChain(
     findings.map((finding) => finding.fitted()),
     findings[findings.length - 1],
     searches,
   );
-  return { recipe, learner };
+  return { recipe, tables, learner, holdsRows };
 }
 
-/** Present if the recipe needs no learner, as a formula does not. */
+export function endsInModel({ steps }: Recipe): boolean {
+  return searches[steps[steps.length - 1].task].estimatorOf !== undefined;
+}
+
+export function usesTables({ steps }: Recipe): boolean {
+  return transformsOf(steps, searches).some((transform) => transform.usesTables);
+}
+
+/** Present if the recipe needs no model.bin, as a formula's does not. */
 export function modelOfRecipe(recipe: Recipe): StoredModel | undefined {
-  return searches[recipe.steps[recipe.steps.length - 1].task].estimatorOf && { recipe };
+  return endsInModel(recipe) && !usesTables(recipe) ? { recipe } : undefined;
 }
 
 export function estimatorOf(model: StoredModel): Estimator {
-  const { recipe, learner } = model;
+  const { recipe, tables, learner } = model;
   const estimator =
     estimators.get(model) ??
-    chainEstimator({ steps: recipe.steps, preparation: recipe.model.preparation, learner }, searches);
+    chainEstimator({ steps: recipe.steps, preparation: recipe.model.preparation, tables, learner }, searches);
   estimators.set(model, estimator);
   return estimator;
 }
 
-export function summaryOf({ recipe, learner }: StoredModel): ModelSummary {
-  if (!learner) return { holdsRows: false };
+export function summaryOf({ recipe, learner, holdsRows = false }: StoredModel): ModelSummary {
   return {
-    holdsRows: Boolean(keepingOf(learners[learner.name]).holdsRows),
-    coefficients: coefficientsOf(learner, recipe.model.preparation, recipe.target.classes),
+    holdsRows,
+    coefficients: learner && coefficientsOf(learner, recipe.model.preparation, recipe.target.classes),
   };
 }
 
@@ -76,11 +82,12 @@ export function decodeModel(bytes: Uint8Array, fileName: string): StoredModel {
   const stored = isSealed(bytes) ? unseal<Stored | null>(bytes, name) : undefined;
   if (stored?.format !== FORMAT)
     throw new InputError(`${name} is not a model, or is damaged. Give a job's folder or its ${MODEL_FILE}.`);
-  const { version, recipe, learner, labels } = stored;
+  const { format: _, version, recipe, ...learnt } = stored;
+  const { learner } = learnt;
   if (version > FORMAT_VERSION)
     throw new InputError(`${name} was written by a newer evoprep (format ${version}). Upgrade to read it.`);
   if (learner && !Object.hasOwn(learners, learner.name)) missingPart("model", learner.name);
-  return { recipe: parseRecipe(recipe, fileName), learner, labels };
+  return { recipe: parseRecipe(recipe, fileName), ...learnt };
 }
 
 export function missingPart(kind: string, name: string): never {

@@ -56,11 +56,11 @@ const frameSchema = z.object({
   model: z.object({ name: z.string(), options: parameterValues, preparation: z.array(preparationSchema) }),
 });
 
-/** The table's features that reach the model, as they are or through a step. */
+/** The table's columns that reach the model, as they are or through a step. Features lead, in their order. */
 export function featuresUsed({ steps, columns }: Pick<Recipe, "steps" | "columns">): string[] {
   const transforms = transformsOf(steps, searches);
   const used = new Set(inputsFor(transforms, outputsOf(transforms, columns).keeps));
-  return columns.filter((name) => used.has(name));
+  return [...new Set([...columns, ...used])].filter((name) => used.has(name));
 }
 
 /** With `count`, of only the first steps. */

@@ -49,7 +49,8 @@ export async function refitModel(recipe: Recipe, source: Source, options: ReadOp
   );
   if (!Object.hasOwn(learners, recipe.model.name)) missingPart("model", recipe.model.name);
   if (!Object.hasOwn(metrics, recipe.training.metric)) missingPart("metric", recipe.training.metric);
-  let dataset = toDataset(table, { ...recipe.training, target, problem });
+  const spare = featuresUsed(recipe).filter((name) => !recipe.columns.includes(name));
+  let dataset = toDataset(table, { ...recipe.training, target, problem, ignore: spare, spare });
   const model = resolveModel(dataset.target, recipe.model.name, recipe.model.options);
 
   // A step that is fitted without a search reads no other settings.
@@ -62,16 +63,14 @@ export async function refitModel(recipe: Recipe, source: Source, options: ReadOp
     dataset = own.training;
     return own;
   });
-  const { steps, preparation, learner } = fitChain(fitted, contextAt(fitted.length - 1), searches);
-  const learnt = new Map(
-    schemaOf(table, featuresUsed(recipe)).columns.map((column) => [column.name, column]),
-  );
+  const { steps, preparation, ...learnt } = fitChain(fitted, contextAt(fitted.length - 1), searches);
+  const seen = new Map(schemaOf(table, featuresUsed(recipe)).columns.map((column) => [column.name, column]));
   const columns = schema.columns.map((column) => ({
     ...column,
-    levels: learnt.get(column.name)?.levels ?? column.levels,
+    levels: seen.get(column.name)?.levels ?? column.levels,
   }));
   return {
-    learner,
+    ...learnt,
     recipe: {
       ...recipe,
       target: { name: target, problem, classes },

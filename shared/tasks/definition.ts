@@ -33,6 +33,8 @@ export interface TaskDefinition<
   check?(dataset: Dataset, settings: Options): Options;
   /** The methods whose genome has a gene for each row, and not about one for each column. */
   rowWiseMethods?: string[];
+  /** It makes features from columns that no model takes as they are, and finds them in `dataset.spare`. */
+  readsSpare?: boolean;
   /** Its output is for the model alone, so no step can follow it. */
   endsChain?: boolean;
   /** Names that the output adds, which the training table must not have. */

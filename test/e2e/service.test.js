@@ -1,5 +1,6 @@
 // The fleet as its users meet it. This file also runs against moto, or any emulator at EVOPREP_TEST_ENDPOINT.
-import { readdirSync, statSync } from "node:fs";
+
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { readTable } from "../../shared/formats/read-table.ts";
@@ -15,7 +16,8 @@ import {
   useFleet,
 } from "../support/fleet/harness.js";
 import { SAVED_AS } from "../support/formats.js";
-import { plantedRecords } from "../support/tables.js";
+import { messyRecords, spelt } from "../support/messy.js";
+import { plantedRecords, toCsv } from "../support/tables.js";
 
 const PLUGINS = ["random-search.js", "size-aware.js"].map((name) => join(ROOT, "examples/plugins", name));
 const DEFAULTS = { ...OPTIONS, seed: 7 };
@@ -80,6 +82,21 @@ describe("on demand", () => {
     );
     expect(there).toEqual(here);
     expect([there.table.rows, there.table.columns.at(-1).name]).toEqual([120, "sample_weight"]);
+  });
+
+  test("its test rows are read against the schema, and its model is the local one", async () => {
+    const respelt = spelt(messyRecords({ seed: 1 }), (spellings) => spellings[1]);
+    const folder = scratch({ "in.csv": toCsv(spelt(messyRecords())), "test.csv": toCsv(respelt) });
+    const job =
+      "select in.csv --target outcome --missing=-999 --categorical area --method none --model boosting --test test.csv";
+    await succeed(folder, `${job} --out here --workers 1`);
+    await succeed(folder, `${job} --out there --fleet`);
+    const [here, there] = ["here", "there"].map((out) => readJson(folder, out, "result.json"));
+    expect(there.verdict).toEqual(here.verdict);
+    expect(there.input.notes.join()).not.toContain("test rows");
+    expect(readFileSync(join(folder, "there/model.bin"))).toEqual(
+      readFileSync(join(folder, "here/model.bin")),
+    );
   });
 
   test("shards give the local digest", async () => {

@@ -143,7 +143,10 @@ test("scanning numbers in place finds the cells that the parser finds", async ()
   await fc.assert(
     fc.asyncProperty(fc.array(fc.array(cell), { minLength: 3 }), ...style, async (rows, newline, mark) => {
       // The last line is long enough to make a batch of those before it.
-      const text = [...rows.map((cells) => cells.join(";")), "x".repeat(70_000)].join(newline);
+      const text = [
+        ...rows.map((cells) => cells.join(";").replaceAll("\n", newline)),
+        "x".repeat(70_000),
+      ].join(newline);
       const toValue = (found) =>
         typeof found === "string" && plainSpelling(found, mark)
           ? Number(plainSpelling(found, mark)) + 0

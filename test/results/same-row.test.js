@@ -97,6 +97,8 @@ test.each(JOBS)("%j with %s", async (tasks, model) => {
     steps,
     model,
     modelOptions: SMALL[model],
+    // Under F1, a network that ignores its unscaled inputs would win.
+    metric: model === "mlp" ? "log-loss" : undefined,
     check: 0,
     workers: 1,
     out,

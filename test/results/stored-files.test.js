@@ -21,7 +21,7 @@ const JOBS = readdirSync(STORED, { recursive: true })
 async function applied(text, rows) {
   const recipe = parseRecipe(text, "recipe.json");
   let written = "";
-  const { content } = await applyRecipe(recipe, sourceOf(rows), { format: "csv" });
+  const { content } = await applyRecipe({ recipe }, sourceOf(rows), { format: "csv" });
   for await (const part of content) written += part;
   return written;
 }

@@ -1,6 +1,8 @@
 // Fitted steps one after another, and the model that they end in. The verdict, `apply`, `predict` and the
 // library all go through here, so what is scored is what ships.
 
+import { keepingOf } from "../learners/keeping.ts";
+import { learners } from "../learners/registry.ts";
 import type { MethodContext } from "../methods/method.ts";
 import { range } from "../numeric/arrays.ts";
 import { fitPreparation } from "../preparation/fit.ts";
@@ -14,13 +16,20 @@ import type { FittedLearner } from "./fitted-learner.ts";
 import { fitLearner, learnerEstimator } from "./fitted-learner.ts";
 import type { Estimator, FittedStep, RecipeStep, Searches, Transform } from "./task-search.ts";
 
-/** Plain data. */
-export interface FittedChain {
+/** What fitting learnt, beyond the recipe. It is plain data. */
+export interface Learnt {
+  /** For each step, its tables or null. */
+  tables?: unknown[];
+  /** Absent where the last step is itself the model. */
+  learner?: FittedLearner;
+  /** The tables or the learner hold training rows. */
+  holdsRows?: boolean;
+}
+
+export interface FittedChain extends Learnt {
   steps: RecipeStep[];
   /** For the columns that the last step gives. */
   preparation: Preparation[];
-  /** Absent where the last step is itself the model. */
-  learner?: FittedLearner;
 }
 
 /** `context` is the last step's. */
@@ -32,6 +41,8 @@ export function fitChain(
   const { step, training, modelOptions } = fitted[fitted.length - 1];
   const chain = {
     steps: fitted.map((each) => each.step),
+    tables: fitted.map(({ tables }) => tables ?? null),
+    holdsRows: fitted.some(({ holdsRows }) => holdsRows),
     preparation: fitPreparation(training.features, training.labelled),
   };
   if (searches[step.task].estimatorOf) return chain;
@@ -41,11 +52,12 @@ export function fitChain(
     seed,
     unscaled: Boolean(modelOptions),
   };
-  return { ...chain, learner: fitLearner(training, chain.preparation, choice) };
+  const holdsRows = chain.holdsRows || keepingOf(learners[choice.model]).holdsRows;
+  return { ...chain, holdsRows, learner: fitLearner(training, chain.preparation, choice) };
 }
 
-export function transformsOf(steps: RecipeStep[], searches: Searches): Transform[] {
-  return steps.flatMap((step) => searches[step.task].transformOf?.(step) ?? []);
+export function transformsOf(steps: RecipeStep[], searches: Searches, tables?: unknown[]): Transform[] {
+  return steps.flatMap((step, at) => searches[step.task].transformOf?.(step, tables?.[at]) ?? []);
 }
 
 /** The table's columns that the transforms need, to give the `wanted` ones. */
@@ -60,20 +72,24 @@ export function columnsOfMatrix(matrix: Matrix, names: string[]): Column[] {
   return names.map((name, column) => ({ name, type: "number", values: columnOf(matrix, column) }));
 }
 
-/** A column that nothing later reads may be absent from the rows. */
+/** The rows with the made columns, which replace any of the same names. */
 export function transformRows(transforms: Transform[], given: NewRows): NewRows {
-  return transforms.reduce((rows, { keeps, makes, make }) => {
+  return transforms.reduce((rows, { makes, make }) => {
     if (!make) return rows;
+    const made = new Set(makes);
     const kept = rows.columns
-      .filter(({ name }) => keeps.includes(name))
+      .filter(({ name }) => !made.has(name))
       .map((column) => takeRows(column, rows.rows));
     return { columns: [...kept, ...columnsOfMatrix(make(rows), makes)], rows: range(rows.rows.length) };
   }, given);
 }
 
 /** The whole chain as one model, which reads the table's own columns. */
-export function chainEstimator({ steps, preparation, learner }: FittedChain, searches: Searches): Estimator {
-  const transforms = transformsOf(steps, searches);
+export function chainEstimator(
+  { steps, tables, preparation, learner }: FittedChain,
+  searches: Searches,
+): Estimator {
+  const transforms = transformsOf(steps, searches, tables);
   const last = steps[steps.length - 1];
   const estimator = learner
     ? learnerEstimator(learner, preparation)

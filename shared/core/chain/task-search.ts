@@ -23,6 +23,10 @@ export interface FittedStep<Step extends RecipeStep = RecipeStep> {
   step: Step;
   /** The training rows' own output, for the next step or the model: narrowed, resampled, weighted or transformed. */
   training: Dataset;
+  /** What it learnt that is too large, or too close to the rows, for a recipe. It is plain data, and goes into model.bin. */
+  tables?: unknown;
+  /** The tables hold training rows. */
+  holdsRows?: boolean;
   /** Set by a step that prepares the columns itself. The model then gets them unscaled, and has these settings. */
   modelOptions?: ParameterValues;
 }
@@ -31,9 +35,11 @@ export interface FittedStep<Step extends RecipeStep = RecipeStep> {
 export interface Transform {
   /** Features that pass as they are, in training's order. */
   keeps: string[];
-  /** The features that `make` needs, and the names of the columns that it gives. */
+  /** The columns that `make` needs, and the names of the columns that it gives. */
   reads: string[];
   makes: string[];
+  /** `make` needs the step's tables. The names above never do. */
+  usesTables?: boolean;
   /** A column after a column, in the order of `makes`. A row's values never depend on the other rows. */
   make?(rows: NewRows): Matrix;
 }
@@ -69,7 +75,7 @@ export interface TaskSearch<
   /** The answer that a stored step gives on other rows, with no search. */
   refit(step: Step, context: MethodContext): Answered<Options, Answer>;
   /** Absent where new rows pass unchanged. */
-  transformOf?(step: Step): Transform;
+  transformOf?(step: Step, tables?: unknown): Transform;
   /** For a step that is itself the model. */
   estimatorOf?(step: Step): Estimator;
   rivals(trial: Trial, answer: Answer): Rivals;

@@ -147,7 +147,8 @@ class Forest {
     const { splitter } = this.nodes;
     const key = scramble(scramble(this.treeKey + start) + depth);
     for (let position = first; position < end; position++) {
-      this.swapped[position] = position + ((scramble(key + position) >>> 1) % (this.columnCount - position));
+      this.swapped[position] =
+        position + Math.floor(((scramble(key + position) >>> 2) / (1 << 30)) * (this.columnCount - position));
       this.swapColumns(position, this.swapped[position]);
       splitter.clearKey(splitter.columns[position]);
     }

@@ -91,6 +91,7 @@ export function resampled(dataset: Dataset, sample: Sample): Dataset {
   const repeats = origins.some((origin, at) => origin === origins[at - 1]);
   return {
     features: features.map((column) => takeRows(column, rows)),
+    spare: dataset.spare?.map((column) => takeRows(column, origins)),
     target: { ...target, values: gather(target.values, rows) },
     labelled: range(rows.length).filter((at) => isLabelled[origins[at]]),
     groups: dataset.groups

@@ -22,6 +22,8 @@ export interface DataSettings {
   problem?: Problem;
   positive?: string;
   ignore?: string[];
+  /** Columns that are no features, but that a step may make features from. */
+  spare?: string[];
   groupColumn?: string;
   timeColumn?: string;
   foldColumn?: string;
@@ -31,6 +33,8 @@ export interface DataSettings {
 /** A table seen as a learning problem. */
 export interface Dataset {
   features: Column[];
+  /** Columns that no model takes as they are: texts that were set aside, and the time column. */
+  spare?: Column[];
   target: Target;
   /** The rows to learn from, in ascending order. They all have a target. */
   labelled: Int32Array;
@@ -137,7 +141,7 @@ export function toDataset(table: Table, options: DataSettings): Dataset {
   const apart = new Set([column, ...roles, ...ignore.map(find)]);
   const features = table.columns.filter((other) => !apart.has(other));
   const name = quote(column.name);
-  checkHasFeatures({ features, target: column });
+  if (!options.spare?.length) checkHasFeatures({ features, target: column });
   const problem = options.problem ?? guessProblem(column);
   const target = problem === "classification" ? classTarget(column) : numberTarget(column);
   const labelled = filledRows(target.values);
@@ -154,6 +158,7 @@ export function toDataset(table: Table, options: DataSettings): Dataset {
   const [groups, times, folds, weights] = roles;
   return {
     features,
+    spare: options.spare?.map(find),
     target,
     labelled,
     groups: groups && keysOf(groups, labelled, "--group-column"),
@@ -176,4 +181,9 @@ export function rowsByClass({ classes, values }: Target, rows: Int32Array, items
 /** Each class's rows as positions in `labelled`. */
 export function positionsByClass({ target, labelled }: Dataset): Int32Array[] {
   return rowsByClass(target, labelled, range(labelled.length));
+}
+
+/** The columns that new rows must have. */
+export function inputColumns({ features, spare }: Dataset): Column[] {
+  return spare ? [...features, ...spare] : features;
 }

@@ -1,7 +1,7 @@
 import { InputError, quote, quoteList } from "../errors.ts";
 import { gather, tally } from "../numeric/arrays.ts";
 import type { Dataset } from "./dataset.ts";
-import { filledRows } from "./dataset.ts";
+import { filledRows, inputColumns } from "./dataset.ts";
 import type { Column, Table } from "./table.ts";
 import { namesOf } from "./table.ts";
 
@@ -16,8 +16,8 @@ export interface HeldOut extends NewRows {
   answers: Float64Array;
 }
 
-export function heldOutFold({ features, target }: Dataset, rows: Int32Array): HeldOut {
-  return { columns: features, rows, answers: gather(target.values, rows) };
+export function heldOutFold(dataset: Dataset, rows: Int32Array): HeldOut {
+  return { columns: inputColumns(dataset), rows, answers: gather(dataset.target.values, rows) };
 }
 
 /** Finds the same names in one list of columns after another, which mostly come in the same order. */
@@ -48,7 +48,8 @@ function labelsOf(column: Column): (string | number | undefined)[] {
 }
 
 /** The rows of the user's own test table that have a target. */
-export function heldOutTable({ features, target }: Dataset, test: Table): HeldOut {
+export function heldOutTable(dataset: Dataset, test: Table): HeldOut {
+  const { target } = dataset;
   const column = test.columns.find(({ name }) => name === target.name);
   if (!column)
     throw new InputError(`The test table lacks the target ${quote(target.name)}, so it cannot be scored.`);
@@ -67,7 +68,7 @@ export function heldOutTable({ features, target }: Dataset, test: Table): HeldOu
   const rows = filledRows(values);
   if (rows.length < 2) throw new InputError("The test table needs at least two rows with a target.");
   return {
-    columns: columnFinder(namesOf(features))(test.columns),
+    columns: columnFinder(namesOf(inputColumns(dataset)))(test.columns),
     rows,
     answers: gather(values, rows),
   };

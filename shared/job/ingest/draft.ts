@@ -1,6 +1,6 @@
 import { asStored, encode } from "../../core/codec.ts";
 import type { Settings } from "../../core/settings.ts";
-import { toDataset } from "../../core/table/dataset.ts";
+import { inputColumns, toDataset } from "../../core/table/dataset.ts";
 import { heldOutTable } from "../../core/table/held-out.ts";
 import { schemaOf } from "../../core/table/schema.ts";
 import { namesOf, type Table } from "../../core/table/table.ts";
@@ -95,7 +95,7 @@ export class Drafter {
     options: ReadOptions,
   ): Promise<Reading> {
     const dataset = toDataset(training, settings);
-    const [needed, target] = [namesOf(dataset.features), dataset.target.name];
+    const [needed, target] = [namesOf(inputColumns(dataset)), dataset.target.name];
     const key = JSON.stringify([name, this.digestOf(training), needed, options]);
     const reading =
       this.tests.get(key) ??

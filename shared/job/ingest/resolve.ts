@@ -9,6 +9,7 @@ import { looksLikeId } from "../../core/table/ids.ts";
 import { findLeakage } from "../../core/table/leakage.ts";
 import { kindOf } from "../../core/table/schema.ts";
 import { checkFolds, crossValidation, mostFolds } from "../../core/table/splits.ts";
+import type { Column } from "../../core/table/table.ts";
 import { findName, namesOf, type Table } from "../../core/table/table.ts";
 import { LevelFinder } from "../../formats/schema/levels.ts";
 import { resolveCheck } from "../../options/outer-folds.ts";
@@ -42,6 +43,13 @@ function setAside({ columns }: Table, { features }: Dataset, wanted: string[]): 
   const names = namesOf(columns);
   const spared = new Set(wanted.map((name) => names[findName(names, name)]));
   return namesOf(features.filter((column) => !spared.has(column.name) && looksLikeId(column)));
+}
+
+function spareColumns({ columns }: Table, setAside: string[], timeColumn: string | undefined): Column[] {
+  const time = timeColumn === undefined ? -1 : findName(namesOf(columns), timeColumn);
+  return columns.filter(
+    ({ name, kind }, position) => position === time || (kind === "text" && setAside.includes(name)),
+  );
 }
 
 function checkTargetIsNoId({ columns }: Table, dataset: Dataset): void {
@@ -128,7 +136,10 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
         ]
       : [];
   const ignore = [...(shared.ignore ?? []), ...ids];
-  const dataset = { ...whole, features: whole.features.filter(({ name }) => !ids.includes(name)) };
+  const spare = request.steps.some(({ task }) => definitions[task].readsSpare)
+    ? spareColumns(table, ids, shared.timeColumn)
+    : undefined;
+  const dataset = { ...whole, spare, features: whole.features.filter(({ name }) => !ids.includes(name)) };
   checkHasFeatures(dataset);
   const added = request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []);
   const taken = namesOf(table.columns).find((name) => added.includes(name));
@@ -143,7 +154,9 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
       modelOptions: steps[0].modelOptions,
       metric: steps[0].metric,
     };
-    steps.push(resolveStep(dataset, { ...shared, ...settled, ignore }, step));
+    steps.push(
+      resolveStep(dataset, { ...shared, ...settled, ignore, ...(spare && { spare: namesOf(spare) }) }, step),
+    );
   }
   const [{ seed }] = steps;
   if (dataset.groups || dataset.times) crossValidation(dataset, 2, randomStream(seed));

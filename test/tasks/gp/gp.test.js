@@ -196,7 +196,7 @@ test("the command gives one digest on threads, and its recipe predicts, exports 
   expect(predictionsIn("new-predicted.csv")).toEqual(predictionsIn("one/data.csv"));
   expect(new Set(predictionsIn("one/data.csv"))).toEqual(new Set(["class0", "class1"]));
   const again = await evoprep(folder, "apply one/recipe.json new-predicted.csv --out again.csv");
-  expect(again.stderr).toContain('already has a column "prediction"');
+  expect(readText(folder, again.stdout.trim().split(" ")[1])).toMatch(/,prediction \(input\),.*prediction\n/);
 
   await evoprep(folder, "export one/recipe.json --to sklearn --out formula.py");
   expect(readText(folder, "formula.py")).toContain('number(table["say \\"hi\\""], ');
@@ -208,6 +208,7 @@ test.each([{ input: 1 }, { operator: "add", operands: [1] }, { operator: "exec",
     const stepWith = (own) => ({
       task: "gp",
       inputs: [{ column: "x", fill: 0 }],
+      digits: 7,
       formulas: [{ intercept: 0, threshold: 0, terms: [{ weight: 1, tree: own }] }],
     });
     expect([{ input: 0 }, tree].map((own) => gpTask.stepSchema.safeParse(stepWith(own)).success)).toEqual([
