@@ -20,7 +20,6 @@ const DIALECT_ROWS = 3;
 const NOT_BARE = /[^\d,\r\n.-]|[-.](?!\d)/;
 const NEEDS_QUOTES = /[",\r\n]/;
 
-/** The first line is one cell with a quote that ends too soon. */
 class QuoteError extends InputError {}
 
 function findDialect(sample: string, separator: string | undefined): Dialect {
@@ -62,11 +61,7 @@ function parseBatch(
   };
   const broken = errors.find(({ row = 0 }) => row < rows.length);
   if (broken) {
-    const Fault =
-      place.line === 1 && rows[0].length === 1 && /" +\S/.test(text.slice(0, meta.cursor).split("\n", 1)[0])
-        ? QuoteError
-        : InputError;
-    throw new Fault(
+    throw new QuoteError(
       `${placeIn(place.name, lineOf(broken.row ?? 0))} has a quoted cell that does not end where it should. ` +
         'Close the quote, and write a quote inside a cell as "".',
     );

@@ -75,8 +75,7 @@ export class DateCells {
 
   toColumn(name: string, dateOrder: DateOrder | undefined): NumberColumn {
     const share = Number(dateOrder === "month-first");
-    const values = Float64Array.from(
-      this.times,
+    const values = new Float64Array(this.times).map(
       (time, row) => (time + share * this.shifts[row]) / DAY_MILLISECONDS,
     );
     return { name, type: "number", kind: "date", dateOrder, values };

@@ -1,8 +1,11 @@
 // Dates and timestamps in their usual spellings. A time with no zone is taken as UTC, so that hosts agree.
+
 import type { DateOrder } from "../core/table/table.ts";
+import { detached } from "./grid.ts";
 
 export const DAY_MILLISECONDS = 86_400_000;
 const LONGEST_DATE = 64;
+const MOST_KNOWN_DAYS = 50_000;
 
 /** Milliseconds since 1970 under each order, or NaN. The two differ only in the likes of 01/02/2024. */
 export type Readings = Record<DateOrder, number>;
@@ -33,9 +36,14 @@ function midnightOf(year: string, month: number, day: number): number {
   return date.getUTCMonth() === month - 1 && day > 0 ? time : Number.NaN;
 }
 
+/** A column has far fewer days than rows. */
+const knownDays = new Map<string, Readings>();
+
 const inEitherOrder = (time: number): Readings => ({ "day-first": time, "month-first": time });
 
 function readDay(text: string): Readings {
+  if (COMPACT.test(text))
+    return inEitherOrder(midnightOf(text.slice(0, 4), Number(text.slice(4, 6)), Number(text.slice(6))));
   const iso = YEAR_FIRST.exec(text);
   if (iso) return inEitherOrder(midnightOf(iso[1], Number(iso[3] ?? iso[5]), Number(iso[4] ?? 1)));
   const [, first, , second, shortYear] = YEAR_LAST.exec(text) ?? [];
@@ -71,14 +79,16 @@ function timeOfDay([
 export function readInstant(cell: string): Readings | undefined {
   if (cell.length > LONGEST_DATE) return undefined;
   const text = cell.trim().toLowerCase().replace(/\s+/g, " ");
-  const compact = COMPACT.exec(text);
-  const [, day = text, ...time] = compact ?? WITH_TIME.exec(text) ?? [];
-  const readings = compact
-    ? inEitherOrder(midnightOf(day.slice(0, 4), Number(day.slice(4, 6)), Number(day.slice(6))))
-    : readDay(day);
-  const clock = timeOfDay(time);
-  readings["day-first"] += clock;
-  readings["month-first"] += clock;
+
+  const [, day = text, ...time] = COMPACT.exec(text) ?? WITH_TIME.exec(text) ?? [];
+  const midnight = knownDays.get(day) ?? readDay(day);
+  if (knownDays.size === MOST_KNOWN_DAYS) knownDays.clear();
+  if (!knownDays.has(day)) knownDays.set(detached(day), midnight);
+  const clock = time.length > 0 ? timeOfDay(time) : 0;
+  const readings = {
+    "day-first": midnight["day-first"] + clock,
+    "month-first": midnight["month-first"] + clock,
+  };
   return Number.isNaN(readings["day-first"]) && Number.isNaN(readings["month-first"]) ? undefined : readings;
 }
 

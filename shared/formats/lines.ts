@@ -15,7 +15,7 @@ export interface Line {
 /** Its message lacks a subject, which whoever knows the line supplies. */
 export class LineError extends Error {}
 
-export function atLine<Result>(fileName: string, line: () => number, work: () => Result): Result {
+function atLine<Result>(fileName: string, line: () => number, work: () => Result): Result {
   try {
     return work();
   } catch (error) {

@@ -55,7 +55,8 @@ export async function openSpaced(source: Source, options: ReadOptions): Promise<
     for (const { untrimmed, line } of lines) if (line >= (options.header ?? 0)) sample.push(untrimmed);
     if (sample.length >= SAMPLE_LINES) break;
   }
-  const split = sample.length > 0 ? splitterFor(sample.slice(0, SAMPLE_LINES)) : undefined;
+  const isSeparated = /[,;|]/.test(sample[0]?.replace(/"[^"]*"/g, "") ?? ",");
+  const split = !isSeparated ? splitterFor(sample.slice(0, SAMPLE_LINES)) : undefined;
   if (!split) return undefined;
   async function* read(): AsyncGenerator<RowBatch> {
     for await (const lines of readLines(source, options.encoding))

@@ -27,7 +27,15 @@ function hoursOf([, sign, hours, minutes, seconds = "0", half]: string[]): strin
   return sign + String((3600 * hour + 60 * Number(minutes) + Number(seconds)) / 3600);
 }
 
+/** One cell is asked about several times in a row. */
+let latest = { cell: "", quantity: { digits: "" } as Quantity };
+
 export function splitUnit(cell: string): Quantity {
+  if (cell !== latest.cell) latest = { cell, quantity: quantityOf(cell) };
+  return latest.quantity;
+}
+
+function quantityOf(cell: string): Quantity {
   const text = cell.trim().replace("\u2212", "-");
   if (text.length > LONGEST || !MAY_HAVE_UNIT.test(text)) return { digits: text };
   const clock = CLOCK.exec(text);

@@ -42,7 +42,7 @@ export function madeCells(
 }
 
 /** For a table in memory, whose rows are asked for in order. */
-export function inBlocks(
+function inBlocks(
   dataset: Dataset,
   compute: (rows: NewRows) => (row: number) => string[],
 ): (row: number) => string[] {

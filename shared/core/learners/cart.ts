@@ -34,7 +34,7 @@ const keep: Keeping<{ maxDepth: number }, VotingTrees> = {
       if (column < 0) nodes.vote(node, ({ kept }, label, vote) => writer.addToLeaf(kept, label, vote));
       else {
         const children = nodes.split(node, column);
-        keepSplit(writer, node, children);
+        keepSplit(writer, node, children, nodes.latest);
         waiting.push(...children);
       }
     }

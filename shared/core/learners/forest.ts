@@ -15,6 +15,7 @@ import {
   wholeFold,
 } from "./learner.ts";
 import { Bootstrap } from "./trees/bootstrap.ts";
+import type { Cut } from "./trees/kept-trees.ts";
 import { TreeWriter } from "./trees/kept-trees.ts";
 import { Nodes, PASSING, type TreeNode } from "./trees/nodes.ts";
 import { rankFold } from "./trees/ranks.ts";
@@ -93,7 +94,7 @@ class Forest {
     for (let node: TreeNode | undefined = root; node; node = waiting.pop()) {
       if (node.validation.count === 0 && !this.writer) continue;
       const children = this.split(node);
-      if (children && this.writer) keepSplit(this.writer, node, children);
+      if (children && this.writer) keepSplit(this.writer, node, children, this.nodes.latest);
       if (children) waiting.push(children[0], children[1]);
       else this.nodes.vote(node, this.addVotes);
     }
@@ -102,20 +103,20 @@ class Forest {
   /** Of all the leaves, the one whose split removes the most impurity is split next. */
   private growBestFirst(root: TreeNode): void {
     const { nodes } = this;
-    const leaves: { node: TreeNode; children?: TreeNode[] }[] = [];
+    const leaves: { node: TreeNode; children?: TreeNode[]; cut: Cut }[] = [];
     const gains: number[] = [];
     const add = (node: TreeNode, last: boolean): void => {
       const children = last ? undefined : this.split(node);
       const left = children ? nodes.impurityOf(children[0]) + nodes.impurityOf(children[1]) : Infinity;
-      leaves.push({ node, children });
+      leaves.push({ node, children, cut: { ...nodes.latest } });
       gains.push(children ? nodes.impurityOf(node) - left : -Infinity);
     };
     add(root, false);
     while (leaves.length < this.settings.maxLeaves) {
       const best = argmax(gains);
-      const { node, children } = leaves[best];
+      const { node, children, cut } = leaves[best];
       if (!children) break;
-      if (this.writer) keepSplit(this.writer, node, children);
+      if (this.writer) keepSplit(this.writer, node, children, cut);
       leaves.splice(best, 1);
       gains.splice(best, 1);
       const last = leaves.length + 2 === this.settings.maxLeaves;

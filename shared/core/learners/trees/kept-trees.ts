@@ -22,6 +22,11 @@ const BLOCK_CELLS = 1 << 12;
 /** Of a node and of an entry, as in kernels/trees.ts. */
 const WORDS = 4;
 
+export interface Cut {
+  column: number;
+  cut: number;
+}
+
 export class TreeWriter {
   private readonly origins: Float64Array;
   private readonly roots: number[] = [];
@@ -43,7 +48,7 @@ export class TreeWriter {
   }
 
   /** Returns the left child. */
-  split(node: number, { column, cut }: { column: number; cut: number }): number {
+  split(node: number, { column, cut }: Cut): number {
     this.columns[node] = column;
     this.cuts[node] = cut;
     this.lefts[node] = this.addNode();

@@ -1,6 +1,7 @@
 import { gather, mean, roundUp, sum } from "../../numeric/arrays.ts";
 import { log } from "../../numeric/portable-math.ts";
 import { type Fold, listCarrying } from "../learner.ts";
+import type { Cut } from "./kept-trees.ts";
 import type { RankedFold } from "./ranks.ts";
 import { type Rows, Splitter, type SplitterRoom } from "./splitter.ts";
 
@@ -19,9 +20,7 @@ export interface TreeNode extends Rows {
   mean: number;
   /** No split gains more than this; 0 when the node is pure. */
   perfectGain: number;
-  /** Its latest split. */
-  column: number;
-  cut: number;
+
   /** Its number in a tree that is being kept. */
   kept: number;
 }
@@ -29,6 +28,8 @@ export interface TreeNode extends Rows {
 /** Makes, splits and sums up the nodes of a fold's trees. */
 export class Nodes {
   readonly splitter: Splitter;
+  /** The split that was made last. */
+  readonly latest: Cut = { column: 0, cut: 0 };
   private readonly fold: Fold;
   private readonly entropy: boolean;
   /** A bin holds a weight for each class, in place of (Σw, Σw·y). */
@@ -74,8 +75,8 @@ export class Nodes {
     const start = node.id === PASSING ? node.start : copyTo;
     const validationStart = node.id === PASSING ? validation.start : copyTo + count;
     const cut = splitter.cut(node.id, node, column);
-    node.column = column;
-    node.cut = cut;
+    this.latest.column = column;
+    this.latest.cut = cut;
     const lefts = splitter.partition(node, column, cut, start);
     const reachLeft = splitter.partition(validation, column, cut, validationStart);
     return [
@@ -163,8 +164,6 @@ export class Nodes {
         validation,
         mean: origin,
         perfectGain: at < start + count ? Infinity : 0,
-        column: 0,
-        cut: 0,
         kept: 0,
       };
     }
@@ -188,8 +187,6 @@ export class Nodes {
       validation,
       mean: origin + shift,
       perfectGain,
-      column: 0,
-      cut: 0,
       kept: 0,
     };
   }

@@ -1,7 +1,7 @@
 import { predictFromVotes } from "../class-scores.ts";
 import type { Predictor } from "../learner.ts";
 import { createPredictions } from "../learner.ts";
-import type { KeptTrees, TreeWriter } from "./kept-trees.ts";
+import type { Cut, KeptTrees, TreeWriter } from "./kept-trees.ts";
 import { leafAdder } from "./kept-trees.ts";
 import type { TreeNode } from "./nodes.ts";
 
@@ -23,7 +23,7 @@ export function votingPredictor({ classCount, trees }: VotingTrees): Predictor {
   };
 }
 
-export function keepSplit(writer: TreeWriter, node: TreeNode, [left, right]: TreeNode[]): void {
-  left.kept = writer.split(node.kept, node);
+export function keepSplit(writer: TreeWriter, node: TreeNode, [left, right]: TreeNode[], cut: Cut): void {
+  left.kept = writer.split(node.kept, cut);
   right.kept = left.kept + 1;
 }
