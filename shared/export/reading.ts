@@ -103,8 +103,8 @@ class ReadColumns(TransformerMixin, BaseEstimator):
         if kind == "text":
             return each_value(cells, lambda text: text or "")
         if kind == "boolean":
-            truths = ("true", "t", "yes", "y", "1")
-            return each_value(cells, lambda text: nan if is_gap(text) else str(text.lower() in truths))
+            truths = dict.fromkeys("true t yes y 1".split(), "True") | dict.fromkeys("false f no n 0".split(), "False")
+            return each_value(cells, lambda text: nan if is_gap(text) else truths.get(text.lower(), text))
         levels = {level: level for level in self.levels_[name]}
         meanings = {meaning_of(level): level for level in levels}
         if len(meanings) < len(levels):

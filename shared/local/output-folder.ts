@@ -2,10 +2,15 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { InputError, quote } from "../core/errors.ts";
+import { VERSION } from "../core/version.ts";
+import type { Job } from "../job/job.ts";
+import { JOB_KEY } from "../job/keys.ts";
+import { load } from "../job/store.ts";
 import type { Sink } from "../results/publish.ts";
 import { RESULT_FILE } from "../results/result-file.ts";
 import type { JobResult } from "../sweep/publish-part.ts";
 import { ifMissing } from "./files.ts";
+import { folderStore } from "./folder-store.ts";
 
 const CLAIM = /^claim-([0-9a-f]+)-(\d+)$/;
 const heldHere = new Set<string>();
@@ -94,9 +99,14 @@ export class OutputFolder {
     const claims = names.map((name) => CLAIM.exec(name)).filter((claim) => claim !== null);
     if (claims.some(([, , owner]) => Number(owner) !== process.pid && isRunning(Number(owner)))) throw busy;
     if (claims.some(([, job]) => job !== this.jobId) || (claims.length === 0 && names.length > 0)) {
-      throw new InputError(
-        `${this.workPath} holds unfinished work on other data or options, or from another release. Delete it, or choose another --out.`,
+      const { release = VERSION } = await load<Job>(folderStore(this.workPath), JOB_KEY).catch(
+        (): Partial<Job> => ({}),
       );
+      const work =
+        release === VERSION
+          ? "work on other data or options"
+          : `work of evoprep ${release}, which ${VERSION} cannot go on with`;
+      throw new InputError(`${this.workPath} holds unfinished ${work}. Delete it, or choose another --out.`);
     }
     return claims.length > 0;
   }

@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { encode } from "../../shared/core/codec.ts";
+import { folderStore } from "../../shared/local/folder-store.ts";
 import { runTask } from "../../shared/local/run-task.ts";
 import { CLI, evoprep, readText, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
@@ -119,4 +121,12 @@ describe("the results folder", () => {
     await expect(run({ onStart })).rejects.toThrow("changed while its job ran");
     expect(existsSync(join(folder, "out"))).toBe(false);
   });
+});
+
+test("work that another release left unfinished is named as that", async () => {
+  const folder = scratch({ "in.csv": toCsv(plantedRecords()) });
+  const store = folderStore(join(folder, "out.partial"));
+  await store.put("job", encode({ release: "0.1.0" }));
+  const { stderr } = await evoprep(folder, "select in.csv --target outcome --out out --workers 1");
+  expect(stderr).toMatch(/unfinished work of evoprep 0.1.0.*Delete it/);
 });

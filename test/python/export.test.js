@@ -163,7 +163,7 @@ function unevenRecords(rows, seed) {
 
 test.each([
   ["sample", "logistic", {}],
-  ["sample", "gnb", {}],
+  ["sample", "knn", {}],
   ["sample", "logistic", { underSampleOnly: true }],
   ["sample", "logistic", { method: "smote" }],
   ["weight", "logistic", {}],
@@ -215,6 +215,18 @@ describe.each([["--text"], ["--nullable"]])("a messy table that pandas reads wit
     const { predictions, own } = await beside(tables, { ...TRAINING_OPTIONS, ...job }, flag);
     expect(predictions).toEqual(own.map((text) => expect.closeTo(Number(text), 2)));
   });
+});
+
+test.each(["sample", "weight"])("%s takes pd.NA among numbers and among categories", async (task) => {
+  const records = plantedRecords({ rows: 300, classes: 0 }).map((record, row) => ({
+    ...record,
+    colour: row % 9 ? record.colour : null,
+  }));
+  const [plain, nullable] = [
+    await beside([records, records], { task }),
+    await beside([records, records], { task }, "--nullable"),
+  ];
+  expect(nullable.predictions).toEqual(plain.predictions);
 });
 
 test("a tree tells apart large values, and a text gives its words", async () => {

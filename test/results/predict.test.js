@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { applyToFile, loadModel, predictToFile, runTask } from "evoprep";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomIndex, randomStream } from "../../shared/core/numeric/random.ts";
+import { formatCsv } from "../../shared/formats/csv.ts";
 import { CLI, readRecords, readText, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
@@ -16,7 +18,7 @@ const times = (count, make) => {
 const oneOf = (random, ...items) => items[randomIndex(random, items.length)];
 
 /** A job on this table, and ways to use its result. Tables are records or text. */
-async function trained(table, { task = "select", ...options } = {}) {
+async function trained(table, { task = "select", name: trainName, ...options } = {}) {
   const folder = scratch();
   let made = 0;
   const path = (name) => join(folder, `${made++}-${name}`);
@@ -25,7 +27,7 @@ async function trained(table, { task = "select", ...options } = {}) {
     writeFileSync(file, Array.isArray(content) ? toCsv(content) : content);
     return file;
   }
-  const [train, out] = [saved(table), path("job")];
+  const [train, out] = [saved(table, trainName), path("job")];
   const usual = { select: { method: "none" }, gp: { terms: 3, evaluations: 300 } }[task];
   const { result } = await runTask(task, train, {
     target: "y",
@@ -287,6 +289,18 @@ test("a target's classes keep their spelling, and --positive takes any", async (
   }
   const flags = decidedBy("a", "b", "c").map(({ x }) => ({ x, y: x === "a" ? "0.0" : "1.0" }));
   expect((await trained(flags, { positive: "1.0" })).result.table.positiveClass).toBe("1");
+});
+
+test("training's sheet is read where a workbook has it, and a table with no header needs none later", async () => {
+  const book = (sheets) =>
+    writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
+  const rows = [["x", "y"], ...decidedBy("a", "b").map(Object.values)];
+  const { predictions } = await trained(await book({ mine: rows }), { name: "t.xlsx" });
+  expect(await predictions(await book({ other: rows, mine: [["x"], ["b"]] }), { name: "t.xlsx" })).toEqual([
+    "no",
+  ]);
+  const bare = await trained(formatCsv(rows.slice(1)), { header: 0, target: "column2" });
+  expect(await bare.predictions("b\na\n")).toEqual(["no", "yes"]);
 });
 
 test("a text is set aside, and with --use gives its words", async () => {
