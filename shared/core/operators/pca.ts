@@ -71,6 +71,7 @@ export function principalComponents(matrix: Matrix, count: number): Output[] {
   for (let step = 0; step < steps; step++) {
     const next = scatter(basis[step]);
     tridiagonal.set(step, step, dot(next, basis[step]));
+    if (!Number.isFinite(dot(next, next))) throw new Error("the columns' squares are too large for PCA");
     if (step + 1 === steps) break;
     const before = Math.sqrt(dot(next, next));
     const length = orthogonalise(next, basis);

@@ -3,7 +3,7 @@ import type { Synthetic } from "../operators/smote.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { takeRows } from "../table/held-out.ts";
-import type { Column } from "../table/table.ts";
+import type { Column, NumberColumn } from "../table/table.ts";
 
 export interface Sample {
   /** Copies of each row of the table. */
@@ -28,6 +28,8 @@ export function isMixed(column: Column): boolean {
   return column.type === "category" || !(column.kind === "date" || column.unit === "hours");
 }
 
+const rounded: typeof between = (...ends) => Math.round(between(...ends)) + 0;
+
 const fromParent = (parent: number): number => parent;
 
 /** The dataset with the new rows after the table's own, and among the rows to learn from. */
@@ -40,14 +42,20 @@ export function withSynthetic(dataset: Dataset, { parents, neighbours, gaps }: S
       longer[rows + at] = mix(list[parents[at]], list[neighbours[at]], gaps[at]);
     return longer;
   }
+  const isWhole = (values: Float64Array): boolean =>
+    dataset.labelled.every((row) => !(Math.abs(values[row] % 1) > 0));
+  const mixOf = (column: NumberColumn): typeof between =>
+    !isMixed(column) ? fromParent : isWhole(column.values) ? rounded : between;
+  const { values } = dataset.target;
   return {
     features: dataset.features.map(
       (column): Column =>
         column.type === "number"
-          ? { ...column, values: extend(column.values, isMixed(column) ? between : fromParent) }
+          ? { ...column, values: extend(column.values, mixOf(column)) }
           : { ...column, codes: extend(column.codes, nearer) },
     ),
-    target: { ...dataset.target, values: extend(dataset.target.values, between) },
+    // A whole target may be a code, which no number between two of them means.
+    target: { ...dataset.target, values: extend(values, isWhole(values) ? nearer : between) },
     weights: dataset.weights && extend(dataset.weights, between),
     labelled: Int32Array.from([...dataset.labelled, ...parents.map((_, at) => rows + at)]),
   };

@@ -50,6 +50,8 @@ export interface Dataset {
 
 const MOST_NUMERIC_CLASSES = 20;
 const MOST_CLASSES = 1000;
+/** The squares of greater errors would overflow when they are summed. */
+const GREATEST_TARGET = 1e150;
 
 function guessProblem(column: Column): Problem {
   if (column.type === "category") return "classification";
@@ -91,6 +93,14 @@ function classTarget(column: Column): Target {
   return { name: column.name, problem: "classification", classes: classes.map(String), positive, values };
 }
 
+export function checkTargetSize({ name, values }: Pick<Target, "name" | "values">, limit: number): void {
+  const large = values.find((value) => Math.abs(value) > limit);
+  if (large === undefined) return;
+  throw new InputError(
+    `The target ${quote(name)} holds ${large}, and the limit is ${limit}. Divide it by a constant, or take its logarithm.`,
+  );
+}
+
 function numberTarget(column: Column): Target {
   if (column.type === "category") {
     throw new InputError(
@@ -98,6 +108,7 @@ function numberTarget(column: Column): Target {
         `${quote(column.levels[0])}. Use --problem classification.`,
     );
   }
+  checkTargetSize(column, GREATEST_TARGET);
   return { name: column.name, problem: "regression", classes: [], positive: 0, values: column.values };
 }
 

@@ -28,9 +28,12 @@ export function checkFolds(dataset: Dataset, folds: number, flag = "--folds"): v
   const remedy = most > 1 ? `Use ${flag} ${most}` : "Add rows";
   if (target.problem === "regression")
     throw new InputError(`${labelled.length} rows are too few for ${folds} folds. ${remedy}.`);
+  const mayBeCounts =
+    target.classes.length > 2 && target.classes.every((label) => Number.isInteger(Number(label)));
+  const other = mayBeCounts ? " If the target is a count, use --problem regression." : "";
   throw new InputError(
     `Class ${quote(target.classes[classSizes(target, labelled).indexOf(most)])} of ${quote(target.name)} has only ${most} ` +
-      `row${most > 1 ? "s" : ""}, too few for ${folds} folds. ${remedy}${most > 1 ? "" : " to it, merge it with another or remove it"}.`,
+      `row${most > 1 ? "s" : ""}, too few for ${folds} folds. ${remedy}${most > 1 ? "" : " to it, merge it with another or remove it"}.${other}`,
   );
 }
 
@@ -138,6 +141,12 @@ export function crossValidation(dataset: Dataset, folds: number, random: Random)
   for (let count = Math.min(folds, mostFolds(dataset)); count >= 2; count--) {
     const splits = usable(dataset, foldsOf(dataset, count, random));
     if (splits.length > 0) return splits;
+  }
+  if (dataset.times && dataset.groups) {
+    throw new InputError(
+      "No split in time leaves enough rows whose group is not scored later. If the same groups come in every period, " +
+        "leave out --group-column, and the rows are split by time alone.",
+    );
   }
   throw new InputError(
     "No split of the rows leaves every class on both sides. Add rows to the rarest class, or lower --check.",

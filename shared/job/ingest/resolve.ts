@@ -1,6 +1,7 @@
 import { InputError, quote, quoteList } from "../../core/errors.ts";
 import { methodOf } from "../../core/experiment/layout.ts";
 import { DIRECT } from "../../core/methods/units.ts";
+import { gather } from "../../core/numeric/arrays.ts";
 import { randomStream } from "../../core/numeric/random.ts";
 import { optimizers } from "../../core/optimizers/registry.ts";
 import type { Settings } from "../../core/settings.ts";
@@ -22,6 +23,7 @@ import type { Request } from "./request.ts";
 
 export const DEFAULT_MODEL = "cart";
 
+const ROWS_A_CODE = 5;
 const MOST_GENES_A_GENERATION = 2 ** 27;
 
 /** A request's settings, and what the user should know of the choices that were made for them. */
@@ -43,6 +45,17 @@ function setAside({ columns }: Table, { features }: Dataset, wanted: string[]): 
   const names = namesOf(columns);
   const spared = new Set(wanted.map((name) => names[findName(names, name)]));
   return namesOf(features.filter((column) => !spared.has(column.name) && looksLikeId(column)));
+}
+
+/** Consecutive whole numbers, each of which comes several times. */
+function mayBeCodes({ target, labelled }: Dataset): boolean {
+  if (target.problem !== "regression" || labelled.some((row) => !Number.isInteger(target.values[row])))
+    return false;
+  const values = Float64Array.from(new Set(gather(target.values, labelled))).sort();
+  return (
+    values[values.length - 1] - values[0] === values.length - 1 &&
+    labelled.length >= ROWS_A_CODE * values.length
+  );
 }
 
 function spareColumns({ columns }: Table, setAside: string[], timeColumn: string | undefined): Column[] {
@@ -135,6 +148,10 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
           `Set aside as ids or free text, and carried through: ${quoteList(ids)}. --use overrides this, and learns from a text's words.`,
         ]
       : [];
+  if (!shared.problem && mayBeCodes(whole))
+    notes.push(
+      `The target ${quote(whole.target.name)} is taken for a number. If its values are codes, use --problem classification.`,
+    );
   const ignore = [...(shared.ignore ?? []), ...ids];
   const spare = request.steps.some(({ task }) => definitions[task].readsSpare)
     ? spareColumns(table, ids, shared.timeColumn)

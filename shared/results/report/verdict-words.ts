@@ -18,7 +18,8 @@ const STANDING: Record<Judgement, string> = {
   unclear: "It is not clearly different from",
 };
 
-const MOST_DECIMALS = 12;
+/** Past this, an exponent is easier to read. */
+const MOST_DECIMALS = 6;
 
 /** A gain is shown to the decimal place of the score that it changes, or to its own first digit if that is later. */
 function signed(gain: number, score: number): string {
@@ -29,7 +30,7 @@ function signed(gain: number, score: number): string {
     placesFor(Math.max(Math.abs(score), size), 3),
     size > 0 ? placesFor(size, 1) : 0,
   );
-  return `${gain < 0 ? "−" : "+"}${size.toFixed(Math.min(MOST_DECIMALS, decimals))}`;
+  return `${gain < 0 ? "−" : "+"}${decimals > MOST_DECIMALS ? figure(size) : size.toFixed(decimals)}`;
 }
 
 const intervalText = ({ low, high, score }: Comparison): string =>

@@ -3,6 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
 import { NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
+import { checkTargetSize } from "../../core/table/dataset.ts";
 import { PREDICTION_COLUMN } from "../../formats/prediction-columns.ts";
 import { wholeNumber } from "../../options/validation.ts";
 import type { TaskDefinition } from "../definition.ts";
@@ -15,6 +16,7 @@ import { MOST_NODES } from "./search/evaluator.ts";
 import type { GpStep } from "./search/index.ts";
 import { search } from "./search/index.ts";
 import { QUICK_LOSSES } from "./search/paper.ts";
+import { GREATEST_SIZE } from "./search/tree.ts";
 import { gpStepSchema, suitsTarget } from "./step.ts";
 
 const MOST_ROWS_UNSAMPLED = 20_000;
@@ -49,6 +51,7 @@ function defaults({ target, labelled }: Dataset, chosen: Partial<GpSettings>): P
 
 function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
   const { method, metric, runs, sampling, blockPeriod, stopAt, terms, searchModel, objective } = settings;
+  checkTargetSize(target, GREATEST_SIZE);
   checkSuitsSpace(settings.optimizer, {});
   parseStack(sampling, blockPeriod);
   const formulas = emptyFormulas(target).length;

@@ -48,16 +48,19 @@ def resample(table, y, fill, under_sample_only, **policy):
     gaps = random.random(len(parents))
     nearer = where(gaps < 0.5, parents, others)
 
+    def is_whole(values):
+        return not (values % 1 > 0).any()
+
     def mix(values):
         between = values[parents] + gaps * (values[others] - values[parents])
-        return where(isna(between), values[nearer], between)
+        return where(isna(between), values[nearer], floor(between + 0.5) if is_whole(values) else between)
 
     rows = table.iloc[nearer].reset_index(drop=True)
     for name, kind, _ in COLUMNS:
         if kind in ("number", "date"):
             values = table[name].to_numpy()
             rows[name] = values[parents] if name in NEVER_MIXED else mix(values)
-    return rows, mix(y) if len(classes) == 1 else y[parents]`;
+    return rows, mix(y) if len(classes) == 1 and not is_whole(y) else y[nearer]`;
 
 export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSampleOnly }, context) => {
   const { script } = context;
@@ -80,7 +83,7 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
   script.defineReturning("build_columns()", exportFixedColumns(context)[1]);
   script.define(
     RESAMPLE,
-    "numpy.array_split numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
+    "numpy.array_split numpy.floor numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
   );
   const sampler = script.call("imblearn.FunctionSampler", {
     func: script.name("resample"),
