@@ -8,7 +8,7 @@ import writeWorkbook from "write-excel-file/node";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomIndex, randomStream } from "../../shared/core/numeric/random.ts";
 import { formatCsv } from "../../shared/formats/csv.ts";
-import { CLI, readRecords, readText, scratch } from "../support/files.js";
+import { CLI, evoprep, readRecords, readText, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
 const times = (count, make) => {
@@ -389,6 +389,31 @@ test("a linear model's coefficients are in the columns' own units", async () => 
     Number(probability_yes),
     9,
   );
+});
+
+test("a plug-in's model predicts once the plug-in is loaded, and a job whose model fails keeps its other results", async () => {
+  const plugin = join(
+    scratch({
+      "plugin.js": `
+      const prepare = ({ validation }) => () => ({ values: new Float64Array(validation.rows).fill(7), probabilities: new Float64Array() });
+      const plain = { problems: ["regression"], parameters: {}, prepare };
+      export const learners = { seven: plain, brittle: { ...plain, keep: { fit() { throw new Error("no room"); } } } };`,
+    }),
+    "plugin.js",
+  );
+  const { folder, out, train } = await trained(lineOf(), { model: "seven", plugins: [plugin] });
+  const words = ["predict", out, train, "--out", "seven.csv"];
+  expect((await evoprep(folder, words)).stderr).toContain("Load it with --plugin");
+  await evoprep(folder, [...words, "--plugin", plugin]);
+  expect(readRecords(folder, "seven.csv")[0].prediction).toBe("7");
+
+  const failed = await trained(lineOf(), { model: "brittle", plugins: [plugin] });
+  expect(failed.result).toMatchObject({
+    modelFailure: "no room",
+    files: expect.not.arrayContaining(["model.bin"]),
+  });
+  expect(readRecords(failed.out, "data.csv")).toHaveLength(90);
+  expect(readText(failed.out, "report.html")).toContain("There is no model.bin");
 });
 
 test("the result says when model.bin holds the training rows", async () => {
