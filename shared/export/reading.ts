@@ -1,5 +1,7 @@
 // The Python of formats/schema: it reads a DataFrame's cells as the recipe's schema says.
+
 import type { ColumnKind, ColumnSchema } from "../core/table/schema.ts";
+import { PERCENT } from "../core/table/table.ts";
 import type { ExportContext, NamedStep } from "./exporter.ts";
 import type { Value } from "./python.ts";
 import { tuple } from "./python.ts";
@@ -116,7 +118,7 @@ class ReadColumns(TransformerMixin, BaseEstimator):
         return values`;
 
 function detailOf({ type, unit, withinOne, dateOrder }: ColumnSchema): Value {
-  return type === "number" ? unit === "%" || Boolean(withinOne) : (dateOrder ?? null);
+  return type === "number" ? unit === PERCENT || Boolean(withinOne) : (dateOrder ?? null);
 }
 
 export function exportReading({ script, recipe: { schema }, columns }: ExportContext): NamedStep {

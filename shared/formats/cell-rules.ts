@@ -14,6 +14,8 @@ export type CellKind = "blank" | "number" | "gap" | "dash" | "word";
 const GAP = /^(na|n\/a|n\.a\.|#n\/a|#na|<na>|-?nan|nat|null|\\n|\?)$/i;
 const DASH = /^(none|nil|missing|\.|-+|[–—])$/i;
 
+export const BOOLEAN = /^(true|false)$/i;
+
 export function isGapOrDash(text: string): boolean {
   return GAP.test(text) || DASH.test(text);
 }

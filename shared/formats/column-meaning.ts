@@ -1,9 +1,9 @@
 import { InputError, quote, quoteList } from "../core/errors.ts";
 import { looksLikeId } from "../core/table/ids.ts";
 import type { CategoryColumn, Column, DateOrder, NumberColumn } from "../core/table/table.ts";
-import { loosely } from "../core/table/table.ts";
+import { HOURS, loosely, PERCENT } from "../core/table/table.ts";
 import { count } from "../core/wording.ts";
-import { areNumbers, type CellKind, type CellRules } from "./cell-rules.ts";
+import { areNumbers, BOOLEAN, type CellKind, type CellRules } from "./cell-rules.ts";
 import type { ColumnBuilder, Word } from "./column-builder.ts";
 import type { DateCells } from "./date-cells.ts";
 import { settleOrder, withCompactDates } from "./date-cells.ts";
@@ -11,7 +11,7 @@ import { placeIn } from "./file-names.ts";
 import type { ColumnType } from "./grid.ts";
 import { isCode, isNumberUnderSomeMark, markInDoubt } from "./numbers.ts";
 import type { ReadOptions } from "./source.ts";
-import { HOURS, PERCENT, splitUnit } from "./units.ts";
+import { splitUnit } from "./units.ts";
 
 /** Up to this many different whole numbers may be a scale's steps, to which a word like "3+" belongs. */
 const MOST_STEPS = 20;
@@ -30,8 +30,6 @@ export interface Context {
   /** The order that the table's other dates show. */
   usualOrder?: DateOrder;
 }
-
-const BOOLEAN = /^(true|false)$/i;
 
 function isIgnored(name: string, { options }: Context): boolean {
   return options.ignore?.some((other) => loosely(other) === loosely(name)) ?? false;

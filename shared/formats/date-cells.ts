@@ -14,8 +14,8 @@ interface Sighting {
 
 /** Gathers a column that starts with dates. Until the order of day and month is known, it holds both readings. */
 export class DateCells {
-  /** The first cell that shows each order. */
-  readonly shown = new Map<DateOrder, Sighting>();
+  /** The orders that some cell shows. */
+  readonly shown = new Set<DateOrder>();
   firstSwappable: Sighting | undefined;
   firstStray: Sighting | undefined;
   private readonly rules: CellRules;
@@ -63,7 +63,7 @@ export class DateCells {
       const swappable = readings && isSwappable(readings);
       this.times.push(readings?.[order ?? "day-first"] ?? Number.NaN);
       this.shifts.push(swappable ? readings["month-first"] - readings["day-first"] : 0);
-      if (order && !this.shown.has(order)) this.shown.set(order, { text, line: lineOf(row) });
+      if (order) this.shown.add(order);
       if (swappable) this.firstSwappable ??= { text, line: lineOf(row) };
       if (readings) this.dates++;
       else if (["word", "number"].includes(this.rules.kindOf(text))) {
@@ -91,19 +91,17 @@ export function withCompactDates(column: NumberColumn): NumberColumn {
     if (!readings) return column;
     known.set(value, readings["day-first"] / DAY_MILLISECONDS);
   }
-  if (known.size === 0 || column.unit) return column;
+  if (known.size === 0) return column;
   return { ...column, kind: "date", values: column.values.map((value) => known.get(value) ?? Number.NaN) };
 }
 
 /** The order that the columns show, if they agree on one. */
 export function commonOrder(columns: (DateCells | undefined)[]): DateOrder | undefined {
-  const orders = new Set(
-    columns.flatMap((dates) => (dates && !dates.areCategories ? [...dates.shown.keys()] : [])),
-  );
+  const orders = new Set(columns.flatMap((dates) => (dates && !dates.areCategories ? [...dates.shown] : [])));
   return orders.size === 1 ? [...orders][0] : undefined;
 }
 
-/** The column's order, or what is wrong with its dates. `usual` is the order that options or other columns give. */
+/** The column's order, or what is wrong with its dates. `usual` is the order that other columns show. */
 export function settleOrder(
   { shown, firstStray, firstSwappable }: DateCells,
   { given, usual }: { given?: DateOrder; usual?: DateOrder },
@@ -116,7 +114,7 @@ export function settleOrder(
       },
     };
   }
-  const order = given ?? (shown.size === 1 ? [...shown.keys()][0] : shown.size === 0 ? usual : undefined);
+  const order = given ?? (shown.size === 1 ? [...shown][0] : shown.size === 0 ? usual : undefined);
   if (order || !firstSwappable) return { order };
   return { fault: { ...firstSwappable, advice: `where day and month could be swapped. ${ORDER_REMEDY}` } };
 }

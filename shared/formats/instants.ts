@@ -2,6 +2,7 @@
 
 import type { DateOrder } from "../core/table/table.ts";
 import { detached } from "./grid.ts";
+import { hourOfDay } from "./units.ts";
 
 export const DAY_MILLISECONDS = 86_400_000;
 const LONGEST_DATE = 64;
@@ -46,11 +47,11 @@ function readDay(text: string): Readings {
     return inEitherOrder(midnightOf(text.slice(0, 4), Number(text.slice(4, 6)), Number(text.slice(6))));
   const iso = YEAR_FIRST.exec(text);
   if (iso) return inEitherOrder(midnightOf(iso[1], Number(iso[3] ?? iso[5]), Number(iso[4] ?? 1)));
-  const [, first, , second, shortYear] = YEAR_LAST.exec(text) ?? [];
-  if (shortYear) {
+  const [, first, , second, yearAtEnd] = YEAR_LAST.exec(text) ?? [];
+  if (yearAtEnd) {
     return {
-      "day-first": midnightOf(shortYear, Number(second), Number(first)),
-      "month-first": midnightOf(shortYear, Number(first), Number(second)),
+      "day-first": midnightOf(yearAtEnd, Number(second), Number(first)),
+      "month-first": midnightOf(yearAtEnd, Number(first), Number(second)),
     };
   }
   const named = text.replace(WEEKDAY, "");
@@ -70,7 +71,7 @@ function timeOfDay([
 ]: string[]): number {
   const [hour, minute, second] = [Number(hours), Number(minutes), Number(seconds.replace(",", "."))];
   if (hour > (half ? 12 : 24) || minute > 59 || second >= 61) return Number.NaN;
-  const ofDay = half ? (hour % 12) + (half === "p" ? 12 : 0) : hour;
+  const ofDay = hourOfDay(hour, half);
   const offset = (sign === "-" ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
   return 60_000 * (60 * ofDay + minute - offset) + Math.round(1000 * second);
 }

@@ -1,7 +1,8 @@
 import { InputError, quote } from "../core/errors.ts";
 import type { DecimalMark } from "../core/table/table.ts";
+import { HOURS, PERCENT } from "../core/table/table.ts";
 import { scanDecimal } from "./scan.ts";
-import { HOURS, PERCENT, splitUnit } from "./units.ts";
+import { splitUnit } from "./units.ts";
 
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED: Record<DecimalMark, RegExp> = {

@@ -1,8 +1,5 @@
 // Numbers that are written with a unit: amounts of money, percentages, and times such as 9:30.
-import type { DecimalMark } from "../core/table/table.ts";
-
-export const PERCENT = "%";
-export const HOURS = "hours";
+import { type DecimalMark, HOURS } from "../core/table/table.ts";
 
 const MAY_HAVE_UNIT = /[%:\p{Sc}]/u;
 const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}`;
@@ -22,8 +19,13 @@ export interface Quantity {
   mark?: DecimalMark;
 }
 
+/** `half` is the "a" or "p" of a 12-hour clock. */
+export function hourOfDay(hour: number, half: string | undefined): number {
+  return half ? (hour % 12) + (half.toLowerCase() === "p" ? 12 : 0) : hour;
+}
+
 function hoursOf([, sign, hours, minutes, seconds = "0", half]: string[]): string {
-  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
+  const hour = hourOfDay(Number(hours), half);
   return sign + String((3600 * hour + 60 * Number(minutes) + Number(seconds)) / 3600);
 }
 

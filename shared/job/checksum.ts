@@ -1,7 +1,7 @@
 // Stored values end in a checksum. Zeroed numbers would still decode, and lead silently to another answer.
 
 import { crc32 } from "node:zlib";
-import { damagedValue, decode } from "../core/codec.ts";
+import { damagedValue, decode, encode } from "../core/codec.ts";
 
 /** "EVP2", after the checksum. Format 1 had neither. */
 const MARK = 0x45565032;
@@ -10,8 +10,9 @@ const TRAILER_BYTES = 8;
 const trailerOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
   new DataView(buffer, byteOffset + length - TRAILER_BYTES, TRAILER_BYTES);
 
-/** Takes the bytes that `encode` gave. It leaves room after them, so a large value is seldom copied. */
-export function seal(encoded: Uint8Array): Uint8Array {
+/** `encode` leaves room after its bytes, so a large value is seldom copied. */
+export function seal(value: unknown, expectedBytes?: number): Uint8Array {
+  const encoded = encode(value, expectedBytes);
   const length = encoded.length + TRAILER_BYTES;
   const hasRoom = encoded.byteOffset + length <= encoded.buffer.byteLength;
   const sealed = hasRoom

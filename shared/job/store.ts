@@ -1,4 +1,3 @@
-import { encode } from "../core/codec.ts";
 import { messageOf } from "../core/errors.ts";
 import { seal, unseal } from "./checksum.ts";
 
@@ -27,7 +26,7 @@ export async function load<Value>(store: Store, key: string): Promise<Value> {
 }
 
 export function save(store: Store, key: string, value: unknown): Promise<void> {
-  return store.put(key, seal(encode(value)));
+  return store.put(key, seal(value));
 }
 
 export function memoryStore(): Store {

@@ -1,6 +1,6 @@
 import { InputError, quote } from "../core/errors.ts";
 
-/** `null`, `undefined`, NaN and "" are blanks.  */
+/** `null`, `undefined`, NaN and "" are blanks. */
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
 export type Cells = ArrayLike<Cell> & Iterable<Cell>;
 

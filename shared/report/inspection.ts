@@ -3,10 +3,10 @@ import { sum, tally } from "../core/numeric/arrays.ts";
 import type { ColumnKind } from "../core/table/schema.ts";
 import { kindOf } from "../core/table/schema.ts";
 import type { Column } from "../core/table/table.ts";
+import { PERCENT } from "../core/table/table.ts";
 import { alignColumns, count, figure, plain } from "../core/wording.ts";
 import { instantText } from "../formats/instants.ts";
 import type { Reading } from "../formats/read-table.ts";
-import { PERCENT } from "../formats/units.ts";
 
 const LEVELS_SHOWN = 5;
 

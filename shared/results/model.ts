@@ -1,12 +1,11 @@
 // model.bin: the recipe and the fitted learner, which together predict with no training table.
 
 import type { Learnt } from "../core/chain/chain.ts";
-import { chainEstimator, fitChain, transformsOf } from "../core/chain/chain.ts";
+import { chainEstimator, chainOf, transformsOf } from "../core/chain/chain.ts";
 import type { Coefficients } from "../core/chain/fitted-learner.ts";
 import { coefficientsOf } from "../core/chain/fitted-learner.ts";
 import type { Recipe } from "../core/chain/recipe.ts";
 import type { Estimator } from "../core/chain/task-search.ts";
-import { encode } from "../core/codec.ts";
 import { InputError, quote } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import { isSealed, seal, unseal } from "../job/checksum.ts";
@@ -34,11 +33,7 @@ export interface ModelSummary {
 const estimators = new WeakMap<StoredModel, Estimator>();
 
 export function modelOf({ findings }: Reduction, recipe: Recipe): StoredModel {
-  const { tables, learner, holdsRows } = fitChain(
-    findings.map((finding) => finding.fitted()),
-    findings[findings.length - 1],
-    searches,
-  );
+  const { tables, learner, holdsRows } = chainOf(findings, searches);
   return { recipe, tables, learner, holdsRows };
 }
 
@@ -73,7 +68,7 @@ export function summaryOf({ recipe, learner, holdsRows = false }: StoredModel): 
 
 export function encodeModel({ recipe, ...rest }: StoredModel): Uint8Array {
   // As JSON, the recipe is checked and migrated as recipe.json is.
-  return seal(encode({ format: FORMAT, version: FORMAT_VERSION, recipe: JSON.stringify(recipe), ...rest }));
+  return seal({ format: FORMAT, version: FORMAT_VERSION, recipe: JSON.stringify(recipe), ...rest });
 }
 
 export function decodeModel(bytes: Uint8Array, fileName: string): StoredModel {

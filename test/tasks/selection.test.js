@@ -137,7 +137,7 @@ test("NSGA-II returns the front of score against size", async () => {
     expect([point.score < front[at].score, point.size < front[at].size]).toEqual([true, true]);
 });
 
-test("a cheap model can search for a expensive one", async () => {
+test("a cheap model can search for an expensive one", async () => {
   const { result } = await select(plantedRecords(), { model: "forest", modelOptions: { trees: 5 }, runs: 2 });
   expect(result.options).toMatchObject({ model: "forest", searchModel: { model: "cart" } });
 });

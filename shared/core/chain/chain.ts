@@ -14,7 +14,7 @@ import { columnOf } from "../table/matrix.ts";
 import type { Column } from "../table/table.ts";
 import type { FittedLearner } from "./fitted-learner.ts";
 import { fitLearner, learnerEstimator } from "./fitted-learner.ts";
-import type { Estimator, FittedStep, RecipeStep, Searches, Transform } from "./task-search.ts";
+import type { Estimator, Finding, FittedStep, RecipeStep, Searches, Transform } from "./task-search.ts";
 
 /** What fitting learnt, beyond the recipe. It is plain data. */
 export interface Learnt {
@@ -54,6 +54,11 @@ export function fitChain(
   };
   const holdsRows = chain.holdsRows || keepingOf(learners[choice.model]).holdsRows;
   return { ...chain, holdsRows, learner: fitLearner(training, chain.preparation, choice) };
+}
+
+export function chainOf(findings: Finding[], searches: Searches): FittedChain {
+  const fitted = findings.map((finding) => finding.fitted());
+  return fitChain(fitted, findings[findings.length - 1], searches);
 }
 
 export function transformsOf(steps: RecipeStep[], searches: Searches, tables?: unknown[]): Transform[] {

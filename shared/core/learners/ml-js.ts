@@ -1,8 +1,8 @@
 import { listKept, range } from "../numeric/arrays.ts";
 import type { ParameterValues } from "../parameters.ts";
 import type { Matrix } from "../table/matrix.ts";
-import type { HeldRows } from "./keeping.ts";
-import type { Fold, Keeping, LearnerContext, Predictor, Training } from "./learner.ts";
+import { keepingRows } from "./keeping.ts";
+import type { Fold, LearnerContext, Predictor, Training } from "./learner.ts";
 import { createPredictions, type Learner, listCopies, wholeFold } from "./learner.ts";
 
 /** The convention of the ml.js packages. Classes are numbered from 0, with no number left out. */
@@ -60,17 +60,12 @@ export function fromMlJs<Estimator extends MlEstimator, Values = ParameterValues
   options: MlJsOptions<Values, Estimator>,
 ): Learner<Values> {
   // An estimator is not plain data, so it is trained again when its model is loaded.
-  const keep: Keeping<Values, HeldRows<Values>> = {
-    holdsRows: true,
-    fit: (rows, context) => ({ rows, context }),
-    predictor: ({ rows, context }) => trained(options, wholeFold(rows), context),
-  };
   return {
     problems: options.problems,
     ignoresWeights: true,
     wantsStandardised: options.wantsStandardised,
     parameters: options.parameters ?? ({} as Learner<Values>["parameters"]),
-    keep,
+    keep: keepingRows<Values>(({ rows, context }) => trained(options, wholeFold(rows), context)),
     prepare: (fold, context) => (training) => trained(options, [fold, training], context)(fold.validation),
   };
 }

@@ -16,11 +16,24 @@ export function labelOf({ present }: OutputLayout, output: number): number {
   return present[present.length === 2 ? 1 : output];
 }
 
+/** A search predicts once for each candidate, so it writes into the same arrays. */
+interface Buffers {
+  predictions: Predictions;
+  classScores: Float64Array;
+}
+
+function createBuffers(fold: Pick<Fold, "validation" | "classCount">, probabilities: boolean): Buffers {
+  return {
+    predictions: createPredictions(fold, probabilities),
+    classScores: new Float64Array(fold.classCount * fold.validation.rows),
+  };
+}
+
 function writePredictions(
   layout: OutputLayout,
   scores: Float32Array | Float64Array,
   stride: number,
-  predictions: Predictions,
+  { predictions, classScores }: Buffers,
 ): Predictions {
   const { classCount, present, origin } = layout;
   const rows = predictions.values.length;
@@ -28,7 +41,6 @@ function writePredictions(
     for (let row = 0; row < rows; row++) predictions.values[row] = origin + scores[row];
     return predictions;
   }
-  const classScores = new Float64Array(classCount * rows);
   classScores.fill(-Infinity).fill(0, present[0] * rows, (present[0] + 1) * rows);
   for (let output = 0; output < scoresFor(present); output++)
     classScores.set(scores.subarray(output * stride, output * stride + rows), labelOf(layout, output) * rows);
@@ -42,8 +54,8 @@ function scoresFor({ length }: number[]): number {
 
 /** A kept model's scores for these rows, an output after an output, as predictions. */
 export function predictOutputs(layout: OutputLayout, scores: Float64Array, rows: Matrix): Predictions {
-  const predictions = createPredictions({ validation: rows, classCount: layout.classCount }, true);
-  return writePredictions(layout, scores, rows.rows, predictions);
+  const buffers = createBuffers({ validation: rows, classCount: layout.classCount }, true);
+  return writePredictions(layout, scores, rows.rows, buffers);
 }
 
 /**
@@ -57,13 +69,13 @@ export class Outputs {
   count = 1;
   totalWeight = 0;
   private readonly fold: Fold;
-  private readonly predictions: Predictions;
+  private readonly buffers: Buffers;
   readonly layout: OutputLayout;
 
   constructor(fold: Fold, probabilities: boolean) {
     this.most = fold.classCount > 2 ? fold.classCount : 1;
     this.fold = fold;
-    this.predictions = createPredictions(fold, probabilities);
+    this.buffers = createBuffers(fold, probabilities);
     const { classCount, targets } = fold;
     this.layout = { classCount, present: [], origin: classCount === 0 ? originOf(targets) : 0 };
   }
@@ -94,6 +106,6 @@ export class Outputs {
 
   /** `scores` holds the validation rows' scores, an output after an output, `stride` apart. */
   predict(scores: Float32Array, stride: number): Predictions {
-    return writePredictions(this.layout, scores, stride, this.predictions);
+    return writePredictions(this.layout, scores, stride, this.buffers);
   }
 }

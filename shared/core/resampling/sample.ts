@@ -4,6 +4,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { takeRows } from "../table/held-out.ts";
 import type { Column, NumberColumn } from "../table/table.ts";
+import { HOURS } from "../table/table.ts";
 
 export interface Sample {
   /** Copies of each row of the table. */
@@ -25,7 +26,7 @@ export function nearer<Value>(parent: Value, neighbour: Value, gap: number): Val
 
 /** A date or a time is not mixed: a new row has its parent's, as it was written. */
 export function isMixed(column: Column): boolean {
-  return column.type === "category" || !(column.kind === "date" || column.unit === "hours");
+  return column.type === "category" || !(column.kind === "date" || column.unit === HOURS);
 }
 
 const rounded: typeof between = (...ends) => Math.round(between(...ends)) + 0;

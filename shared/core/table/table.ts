@@ -3,6 +3,9 @@ import { InputError, quote, quoteList, unknownName } from "../errors.ts";
 export type DecimalMark = "." | ",";
 export type DateOrder = "day-first" | "month-first";
 
+export const PERCENT = "%";
+export const HOURS = "hours";
+
 export interface NumberColumn {
   name: string;
   type: "number";
@@ -11,7 +14,7 @@ export interface NumberColumn {
   /** A date is held as days since 1970 in UTC, with the time of day as their fraction. */
   kind?: "date";
   dateOrder?: DateOrder;
-  /** A currency's sign, "%", or "hours" for times such as 9:30. */
+  /** A currency's sign, `PERCENT`, or `HOURS` for times such as 9:30. */
   unit?: string;
 }
 

@@ -1,4 +1,4 @@
-import { chainEstimator, fitChain } from "../chain/chain.ts";
+import { chainEstimator, chainOf } from "../chain/chain.ts";
 import { predictAfter } from "../chain/fitted-learner.ts";
 import type { Finding, Rivals, Searches } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
@@ -16,11 +16,7 @@ export interface Check {
 
 export function runCheck(findings: Finding[], { answers, ...rows }: HeldOut, searches: Searches): Check {
   const [untouched] = findings;
-  const chain = fitChain(
-    findings.map((finding) => finding.fitted()),
-    findings[findings.length - 1],
-    searches,
-  );
+  const chain = chainOf(findings, searches);
   const trial = { untouched, rows, predictions: predictAfter(untouched, untouched.dataset, rows) };
   const rivals: Rivals = Object.assign(
     {},

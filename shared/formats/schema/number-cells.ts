@@ -1,12 +1,13 @@
 import type { ColumnSchema } from "../../core/table/schema.ts";
 import type { DecimalMark } from "../../core/table/table.ts";
-import { isGapOrDash } from "../cell-rules.ts";
+import { HOURS, PERCENT } from "../../core/table/table.ts";
+import { BOOLEAN, isGapOrDash } from "../cell-rules.ts";
 import type { Cell } from "../grid.ts";
 import { textOf } from "../grid.ts";
 import { LineError } from "../lines.ts";
 import { ambiguousMark, findDecimalMark, isNumberUnderSomeMark, plainSpelling } from "../numbers.ts";
 import { scanDecimal } from "../scan.ts";
-import { HOURS, PERCENT, splitUnit } from "../units.ts";
+import { splitUnit } from "../units.ts";
 import type { CellContext } from "./cell-context.ts";
 import { cellError } from "./cell-context.ts";
 
@@ -41,7 +42,7 @@ export class NumberCells {
 
   private readSlowly(cell: Cell, quick: number): number {
     if (Number.isFinite(quick)) return this.checkBare(cell, quick + 0);
-    const plain = this.plainOf(textOf(cell), typeof cell === "number");
+    const plain = this.plainOf(textOf(cell));
     return plain === "" ? Number.NaN : Number(plain) + 0;
   }
 
@@ -49,10 +50,9 @@ export class NumberCells {
   spell(cell: Cell): string {
     const text = textOf(cell);
     const isPlain = typeof cell === "number" || (this.takesPoints && !Number.isNaN(scanDecimal(text, ".")));
-    if (isPlain)
-      return this.context.rules.missing.size > 0 && this.context.rules.listsNumber(Number(text)) ? "" : text;
+    if (isPlain) return this.context.rules.listsNumber(Number(text)) ? "" : text;
     try {
-      const plain = this.plainOf(text, false);
+      const plain = this.plainOf(text);
       return plain !== "" && this.column.unit === HOURS ? text : plain;
     } catch (error) {
       if (error instanceof LineError) return text;
@@ -101,27 +101,27 @@ export class NumberCells {
     return mark;
   }
 
-  private plainOf(cell: string, isStored: boolean): string {
+  private plainOf(cell: string): string {
     const { column } = this;
     const { rules } = this.context;
     const text = cell.trim();
     if (text === "" || rules.missing.has(text) || isGapOrDash(text)) return "";
-    if (column.whole && column.withinOne && /^(true|false)$/i.test(text)) return /^t/i.test(text) ? "1" : "0";
+    if (column.whole && column.withinOne && BOOLEAN.test(text)) return /^t/i.test(text) ? "1" : "0";
     const { unit } = splitUnit(text);
     const isPercent = unit === PERCENT;
     if (unit && unit !== column.unit && (column.unit || unit === HOURS))
       throw cellError(text, column, `whose unit in training was ${column.unit ?? "none"}. Convert it`);
     // Numbers that ran past 1 with no sign were the percentages themselves.
     const written = isPercent && !column.unit && !column.withinOne ? text.replace(PERCENT, "") : text;
-    const plain = plainSpelling(written, isStored ? "." : this.markOf(text));
+    const plain = plainSpelling(written, this.markOf(text));
     if (plain === undefined) {
       const remedy = isNumberUnderSomeMark(text)
         ? "name its mark with --decimal"
         : "count it as blank with --missing";
       throw cellError(text, column, `where a number is needed. Repair it, or ${remedy}`);
     }
-    return (unit ? rules.listsNumber(Number(plain)) : Number.isNaN(this.checkBare(text, Number(plain))))
-      ? ""
-      : plain;
+    const value = Number(plain);
+    const isBlank = unit ? rules.listsNumber(value) : Number.isNaN(this.checkBare(text, value));
+    return isBlank ? "" : plain;
   }
 }

@@ -1,4 +1,4 @@
-import { asStored, encode } from "../../core/codec.ts";
+import { asStored } from "../../core/codec.ts";
 import type { Settings } from "../../core/settings.ts";
 import { inputColumns, toDataset } from "../../core/table/dataset.ts";
 import { heldOutTable } from "../../core/table/held-out.ts";
@@ -126,7 +126,7 @@ export class Drafter {
   private digestOf(table: Table): string {
     let digest = this.digests.get(table);
     if (digest === undefined) {
-      const bytes = seal(encode(table, table.columns.length * (8 * table.rows + BYTES_BESIDE_CELLS)));
+      const bytes = seal(table, table.columns.length * (8 * table.rows + BYTES_BESIDE_CELLS));
       digest = sha256(bytes);
       this.digests.set(table, digest);
       this.tables.set(digest, { table, bytes });

@@ -1,6 +1,5 @@
 // Timings choose how work is packed and sharded, and estimate its cost. They never reach an answer.
 
-import { encode } from "../../core/codec.ts";
 import type { ComputeUnit, Outcome, SearchUnit, Unit } from "../../core/methods/method.ts";
 import { seal } from "../checksum.ts";
 import { digestOf } from "../job.ts";
@@ -138,7 +137,7 @@ export async function probe(
 export function rehearse(job: OpenJob): Promise<Paces> {
   return probe(job, job.units.spans, {
     async onOutcome({ start, end }, outcome) {
-      const bytes = seal(encode(outcome));
+      const bytes = seal(outcome);
       for (let unit = start; unit < end; unit++) await job.store.put(outcomeKey(unit), bytes);
     },
   });

@@ -1,7 +1,7 @@
 import { rowByRow } from "../../core/policy/again.ts";
 import { GREATEST } from "../../core/policy/policy.ts";
 import { BLOCK_ROWS, NEIGHBOURS } from "../../core/resampling/points.ts";
-import { namesOf } from "../../core/table/table.ts";
+import { HOURS, namesOf } from "../../core/table/table.ts";
 import type { Exporter } from "../../export/exporter.ts";
 import { exportFixedColumns } from "../../export/preparation.ts";
 import { definePolicy } from "../common/policy-export.ts";
@@ -78,7 +78,7 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
   script.constant("MOST_FILL", policy.fill > 0 ? GREATEST.fill : 0);
   script.constant(
     "NEVER_MIXED",
-    namesOf(context.columns.filter(({ type, unit }) => type === "date" || unit === "hours")),
+    namesOf(context.columns.filter(({ type, unit }) => type === "date" || unit === HOURS)),
   );
   script.defineReturning("build_columns()", exportFixedColumns(context)[1]);
   script.define(

@@ -156,16 +156,8 @@ export class Nodes {
     if (count > MOST_SUMMED_ROWS && this.fold.classCount > 0) {
       let at = start;
       while (at < start + count && targets[lists[at]] === origin) at++;
-      return {
-        id,
-        depth,
-        start,
-        count,
-        validation,
-        mean: origin,
-        perfectGain: at < start + count ? Infinity : 0,
-        kept: 0,
-      };
+      const perfectGain = at < start + count ? Infinity : 0;
+      return { id, depth, start, count, validation, mean: origin, perfectGain, kept: 0 };
     }
     let weight = 0;
     let total = 0;
@@ -179,15 +171,6 @@ export class Nodes {
     }
     const shift = total / weight;
     const perfectGain = this.binsClasses && squares > 0 ? weight : squares / weight - shift * shift;
-    return {
-      id,
-      depth,
-      start,
-      count,
-      validation,
-      mean: origin + shift,
-      perfectGain,
-      kept: 0,
-    };
+    return { id, depth, start, count, validation, mean: origin + shift, perfectGain, kept: 0 };
   }
 }
