@@ -13,7 +13,7 @@ export function toNumber(text: string): number | string {
 }
 
 function toValue(text: string): ParameterValue {
-  return text === "true" || text === "false" ? text === "true" : toNumber(text);
+  return /^(true|false)$/i.test(text) ? /^t/i.test(text) : toNumber(text);
 }
 
 function addItems(text: string, earlier: string[] = []): string[] {
@@ -22,7 +22,7 @@ function addItems(text: string, earlier: string[] = []): string[] {
 
 function addSettings(text: string, earlier: ParameterValues = {}): ParameterValues {
   const settings = addItems(text).map((item) => {
-    const [, name, value] = /^([^=]+)=(.*)$/.exec(item) ?? [];
+    const [, name, value] = /^\s*([^=]+?)\s*=\s*['"]?(.*?)['"]?\s*$/.exec(item) ?? [];
     if (!name) throw new InputError(`Write a setting as NAME=VALUE, not ${quote(item)}.`);
     return [name, toValue(value)];
   });
@@ -39,6 +39,8 @@ function toOption(name: string, field: z.ZodType): Option | undefined {
       return new Option(flagOf(name), field.description);
     case "number":
       return option("<n>").argParser(toNumber);
+    case "union":
+      return option("<value>").argParser(toNumber);
     case "array":
       return option("<a,b>").argParser(addItems);
     case "record":

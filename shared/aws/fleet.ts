@@ -1,7 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { S3Client } from "@aws-sdk/client-s3";
-import { InputError, quote } from "../core/errors.ts";
+import { InputError, ifBadInput, quote } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
+import { originsBeside } from "../formats/origins-file.ts";
 import { unseal } from "../job/checksum.ts";
 import type { Opener } from "../job/ingest/draft.ts";
 import { filesOf, type JobSpec, partJobFile } from "../job/ingest/job-file.ts";
@@ -189,6 +190,9 @@ export class Fleet {
         return { error: error.message };
       });
       files.push([name, file]);
+      const beside = originsBeside(name);
+      const origins = beside && (await this.transfers.send(beside, locating).catch(ifBadInput));
+      if (origins) files.push([beside, origins]);
     }
     return files;
   }

@@ -19,14 +19,25 @@ export function quoteList(names: readonly string[], most = MOST_LISTED): string 
   return names.length > most ? `${listed} and ${names.length - most} more` : listed;
 }
 
+/** A name that holds the typed one is likelier than one that is merely near it. */
+function nearest(name: string, known: readonly string[]): string {
+  const holding = known.filter((each) => name.length > 2 && each.toLowerCase().includes(name.toLowerCase()));
+  return closest(name, holding.length > 0 ? holding : known);
+}
+
 export function unknownName(kind: string, name: string, known: readonly string[]): InputError {
   const advice =
     known.length === 0
       ? "There are none to choose from."
-      : `Did you mean ${quote(closest(name, known))}? The choices are ${quoteList(known)}.`;
+      : `Did you mean ${quote(nearest(name, known))}? The choices are ${quoteList(known)}.`;
   return new InputError(`There is no ${kind} ${quote(name)}. ${advice}`);
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** For a promise's `catch`, where the input is optional. */
+export function ifBadInput(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
 }

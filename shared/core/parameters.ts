@@ -8,6 +8,8 @@ export interface Parameter<Value extends ParameterValue = ParameterValue> {
   max?: number;
   integer?: boolean;
   choices?: readonly Value[];
+  /** Other names that a user may give it by. */
+  aliases?: readonly string[];
 }
 
 export type ParameterValues = Record<string, ParameterValue>;

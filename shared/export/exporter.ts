@@ -1,6 +1,8 @@
 import type { RecipeFrame } from "../core/chain/recipe.ts";
+import type { ParameterValues } from "../core/parameters.ts";
 import type { ColumnSchema } from "../core/table/schema.ts";
-import type { Code, Script } from "./python.ts";
+import type { Script } from "./python.ts";
+import { Code } from "./python.ts";
 
 export type NamedStep = [name: string, estimator: Code];
 
@@ -12,6 +14,8 @@ export interface Part {
   preparation?: NamedStep[];
   /** Between the preparation and the learner. */
   steps?: NamedStep[];
+  /** Its steps cannot take blanks or categories, even where the learner can. */
+  needsNumbers?: boolean;
   /** The last step, in place of the learner. */
   last?: Code;
   /** Gives the name of a subclass of the learner's class, to use in its place. */
@@ -26,3 +30,11 @@ export interface ExportContext {
 }
 
 export type Exporter<Step = never> = (step: Step, context: ExportContext) => Part;
+
+export type Kind = "Classifier" | "Regressor";
+export type LearnerExporter = (script: Script, settings: ParameterValues, kind: Kind) => Code;
+
+/** The same call, of a subclass. */
+export function asSubclass({ open, items, close }: Code, subclassOf: (base: string) => string): Code {
+  return new Code(`${subclassOf(open.slice(0, -1))}(`, items, close);
+}

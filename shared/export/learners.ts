@@ -1,50 +1,14 @@
 import { InputError, quote } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
-import type { ParameterValues } from "../core/parameters.ts";
 import { resolveParameters } from "../options/validation.ts";
-import type { ExportContext } from "./exporter.ts";
-import type { Script } from "./python.ts";
-import { Code } from "./python.ts";
-
-type Kind = "Classifier" | "Regressor";
-type LearnerExporter = (script: Script, settings: ParameterValues, kind: Kind) => Code;
+import { exportBoosting } from "./boosting.ts";
+import type { ExportContext, LearnerExporter } from "./exporter.ts";
+import { asSubclass } from "./exporter.ts";
+import type { Code } from "./python.ts";
 
 // Our settings say "no limit" with 0, and scikit-learn's with None.
 const tree: LearnerExporter = (script, { maxDepth }, kind) =>
   script.call(`sklearn.tree.DecisionTree${kind}`, { max_depth: maxDepth || null, random_state: 0 });
-
-const boosting: LearnerExporter = (script, settings, kind) =>
-  script.call(`xgboost.XGB${kind}`, {
-    n_estimators: settings.rounds,
-    learning_rate: settings.learningRate,
-    max_depth: settings.maxDepth,
-    min_child_weight: settings.minChildWeight,
-    reg_lambda: settings.lambda,
-    gamma: settings.gamma,
-  });
-
-const WITH_ANY_LABELS = `
-class LabelledXGBClassifier(XGBClassifier):
-    """XGBClassifier for any labels. XGBoost itself takes only numbers from 0."""
-
-    def fit(self, X, y, **options):
-        self.__dict__.pop("labels_", None)
-        labels, codes = unique(y, return_inverse=True)
-        super().fit(X, codes, **options)
-        self.labels_ = labels
-        return self
-
-    def predict(self, X, **options):
-        return self.labels_[super().predict(X, **options)]
-
-    @property
-    def classes_(self):
-        return self.labels_ if "labels_" in self.__dict__ else super().classes_`;
-
-/** The same call, of a subclass. */
-export function asSubclass({ open, items, close }: Code, subclassOf: (base: string) => string): Code {
-  return new Code(`${subclassOf(open.slice(0, -1))}(`, items, close);
-}
 
 const learnerExporters: Record<string, LearnerExporter> = {
   cart: tree,
@@ -81,22 +45,37 @@ const learnerExporters: Record<string, LearnerExporter> = {
       tol: settings.tolerance,
       random_state: 0,
     }),
-  boosting,
-  xgboost: boosting,
 };
 
-export function exportLearner({ script, recipe }: ExportContext): Code {
+export function exportLearner(context: ExportContext): Code {
+  const { script, recipe } = context;
   const { name: model, options } = recipe.model;
-  if (!Object.hasOwn(learnerExporters, model)) {
+  const boosts = ["boosting", "xgboost", "lightgbm"].includes(model);
+  if (!boosts && !Object.hasOwn(learnerExporters, model)) {
     throw new InputError(
       `The model ${quote(model)} has no counterpart in scikit-learn. Run the job with another --model to export it.`,
     );
   }
   const settings = resolveParameters(model, learners[model].parameters, options);
   const kind = recipe.target.problem === "classification" ? "Classifier" : "Regressor";
-  const learner = learnerExporters[model](script, settings, kind);
-  const areNumbered = recipe.target.classes.every((label, position) => label === String(position));
-  if (learnerExporters[model] !== boosting || areNumbered) return learner;
-  script.define(WITH_ANY_LABELS, "numpy.unique");
-  return asSubclass(learner, () => "LabelledXGBClassifier");
+  return boosts ? exportBoosting(context, settings, kind) : learnerExporters[model](script, settings, kind);
+}
+
+const thresholdedClass = (base: string): string => `
+class Thresholded${base}(${base}):
+    """Predicts POSITIVE from a probability of THRESHOLD."""
+
+    def predict(self, X, **options):
+        positive = [meaning_of(text_of(label)) == meaning_of(POSITIVE) for label in self.classes_].index(True)
+        chosen = self.predict_proba(X)[:, positive] >= THRESHOLD
+        return self.classes_[where(chosen, positive, 1 - positive)]`;
+
+export function withThreshold(learner: Code, { script, recipe: { model, training } }: ExportContext): Code {
+  if (model.threshold === undefined) return learner;
+  script.constant("POSITIVE", training.positive ?? "");
+  script.constant("THRESHOLD", model.threshold);
+  return asSubclass(learner, (base) => {
+    script.define(thresholdedClass(base), "numpy.where");
+    return `Thresholded${base}`;
+  });
 }

@@ -1,5 +1,6 @@
 import { learners } from "../core/learners/registry.ts";
-import { LEAST_ROWS_A_LEVEL, MOST_INDICATORS } from "../core/preparation/fit.ts";
+import { LEAST_ROWS_A_LEVEL, USUAL_INDICATORS } from "../core/preparation/fit.ts";
+import type { Preparation } from "../core/preparation/preparation.ts";
 import type { ColumnKind } from "../core/table/schema.ts";
 import { namesOf } from "../core/table/table.ts";
 import type { ExportContext, NamedStep } from "./exporter.ts";
@@ -15,10 +16,14 @@ export function exportImputer(script: Script, strategy: string): Code {
   return script.call("sklearn.impute.SimpleImputer", { strategy, keep_empty_features: true });
 }
 
-export function exportPooledOneHot(script: Script): Code {
+/** It has room for the category that got the most indicators. */
+export function exportPooledOneHot(script: Script, fitted: Preparation[]): Code {
+  const widths = fitted.map((each) =>
+    each.type === "category" && !each.native ? each.levels.length + 1 : 0,
+  );
   return script.call("sklearn.preprocessing.OneHotEncoder", {
     min_frequency: LEAST_ROWS_A_LEVEL,
-    max_categories: MOST_INDICATORS,
+    max_categories: Math.max(USUAL_INDICATORS, ...widths),
     handle_unknown: "infrequent_if_exist",
     sparse_output: false,
   });
@@ -28,7 +33,7 @@ function exportWords(script: Script): Code {
   return script.call("sklearn.feature_extraction.text.CountVectorizer", {
     binary: true,
     min_df: LEAST_ROWS_A_LEVEL,
-    max_features: MOST_INDICATORS,
+    max_features: USUAL_INDICATORS,
   });
 }
 
@@ -57,7 +62,7 @@ export function exportFixedColumns(context: ExportContext): NamedStep {
   const { script } = context;
   return exportColumns(context, {
     number: () => exportImputer(script, "mean"),
-    category: () => exportPooledOneHot(script),
+    category: () => exportPooledOneHot(script, context.recipe.model.preparation),
   });
 }
 
@@ -83,6 +88,42 @@ export function exportOrigins({ script, recipe, columns }: ExportContext): Named
     "numpy.asarray numpy.float32 numpy.median numpy.unique sklearn.base.BaseEstimator sklearn.base.TransformerMixin",
   );
   return [["origins", script.call("NearZero")]];
+}
+
+const NATIVE_COLUMNS = `
+class NativeColumns(TransformerMixin, BaseEstimator):
+    """Numbers keep their blanks, and categories get pandas' own type. A rare or new level becomes a blank."""
+
+    def fit(self, table, y=None):
+        self.fills_, self.origins_, self.levels_, self.words_ = {}, {}, {}, {}
+        for name, kind, _ in COLUMNS:
+            cells = table[name]
+            if kind == "text":
+                self.words_[name] = build_words().fit(cells)
+            elif kind in ("category", "boolean"):
+                counts = cells.astype(str).fillna("").value_counts()
+                self.levels_[name] = counts.index[counts >= ${LEAST_ROWS_A_LEVEL}].sort_values()
+            else:
+                # With no blanks to learn from, a new one becomes the mean. Trees compare 32-bit floats.
+                self.fills_[name] = nan if cells.isna().any() else cells.mean()
+                self.origins_[name] = cells.median() if name in FAR_FROM_ZERO else 0
+        return self
+
+    def transform(self, table):
+        columns = [(table[name].fillna(fill) - self.origins_[name]).to_numpy() for name, fill in self.fills_.items()]
+        for name, levels in self.levels_.items():
+            codes = levels.get_indexer(table[name].astype(str).fillna(""))
+            columns.append(Categorical.from_codes(codes, range(max(1, len(levels)))))
+        for name, words in self.words_.items():
+            columns.extend(words.transform(table[name]).toarray().T)
+        return DataFrame({f"x{at}": cells for at, cells in enumerate(columns)})`;
+
+/** For XGBoost and LightGBM, which take blanks and categories themselves. */
+export function exportNativePreparation({ script, columns }: ExportContext): NamedStep[] {
+  script.constant("FAR_FROM_ZERO", namesOf(columns.filter(({ farFromZero }) => farFromZero)));
+  script.defineReturning("build_words()", exportWords(script));
+  script.define(NATIVE_COLUMNS, "pandas.Categorical");
+  return [["columns", script.call("NativeColumns")]];
 }
 
 /** The fixed preparation, and the standardising that some learners get. */

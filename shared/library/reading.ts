@@ -1,7 +1,7 @@
 import type { Recipe } from "../core/chain/recipe.ts";
 import { InputError } from "../core/errors.ts";
 import { range } from "../core/numeric/arrays.ts";
-import type { NewRows } from "../core/table/held-out.ts";
+import type { NewRows } from "../core/table/new-rows.ts";
 import { SchemaReader } from "../formats/schema/reader.ts";
 import type { ReadOptions } from "../formats/source.ts";
 import type { Frame } from "./frame.ts";

@@ -2,18 +2,7 @@ import { InputError } from "../core/errors.ts";
 import type { Dataset } from "../core/table/dataset.ts";
 import { checkFolds, mostFolds, verdictSplits } from "../core/table/splits.ts";
 
-const [USUAL_CHECK, FINER_CHECK] = [5, 10];
-/** Fewer rows would leave ten folds too small, and more would make them slow. */
-const FINER_CHECK_ROWS = { least: 1000, most: 5000, leastAClass: 100 };
-
-/** Five folds estimate their own spread badly, and the interval pays for that. */
-function defaultCheck(dataset: Dataset): number {
-  const { least, most, leastAClass } = FINER_CHECK_ROWS;
-  const [rows, allowed] = [dataset.labelled.length, mostFolds(dataset)];
-  return rows >= least && rows <= most && allowed >= leastAClass
-    ? FINER_CHECK
-    : Math.min(USUAL_CHECK, allowed);
-}
+const USUAL_CHECK = 5;
 
 /** The outer folds that the table allows. Asking for too many is an error; the default gives way. */
 export function resolveCheck(
@@ -25,7 +14,7 @@ export function resolveCheck(
   if (asked === 0) return 0;
   if (asked === 1) throw new InputError("--check needs at least 2 folds, or 0 to skip the verdict.");
   if (asked && !dataset.folds) checkFolds(dataset, asked, "--check");
-  for (let folds = asked ?? defaultCheck(dataset); folds >= 2; folds--) {
+  for (let folds = asked ?? Math.min(USUAL_CHECK, mostFolds(dataset)); folds >= 2; folds--) {
     const splits = verdictSplits(dataset, folds, seed);
     const searchable = splits.every(({ train }) => mostFolds({ ...dataset, labelled: train }) >= 2);
     if (searchable && (dataset.folds ? splits.length >= 2 : splits.length === folds)) return splits.length;

@@ -1,13 +1,19 @@
 // The one schema behind the flags, job files, the library's options and the fleet's requests.
+
 import * as z from "zod";
 import { learners } from "../core/learners/registry.ts";
 import { objectives } from "../core/methods/objectives.ts";
 import { metrics } from "../core/metrics/registry.ts";
+import { TUNED } from "../core/metrics/scorers.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
+import { METRIC_NAMES, MODEL_NAMES } from "./common-names.ts";
 import { readSchema } from "./reading.ts";
 import { oneOf, parameterValues, texts, wholeNumber } from "./validation.ts";
 
 const columnName = z.string("must name a column");
+const COST_RULE = "must give fn, fp or both, as in fn=5,fp=1, with neither negative and not both 0";
+const THRESHOLD_RULE = "must be tuned, or a probability between 0 and 1";
+const TOLERANCE_RULE = "must be a number that is not negative, or a percentage such as 2%";
 
 /** What the table means, and how a result is judged. Every step of a chain shares these. */
 export const problemSchema = z
@@ -23,13 +29,36 @@ export const problemSchema = z
     groupColumn: columnName.describe("Rows that share this column's value are never split up"),
     timeColumn: columnName.describe("Always train on earlier rows than those scored"),
     foldColumn: columnName.describe("Your own folds"),
-    weightColumn: columnName.describe("Your own row weights, for training"),
-    model: oneOf("model", learners, "The model to improve (default: cart)"),
+    weightColumn: columnName.describe("Your own row weights, for training and scoring"),
+    model: oneOf("model", learners, "The model to improve (default: boosting)", MODEL_NAMES),
     modelOptions: parameterValues.describe("The model's settings"),
-    metric: oneOf("metric", metrics, "The score to improve (default: f1, or mse for a number)"),
-    check: wholeNumber(0, 100).describe(
-      "Outer folds for the held-out verdict; 0 skips it (default: 5 or 10)",
+    metric: oneOf(
+      "metric",
+      metrics,
+      "The score to improve (default: roc-auc, log-loss or rmse; f1 in sample and weight)",
+      METRIC_NAMES,
     ),
+    cost: z
+      .record(z.string(), z.number(COST_RULE).min(0, COST_RULE), COST_RULE)
+      .refine(
+        (cost) =>
+          Object.keys(cost).every((name) => name === "fn" || name === "fp") &&
+          (cost.fn !== 0 || cost.fp !== 0),
+        COST_RULE,
+      )
+      .describe("The price of a missed positive and of a false alarm, as fn=5,fp=1; implies --metric cost"),
+    threshold: z
+      .union([z.literal(TUNED), z.number().gt(0, THRESHOLD_RULE).lt(1, THRESHOLD_RULE)], THRESHOLD_RULE)
+      .describe(
+        "The probability at which the positive class begins, or tuned (default: 0.5, or tuned under cost)",
+      ),
+    tolerance: z
+      .union(
+        [z.number().min(0, TOLERANCE_RULE), z.string().regex(/^\d*\.?\d+%$/, TOLERANCE_RULE)],
+        TOLERANCE_RULE,
+      )
+      .describe("The loss that still counts as good, in the metric's units or as a percentage (default: 1%)"),
+    check: wholeNumber(0, 100).describe("Outer folds for the held-out verdict; 0 skips it (default: 5)"),
     time: z
       .number("must be seconds")
       .positive("must be above 0")
@@ -41,7 +70,7 @@ export const problemSchema = z
 
 export const searchSchema = z
   .strictObject({
-    searchModel: oneOf("model", learners, "A cheaper model for the search alone"),
+    searchModel: oneOf("model", learners, "A cheaper model for the search alone", MODEL_NAMES),
     searchModelOptions: parameterValues.describe("That model's settings"),
     objective: oneOf("objective", objectives, "A plug-in's loss, in place of the metric alone"),
     optimizer: oneOf("optimizer", optimizers, "The search algorithm"),

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Preparation } from "../core/preparation/preparation.ts";
 
 export const preparationSchema: z.ZodType<Preparation> = z.discriminatedUnion("type", [
-  z.object({ name: z.string(), type: z.literal("number"), fill: z.number() }),
+  z.object({ name: z.string(), type: z.literal("number"), fill: z.number().optional() }),
   z.object({
     name: z.string(),
     type: z.literal("category"),
@@ -12,6 +12,7 @@ export const preparationSchema: z.ZodType<Preparation> = z.discriminatedUnion("t
     pooled: z.boolean(),
     fill: z.string().optional(),
     ordinal: z.boolean().optional(),
+    native: z.boolean().optional(),
   }),
   z.object({ name: z.string(), type: z.literal("text"), words: z.array(z.string()) }),
 ]);

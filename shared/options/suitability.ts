@@ -3,7 +3,7 @@ import { learners } from "../core/learners/registry.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import type { ParameterValues } from "../core/parameters.ts";
 import type { ModelSettings, Settings } from "../core/settings.ts";
-import type { Target } from "../core/table/dataset.ts";
+import type { Dataset, Target } from "../core/table/dataset.ts";
 import { resolveParameters } from "./validation.ts";
 
 function namesWhere<Entry>(registry: Record<string, Entry>, suits: (entry: Entry) => boolean): string[] {
@@ -18,10 +18,26 @@ function checkSuits(flag: string, name: string, suitable: string[], target: Targ
   );
 }
 
+/** A pasted list of a library's parameters has some, such as its threads, that mean nothing here. */
+function withoutInert(model: string, given: ParameterValues): ParameterValues {
+  const { inertSettings } = learners[model];
+  if (!inertSettings) return given;
+  const active = Object.entries(given).filter(([name, value]) => {
+    if (value === "None") return false;
+    if (!Object.hasOwn(inertSettings, name)) return true;
+    const allowed = inertSettings[name];
+    if (allowed.length === 0 || allowed.includes(value)) return false;
+    throw new InputError(
+      `The ${model} setting ${name} must be one of ${allowed.join(", ")}, not ${quote(String(value))}.`,
+    );
+  });
+  return Object.fromEntries(active);
+}
+
 export function resolveModel(
-  target: Target,
+  { target, labelled }: Dataset,
   model: string,
-  given?: ParameterValues,
+  given: ParameterValues = {},
   flag = "--model",
 ): ModelSettings {
   checkSuits(
@@ -30,7 +46,16 @@ export function resolveModel(
     namesWhere(learners, ({ problems }) => problems.includes(target.problem)),
     target,
   );
-  return { model, modelOptions: resolveParameters(model, learners[model].parameters, given) };
+  const { parameters, defaultsFor } = learners[model];
+  return {
+    model,
+    modelOptions: resolveParameters(
+      model,
+      parameters,
+      withoutInert(model, given),
+      defaultsFor?.(labelled.length),
+    ),
+  };
 }
 
 export function checkMetric(target: Target, metric: string): void {

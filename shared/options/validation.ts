@@ -24,9 +24,22 @@ export function wholeNumber(min: number, max: number): z.ZodInt {
   return z.int(rule).min(min, rule).max(max, rule);
 }
 
-export function oneOf(kind: string, registry: object, help: string): z.ZodString {
+/** `otherNames` lists, for some entries, what else they are called. */
+export function oneOf(
+  kind: string,
+  registry: object,
+  help: string,
+  otherNames: Record<string, string> = {},
+): z.ZodString {
+  const nameFor = (typed: string): string => {
+    const plain = typed.toLowerCase().replace(/[_ ]/g, "-");
+    const isMeant = (name: string): boolean =>
+      name === plain || Boolean(otherNames[name]?.split(" ").includes(plain));
+    return Object.hasOwn(registry, typed) ? typed : (Object.keys(registry).find(isMeant) ?? typed);
+  };
   return z
     .string(`must name a ${kind}`)
+    .overwrite(nameFor)
     .superRefine((name) => {
       if (!Object.hasOwn(registry, name)) throw unknownName(kind, name, Object.keys(registry));
     })
@@ -34,6 +47,7 @@ export function oneOf(kind: string, registry: object, help: string): z.ZodString
 }
 
 function shown(value: unknown): string {
+  if (value?.constructor === Object) return quote(JSON.stringify(value));
   return typeof value === "object" || typeof value === "string" ? quote(String(value)) : String(value);
 }
 
@@ -61,17 +75,30 @@ function schemaOf({ default: fallback, choices, integer, min, max }: Parameter):
   return (integer ? z.int(rule) : z.number(rule)).min(min ?? -Infinity, rule).max(max ?? Infinity, rule);
 }
 
+/** Under their main names. */
+function withoutAliases(owner: string, parameters: Parameters, given: ParameterValues): ParameterValues {
+  const values: ParameterValues = {};
+  for (const [typed, value] of Object.entries(given)) {
+    const name = Object.keys(parameters).find((each) => parameters[each].aliases?.includes(typed)) ?? typed;
+    if (Object.hasOwn(values, name) && values[name] !== value)
+      throw new InputError(`The ${owner} setting ${name} is given twice, under two of its names. Give one.`);
+    values[name] = value;
+  }
+  return values;
+}
+
 /** A learner's or an optimizer's settings, with defaults for those not given. */
 export function resolveParameters(
   owner: string,
   parameters: Parameters,
   given: ParameterValues = {},
+  usual: Partial<ParameterValues> = {},
 ): ParameterValues {
   const shape = Object.entries(parameters).map(([name, parameter]) => [name, schemaOf(parameter)]);
   const naming = {
     kind: `${owner} setting`,
     label: (name: string): string => `The ${owner} setting ${name}`,
   };
-  const values = { ...defaultsOf(parameters), ...given };
+  const values = { ...defaultsOf(parameters), ...usual, ...withoutAliases(owner, parameters, given) };
   return parseOptions(z.strictObject(Object.fromEntries(shape)), values, naming) as ParameterValues;
 }

@@ -1,7 +1,9 @@
 import type { Recipe } from "../core/chain/recipe.ts";
+import { learners } from "../core/learners/registry.ts";
 import type { NamedStep, Part } from "../export/exporter.ts";
-import { asSubclass, exportLearner } from "../export/learners.ts";
-import { exportFixedPreparation, exportOrigins } from "../export/preparation.ts";
+import { asSubclass } from "../export/exporter.ts";
+import { exportLearner, withThreshold } from "../export/learners.ts";
+import { exportFixedPreparation, exportNativePreparation, exportOrigins } from "../export/preparation.ts";
 import { type Code, Script, tuple } from "../export/python.ts";
 import { exportReading } from "../export/reading.ts";
 import { definitions } from "../tasks/registry.ts";
@@ -22,15 +24,17 @@ export function exportToSklearn(recipe: Recipe): string {
   script.constant("TARGET", recipe.target.name);
   const reading = exportReading(context);
   const parts = recipe.steps.map((step) => definitions[step.task].exportStep(step, context));
-  const { preparation = exportFixedPreparation(context), last, subclass }: Part = Object.assign({}, ...parts);
+  const { preparation: own, needsNumbers, last, subclass }: Part = Object.assign({}, ...parts);
+  const native = !own && !needsNumbers && learners[recipe.model.name]?.native;
+  const preparation = own ?? (native ? exportNativePreparation : exportFixedPreparation)(context);
   const learner = (): Code =>
-    subclass ? asSubclass(exportLearner(context), subclass) : exportLearner(context);
+    withThreshold(subclass ? asSubclass(exportLearner(context), subclass) : exportLearner(context), context);
   // A formula is fitted already, so nothing may come between it and the columns.
   const between = (): NamedStep[] => [
     ...parts.flatMap((part) => part.before ?? []),
     ...preparation,
     ...parts.flatMap((part) => part.steps ?? []),
-    ...exportOrigins(context),
+    ...(native ? [] : exportOrigins(context)),
   ];
   const steps: NamedStep[] = [reading, ...(last ? [] : between()), ["model", last ?? learner()]];
   // Steps must have different names, and a chain may sample twice.

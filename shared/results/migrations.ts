@@ -4,12 +4,28 @@ import * as z from "zod";
 /** In format 1, "boosting" meant XGBoost's defaults. */
 const modelNamed = (name: string): string => (name === "boosting" ? "xgboost" : name);
 
+const XGBOOST_NAMES: Record<string, string> = {
+  rounds: "n_estimators",
+  learningRate: "learning_rate",
+  maxDepth: "max_depth",
+  minChildWeight: "min_child_weight",
+  lambda: "reg_lambda",
+};
+
+function optionsNamed(model: string, options: unknown): unknown {
+  if (model !== "boosting" || typeof options !== "object" || !options) return options;
+  return Object.fromEntries(
+    Object.entries(options).map(([name, value]) => [XGBOOST_NAMES[name] ?? name, value]),
+  );
+}
+
 const levels = z.array(z.string().nullable());
 
 const pipelineStep = z.looseObject({
   task: z.literal("pipeline"),
   seed: z.string(),
   weightColumn: z.string().optional(),
+  pipeline: z.looseObject({}),
   fitted: z.looseObject({
     intake: z.object({
       numbers: z.array(z.string()),
@@ -30,12 +46,10 @@ const recipeSchema = z.looseObject({
   }),
 });
 
-function migratePipeline({
-  seed: _,
-  weightColumn: __,
-  fitted,
-  ...step
-}: z.infer<typeof pipelineStep>): object {
+function migratePipeline(
+  { seed: _, weightColumn: __, fitted, pipeline, ...step }: z.infer<typeof pipelineStep>,
+  model: string,
+): object {
   const { numbers, imputation, categories } = fitted.intake;
   const columns = [
     ...numbers.map((name, at) => ({ name, type: "number", fill: imputation.fills[at] })),
@@ -45,7 +59,11 @@ function migratePipeline({
       fill: fill ?? undefined,
     })),
   ];
-  return { ...step, fitted: { ...fitted, intake: { columns, regressions: imputation.regressions } } };
+  return {
+    ...step,
+    pipeline: { ...pipeline, modelOptions: optionsNamed(model, pipeline.modelOptions) },
+    fitted: { ...fitted, intake: { columns, regressions: imputation.regressions } },
+  };
 }
 
 /** Its schema is partial: only the model's features were described, with a date as a category. */
@@ -70,15 +88,41 @@ export const recipeFromVersion1 = recipeSchema.transform(({ steps, model, ...rec
       weightColumn: pipeline?.weightColumn,
     },
     steps: steps.map((step) =>
-      step.task === "pipeline" ? migratePipeline(step) : step.task === "gp" ? { ...step, digits: 7 } : step,
+      step.task === "pipeline"
+        ? migratePipeline(step, model.name)
+        : step.task === "gp"
+          ? { ...step, digits: 7 }
+          : step,
     ),
-    model: { ...model, name: modelNamed(model.name) },
+    model: { ...model, name: modelNamed(model.name), options: optionsNamed(model.name, model.options) },
   };
 });
 
-const named = z.looseObject({ model: z.string().transform(modelNamed) });
-const options = named.extend({ searchModel: named.optional() });
+const named = z.looseObject({ model: z.string() });
+const renamed = <Named extends z.infer<typeof named>>(own: Named): Named => ({
+  ...own,
+  model: modelNamed(own.model),
+  modelOptions: optionsNamed(own.model, own.modelOptions),
+});
+const options = named.extend({ searchModel: named.transform(renamed).optional() }).transform(renamed);
+
+const tuned = z.looseObject({ pipeline: z.looseObject({}) });
+
+function withTunedRenamed<Changes extends z.infer<typeof tuned>>(changes: Changes): Changes {
+  return {
+    ...changes,
+    pipeline: { ...changes.pipeline, modelOptions: optionsNamed("boosting", changes.pipeline.modelOptions) },
+  };
+}
+
+const pipelineChanges = tuned
+  .extend({ prototypes: z.array(tuned.transform(withTunedRenamed)) })
+  .transform(withTunedRenamed);
+const step = z.looseObject({ options }).transform((own) => {
+  const changes = own.options.model === "xgboost" && pipelineChanges.safeParse(own.changes).data;
+  return changes ? { ...own, changes } : own;
+});
 
 export const resultFromVersion1 = z
-  .looseObject({ options, steps: z.array(z.looseObject({ options })) })
+  .looseObject({ options, steps: z.array(step) })
   .transform((result) => ({ ...result, version: 2 }));

@@ -6,6 +6,7 @@ import type { Coefficients } from "../core/chain/fitted-learner.ts";
 import { coefficientsOf } from "../core/chain/fitted-learner.ts";
 import type { Recipe } from "../core/chain/recipe.ts";
 import type { Estimator } from "../core/chain/task-search.ts";
+import { deciding } from "../core/chain/threshold.ts";
 import { InputError, quote } from "../core/errors.ts";
 import { learners } from "../core/learners/registry.ts";
 import { isSealed, seal, unseal } from "../job/checksum.ts";
@@ -28,6 +29,7 @@ export interface ModelSummary {
   /** model.bin holds training rows, as nearest neighbours need. */
   holdsRows: boolean;
   coefficients?: Coefficients[];
+  threshold?: number;
 }
 
 const estimators = new WeakMap<StoredModel, Estimator>();
@@ -52,9 +54,14 @@ export function modelOfRecipe(recipe: Recipe): StoredModel | undefined {
 
 export function estimatorOf(model: StoredModel): Estimator {
   const { recipe, tables, learner } = model;
+  const { preparation, threshold } = recipe.model;
   const estimator =
     estimators.get(model) ??
-    chainEstimator({ steps: recipe.steps, preparation: recipe.model.preparation, tables, learner }, searches);
+    deciding(
+      chainEstimator({ steps: recipe.steps, preparation, tables, learner }, searches),
+      recipe.target.classes.indexOf(recipe.training.positive ?? ""),
+      threshold,
+    );
   estimators.set(model, estimator);
   return estimator;
 }
@@ -62,6 +69,7 @@ export function estimatorOf(model: StoredModel): Estimator {
 export function summaryOf({ recipe, learner, holdsRows = false }: StoredModel): ModelSummary {
   return {
     holdsRows,
+    threshold: recipe.model.threshold,
     coefficients: learner && coefficientsOf(learner, recipe.model.preparation, recipe.target.classes),
   };
 }

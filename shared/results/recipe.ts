@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { inputsFor, transformsOf } from "../core/chain/chain.ts";
+import { chainThreshold, inputsFor, transformsOf } from "../core/chain/chain.ts";
 import type { Recipe } from "../core/chain/recipe.ts";
-import { fitPreparation } from "../core/preparation/fit.ts";
+import { preparationFor } from "../core/preparation/training-set.ts";
 import { schemaOf } from "../core/table/schema.ts";
 import { namesOf } from "../core/table/table.ts";
 import type { Reduction } from "../job/reduce.ts";
@@ -48,12 +48,18 @@ const frameSchema = z.object({
   columns: names,
   training: z.object({
     metric: z.string(),
+    cost: z.object({ fn: z.number(), fp: z.number() }).optional(),
     seed: z.number(),
     positive: text,
     weightColumn: text,
     groupColumn: text,
   }),
-  model: z.object({ name: z.string(), options: parameterValues, preparation: z.array(preparationSchema) }),
+  model: z.object({
+    name: z.string(),
+    options: parameterValues,
+    preparation: z.array(preparationSchema),
+    threshold: z.number().optional(),
+  }),
 });
 
 /** The table's columns that reach the model, as they are or through a step. Features lead, in their order. */
@@ -68,8 +74,9 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
   const { features, target } = findings[0].dataset;
   const { settings, fitted } = findings[count - 1];
   const { training, modelOptions = settings.modelOptions } = fitted();
-  const { metric, seed, weightColumn, groupColumn } = settings;
-  const steps = findings.slice(0, count).map((finding) => finding.fitted().step) as Recipe["steps"];
+  const { metric, cost, seed, weightColumn, groupColumn } = settings;
+  const chain = findings.slice(0, count).map((finding) => finding.fitted());
+  const steps = chain.map(({ step }) => step) as Recipe["steps"];
   const columns = namesOf(features);
   return {
     format: FORMAT,
@@ -79,6 +86,7 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
     columns,
     training: {
       metric,
+      cost,
       seed,
       positive: target.classes.length === 2 ? target.classes[target.positive] : undefined,
       weightColumn,
@@ -88,7 +96,11 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
     model: {
       name: settings.model,
       options: modelOptions,
-      preparation: fitPreparation(training.features, training.labelled),
+      preparation: preparationFor(training, settings.model),
+      threshold:
+        count === findings.length
+          ? chainThreshold(chain, [findings[0], findings[count - 1]], searches)
+          : undefined,
     },
   };
 }

@@ -51,7 +51,7 @@ export async function refitModel(recipe: Recipe, source: Source, options: ReadOp
   if (!Object.hasOwn(metrics, recipe.training.metric)) missingPart("metric", recipe.training.metric);
   const spare = featuresUsed(recipe).filter((name) => !recipe.columns.includes(name));
   let dataset = toDataset(table, { ...recipe.training, target, problem, ignore: spare, spare });
-  const model = resolveModel(dataset.target, recipe.model.name, recipe.model.options);
+  const model = resolveModel(dataset, recipe.model.name, recipe.model.options);
 
   // A step that is fitted without a search reads no other settings.
   const settings = { ...recipe.training, ...model, target, problem } as Settings;

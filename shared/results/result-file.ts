@@ -26,7 +26,16 @@ const resultSchema = z.looseObject({
   score: z.number().nullable(),
   higherIsBetter: z.boolean(),
   options: z.looseObject({ target: z.string(), metric: z.string(), model: z.string() }),
-  verdict: z.looseObject({ score: z.number() }).optional(),
+  table: z.looseObject({}),
+  verdict: z
+    .looseObject({
+      score: z.number(),
+      scores: z.array(z.number()).min(1),
+      untouched: z.looseObject({ score: z.number(), gain: z.number(), low: z.number(), high: z.number() }),
+      // JSON writes a score that is undefined as null.
+      withoutBlocks: z.array(z.array(z.number().catch(Number.NaN))).optional(),
+    })
+    .optional(),
   steps: z.array(stepSchema),
   input: z.looseObject({ name: z.string(), sha256: z.string() }),
 });

@@ -6,8 +6,10 @@ import { metrics } from "../core/metrics/registry.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import type { GenerationLosses } from "../core/search/history.ts";
 import type { Settings } from "../core/settings.ts";
+import type { Check } from "../core/verdict/check.ts";
 import { type Verdict, verdictOf } from "../core/verdict/verdict.ts";
 import { VERSION } from "../core/version.ts";
+import { digestOf } from "../job/job.ts";
 import type { Reduction } from "../job/reduce.ts";
 import { definitions, searches } from "../tasks/registry.ts";
 import type { ModelSummary } from "./model.ts";
@@ -48,6 +50,8 @@ export interface Result {
     features: number;
     classes: string[];
     positiveClass?: string;
+    /** Rows that copy an earlier row. */
+    copies?: number;
   };
   steps: StepResult[];
   /** Absent where no model was kept: in a sweep, or if fitting it failed. */
@@ -55,6 +59,8 @@ export interface Result {
   modelFailure?: string;
   /** How the result did on rows that the search never saw. Absent if that was not checked. */
   verdict?: Verdict;
+  /** Equal for results that were scored on the same rows; and for those whose folds were the same too. */
+  scoredRows?: { rows: string; folds: string };
 }
 
 /** One search's best, mean and worst score by generation. */
@@ -68,6 +74,14 @@ export interface SearchHistory {
 
 function optionsOf({ asked: _, ...options }: Settings): ResolvedOptions {
   return options;
+}
+
+function scoredRowsOf(checks: Check[]): Result["scoredRows"] {
+  const lines = checks.flatMap(({ rows, truth }) =>
+    Array.from(rows, (row, at) => [row, truth.values[at], truth.weights?.[at] ?? 1]),
+  );
+  const rows = digestOf(Float64Array.from(lines.sort(([a], [b]) => a - b).flat()));
+  return { rows, folds: digestOf([rows, checks.map(({ rows, blocks }) => [rows, blocks])]) };
 }
 
 export function resultOf({ findings, checks, outcomes, digest }: Reduction): Result {
@@ -95,11 +109,13 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
       rows: target.values.length,
       rowsWithoutTarget: target.values.length - labelled.length,
       features: features.length,
+      copies: options.copies,
       classes: target.classes,
       positiveClass: target.classes.length === 2 ? target.classes[target.positive] : undefined,
     },
     steps,
     verdict: verdictOf(findings[0], checks),
+    scoredRows: checks.length > 0 ? scoredRowsOf(checks) : undefined,
   };
 }
 
@@ -125,4 +141,11 @@ export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
       };
     }),
   );
+}
+
+/** Of the last step that selects columns. */
+export function keptColumnsOf(steps: StepResult[]): string[] | undefined {
+  return steps
+    .map(({ options, changes }) => definitions[options.task]?.keptColumns?.(changes))
+    .findLast(Boolean);
 }

@@ -1,11 +1,13 @@
-import { groupBy, mean } from "../core/numeric/arrays.ts";
+import { groupBy, mean, tally } from "../core/numeric/arrays.ts";
 import { count, figure } from "../core/wording.ts";
+import { gainText } from "../report/gains.ts";
 import { pageOf } from "../report/page.ts";
 import type { Section } from "../report/section.ts";
 import type { Result } from "../results/result.ts";
-import { definitions } from "../tasks/registry.ts";
+import { keptColumnsOf } from "../results/result.ts";
 import type { Placing } from "./ranking.ts";
 import { rankResults } from "./ranking.ts";
+import { valueText } from "./ranking-table.ts";
 
 const MOST_OVERLAPS = 24;
 
@@ -24,12 +26,13 @@ export interface Standing extends Placing {
   /** What sets this result apart from the others on its table. */
   approach: string;
   metric: string;
+  model: string;
   columns?: string[];
 }
 
 export interface Comparison {
   standings: Standing[];
-  averageRanks: { approach: string; rank: number; results: number }[];
+  averageRanks: { approach: string; rank: number; results: number; tied: number }[];
   /** For each table, between the results that select columns. */
   overlaps: { table: string; names: string[]; jaccard: number[][] }[];
 }
@@ -41,28 +44,72 @@ function approachOf({ steps, options }: Result): string {
   return `${methods.join(" + ")}, ${options.model}`;
 }
 
-function keptBy({ steps }: Result): string[] | undefined {
-  return steps
-    .map(({ options, changes }) => definitions[options.task]?.keptColumns?.(changes))
-    .findLast(Boolean);
-}
-
 function jaccard(first: string[], second: string[]): number {
   const union = new Set([...first, ...second]).size;
   return (first.length + second.length - union) / union;
 }
 
+function settingsOf({ steps }: Result): Map<string, string> {
+  const flat = steps.flatMap(
+    ({ options: { modelOptions, optimizerOptions, seed: _, target: __, ...options } }) =>
+      Object.entries({ ...options, ...modelOptions, ...optimizerOptions }),
+  );
+  return new Map(
+    Array.from(
+      groupBy(flat, ([name]) => name),
+      ([name, values]) => [name, [...new Set(values.map(([, value]) => valueText(value)))].join("/")],
+    ),
+  );
+}
+
+/** Names each result's approach, with any setting in which results of that approach differ on one table. */
+function withApproaches(entries: Entry[]): Required<Entry>[] {
+  const varied = new Map<string, Set<string>>();
+  for (const alike of groupBy(entries, ({ table, result }) =>
+    JSON.stringify([table, result.options.target, approachOf(result)]),
+  ).values()) {
+    const all = alike.map(({ result }) => settingsOf(result));
+    const names = all.flatMap((own) =>
+      [...own.keys()].filter(
+        (name) => own.get(name) !== all[0].get(name) || !all.every((other) => other.has(name)),
+      ),
+    );
+    const approach = approachOf(alike[0].result);
+    varied.set(approach, new Set([...(varied.get(approach) ?? []), ...names]));
+  }
+  return entries.map((entry) => {
+    const [approach, settings] = [approachOf(entry.result), settingsOf(entry.result)];
+    const own = [...(varied.get(approach) ?? [])]
+      .sort()
+      .flatMap((name) => (settings.get(name) ? `${name} ${settings.get(name)}` : []));
+    return { ...entry, approach: entry.approach ?? [approach, ...own].join(", ") };
+  });
+}
+
 export function compareResults(entries: Entry[]): Comparison {
-  const standings = rankResults(entries).map(({ result, approach = approachOf(result), ...placed }) => ({
+  const standings = rankResults(
+    entries.every(({ approach }) => approach) ? (entries as Required<Entry>[]) : withApproaches(entries),
+  ).map(({ result, ...placed }) => ({
     ...placed,
-    approach,
+    model: result.options.model,
     metric: result.options.metric,
-    columns: keptBy(result),
+    columns: keptColumnsOf(result.steps),
   }));
   // So that ties leave the ranks' total as it is, each counts as the middle of the places that it fills.
   const middleOf = ({ rank, shared }: Standing): number => rank + (shared - 1) / 2;
-  const averageRanks = [...groupBy(standings, ({ approach }) => approach)]
-    .map(([approach, own]) => ({ approach, rank: mean(own.map(middleOf)), results: own.length }))
+  // A result with no rival on its rows has won nothing.
+  const sizes = tally(
+    standings.map(({ contest }) => contest),
+    standings.length + 1,
+  );
+  const contested = standings.filter(({ contest, basis }) => basis && sizes[contest] > 1);
+  const averageRanks = [...groupBy(contested, ({ approach }) => approach)]
+    .map(([approach, own]) => ({
+      approach,
+      rank: mean(own.map(middleOf)),
+      results: own.length,
+      tied: own.filter(({ tied }) => tied).length,
+    }))
     .sort((a, b) => a.rank - b.rank);
   const overlaps = [
     ...groupBy(
@@ -81,21 +128,62 @@ export function compareResults(entries: Entry[]): Comparison {
   return { standings, averageRanks, overlaps };
 }
 
-export function comparisonSections({ standings, averageRanks, overlaps }: Comparison): Section[] {
-  const scores = standings.map(({ name, table, approach, metric, score, basis, rank }) => [
-    table,
-    String(rank),
-    name,
-    approach,
-    score === undefined ? "none" : `${metric} ${figure(score)}`,
-    basis ?? "",
+/** A contest's results, then the untouched table under each of their models. */
+function scoreRows(contest: Standing[]): string[][] {
+  const [{ table, metric }] = contest;
+  const shown = (score?: number): string => (score === undefined ? "none" : `${metric} ${figure(score)}`);
+  const results = contest.map((own) => [
+    own.name,
+    own.approach,
+    shown(own.score),
+    own.basis ?? "",
+    gainText(own),
   ]);
-  const ranks = averageRanks.map(({ approach, rank, results }) => [approach, figure(rank), String(results)]);
+  const places = contest.map(({ rank, tied }) => (tied && contest[1]?.tied ? `${rank} tied` : String(rank)));
+  const untouched = [
+    ...groupBy(
+      contest.filter(({ basis }) => basis === "held-out"),
+      ({ model }) => model,
+    ),
+  ].map(([model, own]) => [
+    "untouched",
+    model,
+    shown(mean(own.map(({ untouched = 0 }) => untouched))),
+    "held-out",
+    "",
+  ]);
+  return [...results, ...untouched].map((cells, at) => [
+    table,
+    String(contest[0].contest),
+    places[at] ?? "",
+    ...cells,
+  ]);
+}
+
+export function comparisonSections({ standings, averageRanks, overlaps }: Comparison): Section[] {
+  const scores = [...groupBy(standings, ({ contest }) => contest).values()].flatMap(scoreRows);
+  const ranks = averageRanks.map(({ approach, rank, results, tied }) => [
+    approach,
+    figure(rank),
+    String(results),
+    String(tied),
+  ]);
   return [
-    { heading: "Average ranks", table: { header: ["approach", "average rank", "results"], rows: ranks } },
+    ...(ranks.length > 0
+      ? [
+          {
+            heading: "Average ranks",
+            table: { header: ["approach", "average rank", "results", "best or tied"], rows: ranks },
+          },
+        ]
+      : []),
     {
       heading: "Scores",
-      table: { header: ["table", "rank", "result", "approach", "score", "basis"], rows: scores },
+      text: "Results are ranked within a contest, whose scores come from the same rows. A tied score is not clearly below the best.",
+      table: {
+        header: ["table", "contest", "rank", "result", "approach", "score", "basis", "gain (90% interval)"],
+        rows: scores,
+      },
     },
     ...overlaps.map(
       ({ table, names, jaccard: values }): Section => ({
@@ -106,19 +194,27 @@ export function comparisonSections({ standings, averageRanks, overlaps }: Compar
   ];
 }
 
+function headlineOf({ averageRanks: [best, ...others] }: Comparison): string {
+  if (!best) return "No two results were scored on the same rows";
+  const level = others.filter(({ tied, results }) => tied === results);
+  return level.length > 0
+    ? `No clear winner: ${best.approach} is tied with ${count(level.length, "other approach", "other approaches")}`
+    : `Best on average: ${best.approach}`;
+}
+
 export function comparisonPage(comparison: Comparison): string {
-  const { standings, averageRanks } = comparison;
+  const { standings } = comparison;
   const tables = new Set(standings.map(({ table }) => table)).size;
   const sentences = [
-    "Results are ranked against those with the same table, target and metric.",
+    "Results are ranked against those with the same metric on the same rows.",
     ...(standings.every(({ basis }) => basis === "held-out")
       ? []
       : [
-          "A search's own score is optimistic and favours whatever overfits most, so it ranks below any held-out one. Run with --check to rank by held-out scores.",
+          "A search's own score is optimistic and favours whatever overfits most, so it is never ranked with a held-out one. Run with --check to rank by held-out scores.",
         ]),
   ];
   const lead = {
-    headline: `Best on average: ${averageRanks[0].approach}`,
+    headline: headlineOf(comparison),
     sentences,
     tone: "neutral" as const,
   };

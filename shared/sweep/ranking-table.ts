@@ -3,9 +3,11 @@
 import { groupBy } from "../core/numeric/arrays.ts";
 import { alignColumns, count, figure, grouped, oneLine, plain } from "../core/wording.ts";
 import { formatCsv } from "../formats/csv.ts";
+import { gainText } from "../report/gains.ts";
 import type { RankedCell } from "./ranking.ts";
 
 const MOST_LINES_A_GROUP = 20;
+const ABOUT_NOISE = ["contest", "tied", "untouched", "gain", "low", "high"] as const;
 
 function axesOf(cells: RankedCell[]): string[] {
   const names = new Set(cells.flatMap(({ varied }) => Object.keys(varied)));
@@ -34,10 +36,12 @@ export function rankingCsv(cells: RankedCell[]): string {
     "cell",
     "rerun_with",
     "error",
+    ...ABOUT_NOISE,
   ];
-  const rows = cells.map(({ data, target, metric, rank, score, basis, varied, cell, error }) => [
+  const rows = cells.map(({ data, target, metric, rank, score, basis, varied, cell, error, ...rest }) => [
     ...[data, target, metric, rank, score, basis, ...axes.map((axis) => varied[axis]), cell],
     ...[`evoprep run JOB.json --cell ${cell}`, error],
+    ...ABOUT_NOISE.map((name) => rest[name]),
   ]);
   return formatCsv([header, ...rows].map((row) => row.map(inert)));
 }
@@ -49,15 +53,21 @@ function listed(heading: string, lines: string[], total: number): string {
 
 function groupText(group: RankedCell[], axes: string[]): string {
   const [{ data, target = "", metric = "" }] = group;
+  const checked = group[0].basis === "held-out";
   const rows = group
     .slice(0, MOST_LINES_A_GROUP)
-    .map(({ rank, score, basis, varied, cell }) => [
-      ...[rank, score === undefined ? "" : figure(score), basis ?? "no score"],
-      ...[...axes.map((axis) => varied[axis]), cell],
+    .map((own) => [
+      own.tied && group[1]?.tied ? `${own.rank} tied` : own.rank,
+      own.score === undefined ? "" : figure(own.score),
+      own.basis ?? "no score",
+      ...(checked ? [figure(own.untouched ?? 0), gainText(own)] : []),
+      ...axes.map((axis) => own.varied[axis]),
+      own.cell,
     ]);
-  const table = [["rank", metric, "basis", ...axes, "cell"], ...rows].map((row) =>
-    row.map(valueText).map(plain),
-  );
+  const table = [
+    ["rank", metric, "basis", ...(checked ? ["untouched", "gain (90% interval)"] : []), ...axes, "cell"],
+    ...rows,
+  ].map((row) => row.map(valueText).map(plain));
   return listed(`${plain(data)}, target ${plain(target)}`, alignColumns(table), group.length);
 }
 
@@ -65,7 +75,7 @@ export function rankingText(cells: RankedCell[], jobFile = "JOB.json"): string {
   const failed = cells.filter(({ error }) => error !== undefined);
   const groups = groupBy(
     cells.filter(({ error }) => error === undefined),
-    ({ data, target, metric }) => JSON.stringify([data, target, metric]),
+    ({ data, target, metric, contest }) => JSON.stringify([data, target, metric, contest]),
   );
   const errors = failed
     .slice(0, MOST_LINES_A_GROUP)
@@ -73,6 +83,7 @@ export function rankingText(cells: RankedCell[], jobFile = "JOB.json"): string {
   return [
     ...[...groups.values()].map((group) => groupText(group, axesOf(group))),
     failed.length > 0 && listed(`${count(failed.length, "cell")} failed`, errors, failed.length),
+    cells.some(({ tied, rank }) => tied && rank !== 1) && "A tied score is not clearly below the best.",
     cells.some(({ basis }) => basis === "optimistic") &&
       'An optimistic score is the one that the search chose by. Set "check" for held-out ones.',
     `To get a cell's data and report: evoprep run ${jobFile} --cell N`,

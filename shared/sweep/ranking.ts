@@ -1,6 +1,9 @@
 // The one order of results, for a sweep's table, its report and `compare`.
 
 import { ascending, groupBy } from "../core/numeric/arrays.ts";
+import type { Estimate, FoldScore } from "../core/verdict/intervals.ts";
+import { gainsOver, reachOf } from "../core/verdict/intervals.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
 import type { Result } from "../results/result.ts";
 
 /** One cell of a finished sweep. It has a result or an error. */
@@ -13,14 +16,20 @@ export interface CellReport {
   error?: string;
 }
 
-export interface Placing {
+export interface Placing extends Partial<Estimate> {
   /** Absent where there is no verdict, and the search scored nothing in the metric's units. */
   score?: number;
   basis?: "held-out" | "optimistic";
-  /** Among results on the same table, target and metric. Equal scores share a rank. */
+  /** The untouched model's score on the same rows, which the gain and its interval are over. */
+  untouched?: number;
+  /** From 1. Results share one if their scores are of the same kind, and come from the same rows. */
+  contest: number;
+  /** Within its contest. Equal scores share a rank. */
   rank: number;
   /** How many have that rank. */
   shared: number;
+  /** Its held-out score is the best, or not clearly below that. */
+  tied?: boolean;
 }
 
 export interface RankedCell extends Omit<CellReport, "result">, Partial<Omit<Placing, "shared">> {
@@ -30,34 +39,87 @@ export interface RankedCell extends Omit<CellReport, "result">, Partial<Omit<Pla
 
 const BASES = ["held-out", "optimistic", undefined];
 
-function scoreOf({ verdict, score, options }: Result): Pick<Placing, "score" | "basis"> {
-  if (verdict) return { score: verdict.score, basis: "held-out" };
-  return score === null || options.objective ? {} : { score, basis: "optimistic" };
+function scoreOf({ verdict, score, options }: Result): Omit<Placing, "contest" | "rank" | "shared"> {
+  if (!verdict) return score === null || options.objective ? {} : { score, basis: "optimistic" };
+  const { gain, low, high, score: untouched } = verdict.untouched;
+  return { score: verdict.score, basis: "held-out", untouched, gain, low, high };
 }
 
-/** A held-out score always ranks above an optimistic one, as the two cannot be compared. */
-function compare(first: Result, second: Result): number {
-  const [one, other] = [scoreOf(first), scoreOf(second)];
-  const lead = ascending(one.score ?? 0, other.score ?? 0);
-  return BASES.indexOf(one.basis) - BASES.indexOf(other.basis) || (first.higherIsBetter ? -lead : lead);
+/** Equal for results whose scores can be set against each other. */
+function contestOf(table: string, result: Result & { input?: { test?: string } }): string {
+  const { options, verdict, scoredRows } = result;
+  const {
+    target,
+    metric,
+    cost,
+    groupColumn,
+    timeColumn,
+    foldColumn,
+    weightColumn,
+    task,
+    method,
+    seed,
+    folds,
+    searchRows,
+  } = options;
+  // A search's own score comes from its own splits. Format 1 did not record a verdict's rows.
+  const rows = verdict
+    ? (scoredRows?.rows ?? [verdict.rows, result.input?.test])
+    : [task, method, seed, folds, searchRows];
+  return JSON.stringify([
+    table,
+    target,
+    metric,
+    cost,
+    result.table.positiveClass,
+    groupColumn,
+    timeColumn,
+    foldColumn,
+    weightColumn,
+    scoreOf(result).basis,
+    rows,
+  ]);
 }
 
-/** Each table's rivals together, best first. */
+function foldScoresOf({ scores, withoutBlocks }: Verdict): FoldScore[] {
+  return scores.map((score, fold) => ({ score, withoutBlocks: withoutBlocks?.[fold] ?? [] }));
+}
+
+/** On the same folds, the two are compared row for row, which tells smaller differences apart. */
+function tiesWith(best: Result, { verdict, scoredRows }: Result): boolean | undefined {
+  if (!verdict || !best.verdict) return undefined;
+  const [ours, theirs] = [verdict, best.verdict].map(foldScoresOf);
+  const paired = scoredRows !== undefined && scoredRows.folds === best.scoredRows?.folds;
+  const reach = paired ? reachOf(gainsOver(ours, theirs, 1)) : Math.hypot(reachOf(ours), reachOf(theirs));
+  return Math.abs(verdict.score - best.verdict.score) <= reach;
+}
+
+/** A contest after a contest, each with its best first. A table's held-out contests lead. */
 export function rankResults<Entry extends { table: string; result: Result }>(
   entries: Entry[],
 ): (Entry & Placing)[] {
-  const contests = groupBy(entries, ({ table, result: { options } }) =>
-    JSON.stringify([table, options.target, options.metric]),
+  const basisOf = ({ result }: Entry): number => BASES.indexOf(scoreOf(result).basis);
+  const inOrder = [...groupBy(entries, ({ table }) => table).values()].flatMap((own) =>
+    own.toSorted((a, b) => basisOf(a) - basisOf(b)),
   );
-  return [...contests.values()].flatMap((rivals) => {
-    const sorted = rivals.toSorted((a, b) => compare(a.result, b.result));
-    let passed = 0;
-    return [...groupBy(sorted, ({ result }) => JSON.stringify(scoreOf(result))).values()].flatMap((tied) => {
-      const place = { rank: passed + 1, shared: tied.length };
-      passed += tied.length;
-      return tied.map((entry) => ({ ...entry, ...scoreOf(entry.result), ...place }));
-    });
-  });
+  return [...groupBy(inOrder, ({ table, result }) => contestOf(table, result)).values()].flatMap(
+    (rivals, contest) => {
+      const lossOf = ({ result }: Entry): number =>
+        (result.higherIsBetter ? -1 : 1) * (scoreOf(result).score ?? 0);
+      const sorted = rivals.toSorted((a, b) => ascending(lossOf(a), lossOf(b)));
+      let passed = 0;
+      return [...groupBy(sorted, lossOf).values()].flatMap((equal) => {
+        const place = { contest: contest + 1, rank: passed + 1, shared: equal.length };
+        passed += equal.length;
+        return equal.map((entry) => ({
+          ...entry,
+          ...scoreOf(entry.result),
+          ...place,
+          tied: tiesWith(sorted[0].result, entry.result),
+        }));
+      });
+    },
+  );
 }
 
 /** The cells that failed come last. */
@@ -65,11 +127,13 @@ export function rankCells(reports: CellReport[]): RankedCell[] {
   const finished = reports.flatMap(({ result, ...cell }) =>
     result ? { cell, table: cell.data, result } : [],
   );
-  const ranked = rankResults(finished).map(({ cell, result: { options }, score, basis, rank }) => ({
-    ...cell,
-    target: options.target,
-    metric: options.metric,
-    ...(basis && { score, basis, rank }),
-  }));
+  const ranked = rankResults(finished).map(
+    ({ cell, table: _, shared: __, result: { options }, ...placing }) => ({
+      ...cell,
+      target: options.target,
+      metric: options.metric,
+      ...(placing.basis && placing),
+    }),
+  );
   return [...ranked, ...reports.filter(({ result }) => !result)];
 }

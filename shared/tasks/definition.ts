@@ -31,6 +31,8 @@ export interface TaskDefinition<
   defaults(dataset: Dataset, chosen: Partial<Options>): Partial<Options>;
   /** Refuses what cannot work, before any search. It may return the settings with names made exact. */
   check?(dataset: Dataset, settings: Options): Options;
+  /** The default metric for classes, of any chain that it is in. */
+  classMetric?: string;
   /** The methods whose genome has a gene for each row, and not about one for each column. */
   rowWiseMethods?: string[];
   /** It makes features from columns that no model takes as they are, and finds them in `dataset.spare`. */

@@ -1,10 +1,10 @@
 // What two-level sampling saves GP on a generated table, and what it costs in accuracy on new rows.
 // npm run bench -- gp-sampling [rows] [seeds] [terms|paper]
 
-import { prepareScorer } from "../../shared/core/methods/scoring.ts";
+import { prepareScorer } from "../../shared/core/metrics/scorers.ts";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomNormal, randomStream } from "../../shared/core/numeric/random.ts";
-import { heldOutTable } from "../../shared/core/table/held-out.ts";
+import { heldOutTable } from "../../shared/core/verdict/held-out.ts";
 import { draftJob, storeJob } from "../../shared/job/ingest/draft.ts";
 import { taskRequest } from "../../shared/job/ingest/request.ts";
 import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
@@ -42,8 +42,8 @@ async function trial(train, test, options) {
   await drive(job, stepsInThisThread(job), { workers: 1, shards: 1 });
   const { user, system } = process.cpuUsage(start);
   const [finding] = (await reduce(job, 0)).findings;
-  const heldOut = heldOutTable(finding.dataset, test);
-  const score = prepareScorer(finding.dataset.target, "accuracy", heldOut.answers);
+  const heldOut = heldOutTable(finding.dataset, test, finding.settings);
+  const score = prepareScorer({ metric: "accuracy" }, heldOut.truth);
   return {
     seconds: (user + system) / 1e6,
     accuracy: 100 * score(predictorOf(finding.answer, true)(heldOut)),

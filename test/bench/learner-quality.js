@@ -1,11 +1,11 @@
 // Held-out accuracy, or R², of the forest, the perceptron and boosting beside their peers, on the same folds.
 // npm run bench -- learner-quality DATA_FOLDER PYTHON [SET...]
-// Each set is DATA_FOLDER/SET.csv, with a column named target. PYTHON needs scikit-learn, XGBoost and pandas.
+// Each set is DATA_FOLDER/SET.csv, with a column named target. PYTHON needs scikit-learn, XGBoost, LightGBM and pandas.
 import { execFileSync } from "node:child_process";
 import { mean, variance } from "../../shared/core/numeric/arrays.ts";
 import { fitAll } from "../core/learners/folds.js";
 
-const MODELS = ["forest", "mlp", "boosting"];
+const MODELS = ["forest", "mlp", "xgboost", "lightgbm"];
 const FOLDS = 5;
 const MOST_ROWS = 2000;
 const MOST_POINTS_APART = 1;

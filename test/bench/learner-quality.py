@@ -6,10 +6,12 @@ Arguments: the data folder, the number of folds, the most rows, then the sets' n
 import json
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from lightgbm import LGBMClassifier, LGBMRegressor
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.neural_network import MLPClassifier, MLPRegressor
@@ -19,7 +21,8 @@ from xgboost import XGBClassifier, XGBRegressor
 PEERS = {
     "forest": (RandomForestClassifier, RandomForestRegressor),
     "mlp": (MLPClassifier, MLPRegressor),
-    "boosting": (XGBClassifier, XGBRegressor),
+    "xgboost": (XGBClassifier, XGBRegressor),
+    "lightgbm": (partial(LGBMClassifier, verbose=-1), partial(LGBMRegressor, verbose=-1)),
 }
 MOST_CLASSES = 20
 

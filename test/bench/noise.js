@@ -1,27 +1,53 @@
-// How often the default verdict claims a gain on tables of pure noise: npm run bench -- noise [TABLES]
-import { EvoFeatureSelection, EvoSampling, EvoWeighting } from "evoprep";
-import seedrandom from "seedrandom";
+// How often each task's verdict claims a gain where there is none: npm run bench -- noise [TABLES] [TASK...]
+// Each task has its default model, metric and verdict, and a small budget.
+import { runOn } from "../support/jobs.js";
+import { generate } from "./generated.js";
 
-const OPTIONS = { workers: 1 };
-const TASKS = {
-  select: [() => new EvoFeatureSelection(OPTIONS), "fit"],
-  sample: [() => new EvoSampling(OPTIONS), "fitResample"],
-  weight: [() => new EvoWeighting(OPTIONS), "reweight"],
+const BUDGETS = {
+  select: { runs: 3, evaluations: 15 },
+  sample: { runs: 1, evaluations: 8, folds: 2 },
+  weight: { runs: 1, evaluations: 8, folds: 2 },
+  pipeline: { evaluations: 12, folds: 2 },
+  gp: { terms: 4, evaluations: 200 },
 };
-const RARE_ONE_IN = [2, 4, 10, 5];
+const SHAPE = { rows: 150, columns: 5 };
+/** Half of the rows, a fifth of them, or a number. */
+const SHARES = [0.5, 0.2, undefined];
 
-const tables = Number(process.argv[2] ?? 100);
-const tally = {};
-for (let seed = 0; seed < tables; seed++) {
-  const random = seedrandom.alea(`noise ${seed}`);
-  const task = Object.keys(TASKS)[seed % 3];
-  const rows = Array.from({ length: 150 }, () => Array.from({ length: 10 }, random));
-  const labels = rows.map((_, row) => row % RARE_ONE_IN[seed % RARE_ONE_IN.length] === 0);
-  const [create, method] = TASKS[task];
-  const estimator = create();
-  await estimator[method](rows, labels);
-  tally[task] ??= { tables: 0, "gains claimed": 0 };
-  tally[task].tables++;
-  tally[task]["gains claimed"] += Number(estimator.result.verdict.improved);
+/** Every column counts alike, the classes are even, and the model is the true one. */
+function unimprovable(seed) {
+  const share = seed % 2 ? 0.5 : undefined;
+  const signal = (x) => x.reduce((total, value) => total + 0.5 * value, 0);
+  return [{ rows: 400, columns: 4, signal, share }, { model: share ? "logistic" : "linear" }];
 }
-console.table(tally);
+
+const KINDS = {
+  noise: (seed) => [{ ...SHAPE, share: SHARES[seed % 3] }],
+  "30% repeated": (seed) => [{ ...SHAPE, share: SHARES[seed % 3], copies: 0.3 }],
+  grouped: (seed) => [{ ...SHAPE, share: SHARES[seed % 3], unit: 4 }, { groupColumn: "unit" }],
+  "no gain possible": unimprovable,
+};
+
+const [tables = 100, ...tasks] = process.argv.slice(2);
+const claims = {};
+for (const task of tasks.length > 0 ? tasks : Object.keys(BUDGETS)) {
+  claims[task] = {};
+  for (const [kind, describe] of Object.entries(KINDS)) {
+    claims[task][kind] = 0;
+    for (let seed = 0; seed < Number(tables); seed++) {
+      const [shape, options] = describe(seed);
+      const { result } = await runOn(generate(`${kind} ${seed}`, shape), {
+        task,
+        ...BUDGETS[task],
+        ...options,
+        seed,
+      });
+      claims[task][kind] += +result.verdict.improved;
+    }
+  }
+}
+console.log(`Claims in ${tables} tables`);
+console.table(claims);
+process.exitCode = +Object.values(claims)
+  .flatMap(Object.values)
+  .some((count) => count > 0.05 * tables);

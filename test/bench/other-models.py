@@ -26,10 +26,11 @@ REGRESSORS = {"cart": DecisionTreeRegressor(random_state=0), "linear": LinearReg
               "forest": RandomForestRegressor(random_state=0)}
 
 
-def processed(task, model, train):
+def processed(task, model, train, regression):
     with tempfile.TemporaryDirectory() as folder:
         train.to_csv(f"{folder}/in.csv", index=False)
-        words = [task, "in.csv", "--target", "target", "--model", model, "--check", "0", "--out", "out"]
+        words = [task, "in.csv", "--target", "target", "--model", model, "--metric", "mse" if regression else "f1",
+                 "--check", "0", "--out", "out"]
         subprocess.run(["node", CLI, *words], cwd=folder, check=True, capture_output=True)
         return pd.read_csv(f"{folder}/out/data.csv")
 
@@ -52,7 +53,7 @@ def measure(model, path):
     folds = []
     for rows, others in (KFold if regression else StratifiedKFold)(3, shuffle=True, random_state=0).split(table, table.target):
         train, test = table.iloc[rows], table.iloc[others]
-        outputs = {"nothing": train} | {task: processed(task, model, train) for task in ("select", "sample", "weight")}
+        outputs = {"nothing": train} | {task: processed(task, model, train, regression) for task in ("select", "sample", "weight")}
         folds.append({name: score(learner, output, test, regression) for name, output in outputs.items()})
     return pd.DataFrame(folds).mean()
 

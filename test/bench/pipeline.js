@@ -10,18 +10,19 @@ import { median, quantile } from "simple-statistics";
 import { planOf } from "../../shared/core/methods/units.ts";
 import { mean, sum } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
-import { fitPreparation } from "../../shared/core/preparation/fit.ts";
 import { evaluateBatch } from "../../shared/core/search/evaluation.ts";
 import { Search } from "../../shared/core/search/search.ts";
 import { toDataset } from "../../shared/core/table/dataset.ts";
+import { schemaOf } from "../../shared/core/table/schema.ts";
+import { namesOf } from "../../shared/core/table/table.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
 import { taskRequest } from "../../shared/job/ingest/request.ts";
 import { resolveRequest } from "../../shared/job/ingest/resolve.ts";
 import { fileSource } from "../../shared/local/files.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
-import { fitIntake } from "../../shared/tasks/pipeline/search/intake.ts";
 import { preparePipelineLoss } from "../../shared/tasks/pipeline/search/scoring.ts";
 import { prototypeSpace, slotsFor } from "../../shared/tasks/pipeline/search/spaces.ts";
+import { fitPipeline, fitPipelineStep } from "../../shared/tasks/pipeline/search/step.ts";
 import { scoreInSklearn } from "./pipeline-peer.js";
 
 const text = (fallback) => ({ type: "string", default: fallback });
@@ -64,16 +65,21 @@ function searchPrototypes(context) {
   return [...scored.values()];
 }
 
-function exported({ dataset: { features, labelled, target }, settings }, pipeline) {
-  const intake = fitIntake(features, labelled, pipeline.intake);
+function exported(table, context, pipeline) {
+  const {
+    dataset: { features, target },
+    settings,
+  } = context;
+  const { step } = fitPipelineStep({ ...context, answer: fitPipeline(pipeline, context) });
+  const columns = namesOf(features);
+  const model = { name: settings.model, options: pipeline.modelOptions, preparation: [] };
   return exportToSklearn({
     target,
-    steps: [{ task: "pipeline", pipeline, fitted: { intake } }],
-    model: {
-      name: settings.model,
-      options: pipeline.modelOptions,
-      preparation: fitPreparation(features, labelled),
-    },
+    schema: schemaOf(table, columns),
+    columns,
+    training: {},
+    steps: [step],
+    model,
   });
 }
 
@@ -99,7 +105,7 @@ for (const file of files) {
       { length: count },
       (_, at) => scored[Math.floor(((at + 0.5) * scored.length) / count)],
     );
-    const sources = sample.map(({ pipeline }) => exported(context, pipeline));
+    const sources = sample.map(({ pipeline }) => exported(table, context, pipeline));
     const peer = scoreInSklearn({ file, sources, folds: settings.folds, problem: settings.problem });
     const drifts = sample.map(({ loss }, at) => 100 * Math.abs(loss + peer[at].score));
     const theirs = mean(peer.map(({ seconds }) => seconds));

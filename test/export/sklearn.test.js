@@ -34,15 +34,22 @@ test("a learner that is given standardised columns here is given them there", ()
 });
 
 const settings = Object.entries(learners).flatMap(([model, { parameters }]) =>
-  Object.entries(parameters).map(([name, parameter]) => [model, name, parameter]),
+  // An export that stops early always fits again on all the rows.
+  Object.entries(parameters).flatMap(([name, parameter]) =>
+    name === "refit" ? [] : [[model, name, parameter]],
+  ),
 );
 
-test.each(settings)("the %s setting %s reaches the export", (model, name, { default: usual, choices }) => {
-  const other = choices?.find((choice) => choice !== usual) ?? (usual === true ? false : 2 * usual || 3);
-  expect(exportToSklearn(selection({ model, options: { [name]: other } }))).not.toBe(
-    exportToSklearn(selection({ model })),
-  );
-});
+test.each(settings)(
+  "the %s setting %s reaches the export",
+  (model, name, { default: usual, choices, max }) => {
+    const another = typeof usual === "boolean" ? !usual : max === 1 ? usual / 2 : 2 * Math.abs(usual) || 3;
+    const other = choices?.find((choice) => choice !== usual) ?? another;
+    expect(exportToSklearn(selection({ model, options: { [name]: other } }))).not.toBe(
+      exportToSklearn(selection({ model })),
+    );
+  },
+);
 
 test.each(Object.keys(learners))("%s is exported for each problem that it solves", (model) => {
   for (const problem of learners[model].problems) {

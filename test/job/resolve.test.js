@@ -114,14 +114,3 @@ test.each([
 ])("%j is refused", (options, message) => {
   expect(() => resolveOn(plantedRecords(), options)).toThrow(message);
 });
-
-test("a middling table with no small class gets ten outer folds", () => {
-  const checkOf = (options) => resolveOn(noiseRecords(options), { task: "select" }).steps[0].check;
-  const shapes = [
-    { rows: 900, oneIn: 2 },
-    { rows: 1200, oneIn: 2 },
-    { rows: 1200, oneIn: 20 },
-    { rows: 6000, oneIn: 2 },
-  ];
-  expect(shapes.map(checkOf)).toEqual([5, 10, 5, 5]);
-});

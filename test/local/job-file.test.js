@@ -48,7 +48,9 @@ describe("a sweep", () => {
     expect(stdout).toMatch(/optimistic.*2 cells failed.*evoprep run sweep.json --cell N/s);
     const rows = readRecords(folder, "out/ranking.csv");
     const scoresOf = (data) =>
-      rows.filter((row) => row.data === data && !row.error).map(({ score }) => Number(score));
+      rows
+        .filter((row) => row.data === data && row.seed === "1" && !row.error)
+        .map(({ score }) => Number(score));
     expect(scoresOf("a.csv")).toEqual(scoresOf("a.csv").sort((first, second) => second - first));
     expect(scoresOf("b.csv")).toEqual(scoresOf("b.csv").sort((first, second) => first - second));
     expect(rows.filter(({ error }) => error).map(({ cell }) => cell)).toEqual(["7", "8"]);
@@ -93,12 +95,17 @@ describe("a sweep", () => {
     expect(() => cellsOf({ sweep })).toThrow(message);
   });
 
-  test("ranks held-out scores above optimistic ones, shares ranks, and keeps formulas out of its CSV", () => {
+  test("ranks held-out scores apart from optimistic ones, shares ranks, and keeps formulas out of its CSV", () => {
     const options = { target: "=y", metric: "r2" };
+    const verdictOf = (score) => ({
+      score,
+      scores: [score - 0.01, score + 0.01],
+      untouched: { score: 0, gain: score, low: -1, high: 1 },
+    });
     const results = [
       { score: 0.9 },
-      { score: 1, verdict: { score: -0.5 } },
-      { score: 0, verdict: { score: 0.7 } },
+      { score: 1, verdict: verdictOf(-0.5) },
+      { score: 0, verdict: verdictOf(0.7) },
       { score: 0.9 },
     ];
     const ranking = rankCells(
@@ -106,16 +113,16 @@ describe("a sweep", () => {
         cell: at + 1,
         data: "a",
         varied: {},
-        result: { ...result, higherIsBetter: true, options },
+        result: { ...result, higherIsBetter: true, options, table: {} },
       })),
     );
-    expect(ranking.map(({ cell, rank }) => [cell, rank])).toEqual([
-      [3, 1],
-      [2, 2],
-      [1, 3],
-      [4, 3],
+    expect(ranking.map(({ cell, contest, rank }) => [cell, contest, rank])).toEqual([
+      [3, 1, 1],
+      [2, 1, 2],
+      [1, 2, 1],
+      [4, 2, 1],
     ]);
-    expect(rankingCsv(ranking).split("\n")[2]).toContain("a,'=y,r2,2,-0.5,held-out");
+    expect(rankingCsv(ranking).split("\n")[2]).toMatch(/^a,'=y,r2,2,-0.5,held-out,.*,1,false,0,-0.5,-1,1$/);
   });
 });
 

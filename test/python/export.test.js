@@ -239,11 +239,62 @@ test("a tree tells apart large values, and a text gives its words", async () => 
   expect(predictions).toEqual(records.map(({ outcome }) => outcome));
 });
 
-test.each([
-  [[{ task: "select", method: "none" }]],
-  [[{ task: "sample" }, { task: "weight", method: "balanced" }]],
-])("the last step of %j is the learner itself, and can be tuned", async (steps) => {
-  const tables = [unevenRecords(300, 0), unevenRecords(50, 1)];
-  const { tuned } = await beside(tables, { steps, model: "boosting" }, "--tune");
-  expect(tuned).toEqual({ isXgboost: true, depth: 2, classes: ["common", "rare"] });
+describe.each([
+  ["boosting", "LGBMClassifier"],
+  ["lightgbm", "LGBMClassifier"],
+  ["xgboost", "XGBClassifier"],
+])("for %s", (model, className) => {
+  test.each([
+    [[{ task: "select", method: "none" }]],
+    [[{ task: "sample" }, { task: "weight", method: "balanced" }]],
+  ])("the last step of %j is the learner itself, and can be tuned", async (steps) => {
+    const tables = [unevenRecords(300, 0), unevenRecords(50, 1)];
+    const { tuned } = await beside(tables, { steps, model, threshold: 0.3 }, "--tune");
+    expect(tuned).toEqual({
+      classNames: expect.arrayContaining([className]),
+      depth: 2,
+      classes: ["common", "rare"],
+    });
+  });
+
+  test("a messy table of many levels, stopped early, is predicted about as well", async () => {
+    const tables = [0, 1].map((seed) =>
+      plantedRecords({ rows: 3000, classes: 0, seed }).map((record, row) => ({
+        ...record,
+        store: row % 50 ? `s${row % 120}` : null,
+        extra: row % 7 ? row % 11 : null,
+        outcome: record.outcome + (((row % 120) * 37) % 50) + (row % 7 ? 0 : 30),
+      })),
+    );
+    const modelOptions = model === "boosting" ? {} : { early_stopping_rounds: 10, n_estimators: 500 };
+    const { predictions, own } = await beside(tables, {
+      task: "select",
+      method: "none",
+      model,
+      modelOptions,
+    });
+    const errorOf = (values) => mean(tables[1].map(({ outcome }, row) => Math.abs(outcome - values[row])));
+    expect(errorOf(predictions)).toBeLessThan(4);
+    expect(Math.abs(errorOf(own) - errorOf(predictions))).toBeLessThan(0.6);
+  });
+});
+
+test.each([{ cost: { fn: 8, fp: 1 } }, { threshold: 0.2 }, { threshold: 0.7, positive: "common" }])(
+  "the export decides as predict does under %j",
+  async (options) => {
+    const tables = [unevenRecords(600, 0), unevenRecords(1000, 1)];
+    const { predictions, own } = await beside(tables, {
+      task: "select",
+      method: "none",
+      model: "gnb",
+      ...options,
+    });
+    expect(predictions).toEqual(own);
+  },
+);
+
+test("a policy under a cost runs there", async () => {
+  const tables = [unevenRecords(600, 0), unevenRecords(1000, 1)];
+  const { predictions, own } = await beside(tables, { task: "weight", model: "logistic", cost: { fn: 8 } });
+  expect(mean(predictions.map((label, row) => +(label === own[row])))).toBeGreaterThan(0.9);
 });

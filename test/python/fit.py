@@ -8,7 +8,6 @@ import warnings
 
 import pandas as pd
 from sklearn.model_selection import GridSearchCV
-from xgboost import XGBClassifier
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--text", action="store_true", help="leave every cell as it was written")
@@ -35,11 +34,11 @@ for path in given.files:
     rows = prepared = new.drop(columns=target)
     for _, step in pipeline.steps[:-1]:
         prepared = step.transform(prepared) if hasattr(step, "transform") else prepared
-    findings.append({"prepared": pd.DataFrame(prepared).values.tolist() if len(pipeline) > 2 else None,
+    findings.append({"prepared": prepared.tolist() if hasattr(prepared, "tolist") else None,
                      "predictions": pipeline.predict(rows).tolist()})
     if given.tune:
         search = GridSearchCV(pipeline, {"model__max_depth": [2]}, cv=2, scoring="roc_auc", error_score="raise")
         learner = search.fit(table, answers).best_estimator_[-1]
-        findings[-1]["tuned"] = {"isXgboost": isinstance(learner, XGBClassifier), "depth": learner.max_depth,
+        findings[-1]["tuned"] = {"classNames": [each.__name__ for each in type(learner).__mro__], "depth": learner.max_depth,
                                  "classes": learner.classes_.tolist()}
 json.dump(findings, sys.stdout)

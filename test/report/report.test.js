@@ -39,6 +39,7 @@ test("the report leads with the verdict, keeps names as text, and its command re
   expect(headings).toEqual([
     expect.stringMatching(/^(It |No )/),
     "Held-out scores",
+    "Held-out scores by metric; roc-auc decides",
     expect.stringMatching(/^Kept/),
     "How often each column was chosen",
     "Score against size",
@@ -99,7 +100,7 @@ describe("compare", () => {
       ["all", 3, "held-out"],
     ]);
     expect(averageRanks.map(({ rank }) => rank)).toEqual([1.5, 1.5, 3]);
-    expect(averageRanks.at(-1)).toEqual({ approach: "select none, knn", rank: 3, results: 1 });
+    expect(averageRanks.at(-1)).toEqual({ approach: "select none, knn", rank: 3, results: 1, tied: 0 });
     expect(overlaps[0].jaccard[0]).toEqual([1, 1, 3 / 15]);
     expect(readText(folder, "page.html")).toContain('class="heat"');
   });

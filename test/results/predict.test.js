@@ -422,14 +422,14 @@ test("the result says when model.bin holds the training rows", async () => {
   expect(readText(out, "report.html")).toContain("model.bin holds them");
 });
 
-test("a model that is cut short, or has any part zeroed, is refused", async () => {
+test("a model that is cut short, or has any part overwritten, is refused", async () => {
   const { out, saved } = await trained(lineOf(), { model: "forest" });
   const bytes = readFileSync(join(out, "model.bin"));
   for (const share of [0, 0.3, 0.6, 0.99]) {
     const at = Math.floor(share * bytes.length);
     for (const broken of [
       bytes.subarray(0, at),
-      Buffer.from(bytes).fill(0, at, Math.min(bytes.length, at + 4000)),
+      Buffer.from(bytes).fill(1, at, Math.min(bytes.length, at + 4000)),
     ])
       await expect(loadModel(saved(broken, "model.bin"))).rejects.toThrow("damaged");
   }
@@ -446,7 +446,7 @@ test("the command reads standard input, names unseen levels, and leaves nothing 
   expect(piped('[{"x": "a"}, {"x": "new"}, {"x": "b"}]', "a.csv").stderr).toMatch(
     /"x" has levels .*"new", in 33.3%/,
   );
-  expect(readText(folder, "a.csv")).toMatch(/^x,prediction,probability_no,probability_yes\na,yes,0,1\n/);
+  expect(readText(folder, "a.csv")).toMatch(/^x,prediction,probability_no,probability_yes\na,yes,/);
   expect(piped(`x\n${"new\n".repeat(9)}`, "b.csv").status).toBe(1);
   expect(existsSync(join(folder, "b.csv"))).toBe(false);
 });

@@ -56,7 +56,8 @@ const QUICK = {
 const SMALL = {
   forest: { trees: 8 },
   boosting: { rounds: 8 },
-  xgboost: { rounds: 8 },
+  xgboost: { n_estimators: 8 },
+  lightgbm: { n_estimators: 8 },
   mlp: { units: 8, maxEpochs: 20 },
 };
 

@@ -81,11 +81,25 @@ describe.each(JOBS)("%s", (job) => {
   const rows = readText(STORED, job.includes("messy") ? "messy-rows.csv" : "rows.csv");
 
   test("opens whole, and applies as it did", async () => {
-    const [old, opened] = [JSON.parse(recipe), parseRecipe(recipe, "recipe.json")];
-    const inNewNames = (text) => JSON.parse(text.replaceAll('"boosting"', '"xgboost"'));
+    const opened = parseRecipe(recipe, "recipe.json");
+    const renamed = {
+      boosting: "xgboost",
+      rounds: "n_estimators",
+      learningRate: "learning_rate",
+      maxDepth: "max_depth",
+      minChildWeight: "min_child_weight",
+      lambda: "reg_lambda",
+    };
+    const inNewNames = (text) =>
+      JSON.parse(text, (_, value) => {
+        if (value === "boosting") return renamed.boosting;
+        return value?.minChildWeight === undefined
+          ? value
+          : Object.fromEntries(Object.entries(value).map(([name, own]) => [renamed[name] ?? name, own]));
+      });
     const { steps, ...frame } = inNewNames(recipe);
     expect(opened).toMatchObject({ ...frame, version: 2 });
-    for (const [at, { seed, weightColumn, fitted, ...step }] of old.steps.entries())
+    for (const [at, { seed, weightColumn, fitted, ...step }] of steps.entries())
       expect(opened.steps[at]).toMatchObject(step);
     expect(parseRecipe(JSON.stringify(opened), "recipe.json")).toEqual(opened);
     expect(parseResult(result, "result.json")).toEqual({ ...inNewNames(result), version: 2 });

@@ -7,7 +7,7 @@ import { columnsOfMatrix } from "../../shared/core/chain/chain.ts";
 import { directMethod } from "../../shared/core/methods/units.ts";
 import { range } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
-import { columnFinder } from "../../shared/core/table/held-out.ts";
+import { columnFinder } from "../../shared/core/table/new-rows.ts";
 import { namesOf } from "../../shared/core/table/table.ts";
 import { applyToFile, predictToFile } from "../../shared/local/apply-file.ts";
 import { runJob } from "../../shared/local/run-job.ts";

@@ -33,7 +33,7 @@ describe("a search", () => {
   test.each(["tpe", "ga", "random", "de", "nsga2"])(
     "by %s rescues kNN from a badly scaled column",
     async (optimizer) => {
-      const { answer } = await search(drowned(), { optimizer, metric: "accuracy" });
+      const { answer } = await search(drowned(), { optimizer, metric: "accuracy", ranges: "paper" });
       expect(answer.baseline).toBeLessThan(0.65);
       expect(answer.score).toBeGreaterThan(0.8);
     },
@@ -58,7 +58,7 @@ describe("a search", () => {
     });
     expect(answer).toMatchObject({
       prototypes: [],
-      pipeline: { operations: [], modelOptions: { votes: "distance" } },
+      pipeline: { operations: [{ operator: "standard" }], modelOptions: { votes: "distance" } },
     });
     expect(answer.score).toBeGreaterThan(answer.baseline);
   });
@@ -80,7 +80,7 @@ describe("a search", () => {
   });
 
   test("for a numeric target lowers the error, and rebalances nothing", async () => {
-    const { answer, settings } = await search(drowned({ classes: 0 }));
+    const { answer, settings } = await search(drowned({ classes: 0 }), { ranges: "paper", metric: "mse" });
     expect(settings.prototypes).toEqual(["IENF", "IEDF"]);
     expect(answer.score).toBeLessThan(answer.baseline / 2);
   });
@@ -90,7 +90,7 @@ describe("a search", () => {
     expect(await digestOn({ workers: 2, shards: 2 })).toBe(await digestOn({}));
   });
 
-  test("counts the candidates that cannot be fitted, and goes on", async () => {
+  test("proposes no more neighbours than the rarest class has", async () => {
     const records = plantedRecords().map((record, row) => ({
       ...record,
       outcome: row < 4 ? "rare" : "usual",
@@ -100,16 +100,36 @@ describe("a search", () => {
       prototypes: ["R"],
       optimizer: "random",
     });
-    const [prototypeSearch] = outcomes[1];
-    expect(prototypeSearch.firstFailure).toMatch(/too few to rebalance/);
-    expect(prototypeSearch.failures).toBeGreaterThan(0);
+    expect(outcomes[1][0].failures).toBe(0);
     expect(answer.score).toBeGreaterThanOrEqual(0.5);
+  });
+
+  test.each(["wide", "paper"])(
+    "under the %s ranges proposes no more components than there are columns",
+    async (ranges) => {
+      const records = plantedRecords({ noise: 0 });
+      const { outcomes } = await search(records, {
+        ranges,
+        prototypes: ["IEF", "IEDF"],
+        optimizer: "random",
+        evaluations: 150,
+      });
+      expect(outcomes[1].map(({ failures }) => failures)).toEqual([0, 0]);
+    },
+  );
+
+  test("for boosting can leave the table as it came", async () => {
+    const finding = await search(plantedRecords(), { model: "boosting", tuningShare: 1, evaluations: 4 });
+    expect(finding.fitted().training.features).toBe(finding.dataset.features);
   });
 
   test("predicts each outer fold's rows for the verdict", async () => {
     const { checks } = await search(drowned(), { check: 2, evaluations: 40 });
     expect(checks).toHaveLength(2);
-    for (const { answers, predictions } of checks) {
+    for (const {
+      truth: { values: answers },
+      predictions,
+    } of checks) {
       const right = answers.filter((label, row) => label === predictions.result.values[row]);
       expect(right.length / answers.length).toBeGreaterThan(0.7);
     }

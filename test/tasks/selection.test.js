@@ -7,7 +7,14 @@ import { keptNames, resolveOn, runOn } from "../support/jobs.js";
 import { noiseRecords, plantedRecords } from "../support/tables.js";
 
 const PLANTED = ["signal1", "signal2", "colour"];
-const select = (records, options) => runOn(records, { task: "select", check: 0, ...options });
+const select = (records, options) =>
+  runOn(records, {
+    task: "select",
+    check: 0,
+    model: "cart",
+    metric: typeof records[0].outcome === "string" ? "f1" : "mse",
+    ...options,
+  });
 
 /** Runs a job with a learner that notes how many columns each fit was given. */
 async function sizesFitted(records, options) {

@@ -5,16 +5,17 @@ import { keepingOf } from "../learners/keeping.ts";
 import { learners } from "../learners/registry.ts";
 import type { MethodContext } from "../methods/method.ts";
 import { range } from "../numeric/arrays.ts";
-import { fitPreparation } from "../preparation/fit.ts";
 import type { Preparation } from "../preparation/preparation.ts";
-import type { NewRows } from "../table/held-out.ts";
-import { takeRows } from "../table/held-out.ts";
+import { preparationFor } from "../preparation/training-set.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { columnOf } from "../table/matrix.ts";
+import type { NewRows } from "../table/new-rows.ts";
+import { takeRows } from "../table/new-rows.ts";
 import type { Column } from "../table/table.ts";
 import type { FittedLearner } from "./fitted-learner.ts";
 import { fitLearner, learnerEstimator } from "./fitted-learner.ts";
 import type { Estimator, Finding, FittedStep, RecipeStep, Searches, Transform } from "./task-search.ts";
+import { deciding, thresholdOf } from "./threshold.ts";
 
 /** What fitting learnt, beyond the recipe. It is plain data. */
 export interface Learnt {
@@ -43,7 +44,7 @@ export function fitChain(
     steps: fitted.map((each) => each.step),
     tables: fitted.map(({ tables }) => tables ?? null),
     holdsRows: fitted.some(({ holdsRows }) => holdsRows),
-    preparation: fitPreparation(training.features, training.labelled),
+    preparation: preparationFor(training, settings.model),
   };
   if (searches[step.task].estimatorOf) return chain;
   const choice = {
@@ -104,4 +105,25 @@ export function chainEstimator(
     digits: estimator.digits,
     predict: (rows) => estimator.predict(transformRows(transforms, rows)),
   };
+}
+
+/** The contexts of a chain's first step, which has the table as it came, and of its last. */
+type Ends = [MethodContext, MethodContext];
+
+/** A step that is itself the model has its own thresholds. */
+export function chainThreshold(
+  fitted: FittedStep[],
+  [first, last]: Ends,
+  searches: Searches,
+): number | undefined {
+  const final = fitted[fitted.length - 1];
+  if (searches[final.step.task].estimatorOf) return undefined;
+  return thresholdOf(first, final.training, (training) =>
+    chainEstimator(fitChain(fitted.with(-1, { ...final, training }), last, searches), searches),
+  );
+}
+
+export function shippedEstimator(fitted: FittedStep[], ends: Ends, searches: Searches): Estimator {
+  const estimator = chainEstimator(fitChain(fitted, ends[1], searches), searches);
+  return deciding(estimator, ends[0].dataset.target.positive, chainThreshold(fitted, ends, searches));
 }

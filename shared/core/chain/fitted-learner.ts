@@ -2,18 +2,19 @@ import { keepingOf } from "../learners/keeping.ts";
 import type { Predictions } from "../learners/learner.ts";
 import { learners } from "../learners/registry.ts";
 import type { MethodContext } from "../methods/method.ts";
-import { dot, gather } from "../numeric/arrays.ts";
-import { fitPreparation } from "../preparation/fit.ts";
+import { dot } from "../numeric/arrays.ts";
 import type { Preparation } from "../preparation/preparation.ts";
 import { preparedNames, prepareMatrix } from "../preparation/preparation.ts";
+import { preparationFor, trainingSetOf } from "../preparation/training-set.ts";
 import type { ModelSettings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
-import type { NewRows } from "../table/held-out.ts";
-import { columnFinder } from "../table/held-out.ts";
 import type { Standardising } from "../table/matrix.ts";
 import { rescale, standardise } from "../table/matrix.ts";
+import type { NewRows } from "../table/new-rows.ts";
+import { columnFinder } from "../table/new-rows.ts";
 import { namesOf } from "../table/table.ts";
 import type { Estimator } from "./task-search.ts";
+import { predictWith } from "./threshold.ts";
 
 /** A learner's kept model, with what its prepared columns need first. */
 export interface FittedLearner {
@@ -41,20 +42,14 @@ export function fitLearner(
   preparation: Preparation[],
   choice: LearnerChoice,
 ): FittedLearner {
-  const { features, target, labelled, weights } = dataset;
   const learner = learners[choice.model];
-  const train = prepareMatrix(features, preparation, labelled);
-  const standardising = learner.wantsStandardised && !choice.unscaled ? standardise(train) : undefined;
-  const classCount = target.classes.length;
-  const model = keepingOf(learner).fit(
-    {
-      train,
-      classCount,
-      targets: gather(target.values, labelled),
-      weights: weights && gather(weights, labelled),
-    },
-    { parameters: choice.modelOptions, probabilities: classCount > 0, seed: choice.seed },
-  );
+  const rows = trainingSetOf(dataset, preparation);
+  const standardising = learner.wantsStandardised && !choice.unscaled ? standardise(rows.train) : undefined;
+  const model = keepingOf(learner).fit(rows, {
+    parameters: choice.modelOptions,
+    probabilities: rows.classCount > 0,
+    seed: choice.seed,
+  });
   return { name: choice.model, standardising, model };
 }
 
@@ -75,14 +70,14 @@ export function learnerEstimator(
   };
 }
 
-/** The user's model, fitted on a dataset as a job's own model is. */
-export function predictAfter(
-  { settings, seed }: MethodContext,
-  dataset: Dataset,
-  rows: NewRows,
-): Predictions {
-  const preparation = fitPreparation(dataset.features, dataset.labelled);
-  return learnerEstimator(fitLearner(dataset, preparation, { ...settings, seed }), preparation).predict(rows);
+export function plainEstimator({ settings, seed }: MethodContext, training: Dataset): Estimator {
+  const preparation = preparationFor(training, settings.model);
+  return learnerEstimator(fitLearner(training, preparation, { ...settings, seed }), preparation);
+}
+
+/** The user's model and threshold, fitted on what was made of the context's rows as a job's own model is. */
+export function predictAfter(context: MethodContext, training: Dataset, rows: NewRows): Predictions {
+  return predictWith(context, training, (part) => plainEstimator(context, part), rows);
 }
 
 export function coefficientsOf(

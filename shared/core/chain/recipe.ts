@@ -14,9 +14,15 @@ export interface RecipeFrame {
   /** The features that the job was given. */
   columns: string[];
   /** What fitting it on other rows needs of the job's options. */
-  training: Pick<Settings, "metric" | "seed" | "positive" | "weightColumn" | "groupColumn">;
+  training: Pick<Settings, "metric" | "cost" | "seed" | "positive" | "weightColumn" | "groupColumn">;
   /** `preparation` is for the columns that the last step gives. */
-  model: { name: string; options: ParameterValues; preparation: Preparation[] };
+  model: {
+    name: string;
+    options: ParameterValues;
+    preparation: Preparation[];
+    /** The probability from which the positive class is predicted. Absent, the likeliest class is. */
+    threshold?: number;
+  };
 }
 
 export interface Recipe extends RecipeFrame {

@@ -5,8 +5,8 @@ import type { Conclusion, Method, MethodContext, Outcome } from "../methods/meth
 import type { ParameterValues } from "../parameters.ts";
 import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
-import type { NewRows } from "../table/held-out.ts";
 import type { Matrix } from "../table/matrix.ts";
+import type { NewRows } from "../table/new-rows.ts";
 
 /** A task's answer, with the table and the settings that it was found under. */
 export interface Answered<Options extends Settings = Settings, Answer = unknown>
@@ -53,8 +53,19 @@ export interface Estimator {
   digits?: number;
 }
 
-/** What a user could have had in a moment, by name. Each predicts the held-out rows when it is called. */
-export type Rivals = Record<string, () => Predictions>;
+/** What a user could have had with less trouble. */
+export interface Rival {
+  /** The task and options that give it, beside the job's own about the data. */
+  job: Record<string, unknown>;
+  /** For the held-out rows. */
+  predict(): Predictions;
+}
+
+/** By names that read well in a sentence. */
+export type Rivals = Record<string, Rival>;
+
+/** A job that fits the model, and changes nothing. */
+export const MODEL_ALONE = { task: "select", method: "none" };
 
 export interface Trial {
   /** The chain's first step's, with the table as it came. */
@@ -78,7 +89,9 @@ export interface TaskSearch<
   transformOf?(step: Step, tables?: unknown): Transform;
   /** For a step that is itself the model. */
   estimatorOf?(step: Step): Estimator;
-  rivals(trial: Trial, answer: Answer): Rivals;
+  rivals(trial: Trial, finding: Finding<Options, Answer>): Rivals;
+  /** About how many candidates its rivals score, where they search. */
+  rivalEvaluations?(settings: Options): number;
 }
 
 /** By the task's name. */

@@ -5,10 +5,12 @@ import type { MethodContext, Outcome, Procedure, Unit } from "../methods/method.
 import { computedBy } from "../methods/units.ts";
 import { range } from "../numeric/arrays.ts";
 import { type Dataset, toDataset } from "../table/dataset.ts";
-import { type HeldOut, heldOutFold, heldOutTable } from "../table/held-out.ts";
+import { withCopiesJoined } from "../table/repeats.ts";
 import { verdictSplits } from "../table/splits.ts";
 import type { Table } from "../table/table.ts";
 import { type Check, runCheck } from "../verdict/check.ts";
+import type { HeldOut } from "../verdict/held-out.ts";
+import { heldOutFold, heldOutTable } from "../verdict/held-out.ts";
 import { type Design, type DesignStage, methodOf, outerFoldsOf, stagesOf } from "./layout.ts";
 
 export interface UnitPlace {
@@ -35,7 +37,8 @@ export class Experiment {
   constructor(design: Design, table: Table, test?: Table) {
     this.design = design;
     this.stages = stagesOf(design);
-    this.dataset = toDataset(table, design.steps[0]);
+    const dataset = toDataset(table, design.steps[0]);
+    this.dataset = design.steps[0].copies ? withCopiesJoined(dataset) : dataset;
     this.table = table;
     this.test = test;
   }
@@ -57,7 +60,12 @@ export class Experiment {
       return {
         compute: () => ({
           evaluations: 0,
-          value: runCheck(this.findings(replica, needed), this.heldOut(replica), this.design.searches),
+          value: runCheck(
+            this.findings(replica, needed),
+            this.heldOut(replica),
+            this.design.searches,
+            this.stages[place.stage].units,
+          ),
         }),
       };
     }
@@ -92,7 +100,7 @@ export class Experiment {
   }
 
   private heldOut(replica: number): HeldOut {
-    if (this.test) return heldOutTable(this.dataset, this.test);
+    if (this.test) return heldOutTable(this.dataset, this.test, this.design.steps[0]);
     return heldOutFold(this.dataset, this.outerSplits()[replica - 1].validation);
   }
 
@@ -107,7 +115,9 @@ export class Experiment {
     if (last) return { settings, seed, dataset: last.fitted().training };
     const labelled =
       replica === ANSWER_REPLICA ? this.dataset.labelled : this.outerSplits()[replica - 1].train;
-    return { settings, seed, dataset: { ...this.dataset, labelled } };
+    // A paper's search splits the rows as the paper does. Its verdict still keeps copies together.
+    const { origins } = settings.asked.step.preset ? this.table : this.dataset;
+    return { settings, seed, dataset: { ...this.dataset, labelled, origins } };
   }
 
   private findings(replica: number, outcomes: Outcome[][], steps = this.design.steps.length): Finding[] {

@@ -1,5 +1,6 @@
 import type { Searches } from "../chain/task-search.ts";
 import type { Method, Stage } from "../methods/method.ts";
+import { sum } from "../numeric/arrays.ts";
 import type { Settings } from "../settings.ts";
 
 /** A task, or a chain of them, on one table. The first step's settings say what the data means. */
@@ -46,7 +47,16 @@ export function stagesOf(design: Design): DesignStage[] {
       })),
   );
   const checks = design.tested ? 1 : outerFolds;
+  const rivals = sum(
+    design.steps.map((settings) => design.searches[settings.task].rivalEvaluations?.(settings) ?? 0),
+  );
   if (checks > 0)
-    stages.push({ name: "verdict", units: checks, evaluations: FITS_A_CHECK, position: 0, unitsAReplica: 1 });
+    stages.push({
+      name: "verdict",
+      units: checks,
+      evaluations: FITS_A_CHECK + rivals,
+      position: 0,
+      unitsAReplica: 1,
+    });
   return stages;
 }

@@ -1,6 +1,6 @@
 import { sum } from "../numeric/arrays.ts";
 import { borrowWorkspace, createWorkspace } from "../numeric/workspace.ts";
-import type { Parameters, ParameterValues } from "../parameters.ts";
+import type { Parameters, ParameterValue, ParameterValues } from "../parameters.ts";
 import type { Problem } from "../table/dataset.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { createMatrix } from "../table/matrix.ts";
@@ -13,6 +13,11 @@ export interface Fold {
   /** 0 for regression. A class may have no training rows. */
   classCount: number;
   validation: Matrix;
+  /** For a native learner: each column's number of codes, or 0 for a number. Code 0 is for unknown levels. */
+  levelCounts?: Int32Array;
+  /** For a learner that holds training rows back: each one's group, which must stay whole, or its time. */
+  groups?: Float64Array;
+  times?: Float64Array;
   /** It will be fitted once, straight away, so nothing is worth keeping for a refit. */
   once?: boolean;
 }
@@ -46,7 +51,7 @@ export interface LearnerContext<Values = ParameterValues> {
 }
 
 /** The rows that a model is fitted on for keeping. It uses all their columns. */
-export interface TrainingSet extends Pick<Fold, "train" | "targets" | "classCount"> {
+export interface TrainingSet extends Omit<Fold, "validation" | "once"> {
   /** As in `Training`. */
   weights?: Float64Array;
 }
@@ -78,7 +83,15 @@ export interface Learner<Values = ParameterValues> {
   wantsStandardised?: boolean;
   /** Useless columns do it little harm, so dropping any needs strong evidence. */
   toleratesNoise?: boolean;
+  /** It takes blanks as NaN, and a category as one column of codes. */
+  native?: boolean;
   parameters: Parameters<Values>;
+  /** Defaults that suit a table of so many rows, in place of the parameters' own. */
+  defaultsFor?(rows: number): Partial<Values>;
+  /** Settings near these that fit several times faster, for a search to rank its candidates with. */
+  hurried?(values: Values): Values;
+  /** Settings that are accepted and change nothing, each with the values that it may have; none means any. */
+  inertSettings?: Record<string, ParameterValue[]>;
   /** Does, once, all the work that fits on this fold can share. */
   prepare(fold: Fold, context: LearnerContext<Values>): Refit;
   /** Without it, the model is the training rows, and is fitted again for each batch of new rows. */

@@ -105,7 +105,7 @@ export class Outputs {
   }
 
   /** `scores` holds the validation rows' scores, an output after an output, `stride` apart. */
-  predict(scores: Float32Array, stride: number): Predictions {
+  predict(scores: Float32Array | Float64Array, stride: number): Predictions {
     return writePredictions(this.layout, scores, stride, this.buffers);
   }
 }

@@ -1,4 +1,4 @@
-import { gradientBoosting } from "./boosting.ts";
+import { boosting, lightgbm, xgboost } from "./boosting/learners.ts";
 import { cart } from "./cart.ts";
 import { randomForest } from "./forest.ts";
 import { gaussianNaiveBayes } from "./gnb.ts";
@@ -17,7 +17,8 @@ export const learners: Record<string, Learner> = {
   knn: nearestNeighbours,
   forest: randomForest,
   mlp: multiLayerPerceptron,
-  boosting: gradientBoosting,
-  xgboost: gradientBoosting,
+  boosting,
+  xgboost,
+  lightgbm,
   "ml-cart": mlCart,
 };

@@ -1,15 +1,15 @@
 import type { Predictions, Training } from "../learners/learner.ts";
 import { learners } from "../learners/registry.ts";
-import { flipSign, type Scorer } from "../metrics/metric.ts";
+import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
-import { gather } from "../numeric/arrays.ts";
-import { fitPreparation } from "../preparation/fit.ts";
+import { needsProbabilities, prepareSearchScorer, truthOf } from "../metrics/scorers.ts";
 import { featureOfColumns, prepareMatrix } from "../preparation/preparation.ts";
-import type { ModelSettings } from "../settings.ts";
-import type { Dataset, Target } from "../table/dataset.ts";
-import type { NewRows } from "../table/held-out.ts";
-import { columnFinder } from "../table/held-out.ts";
+import { preparationFor, trainingSetOf } from "../preparation/training-set.ts";
+import type { ModelSettings, Settings } from "../settings.ts";
+import type { Dataset } from "../table/dataset.ts";
 import { rescale, standardise } from "../table/matrix.ts";
+import type { NewRows } from "../table/new-rows.ts";
+import { columnFinder } from "../table/new-rows.ts";
 import type { Split } from "../table/splits.ts";
 import { namesOf } from "../table/table.ts";
 import type { Choice } from "./choice.ts";
@@ -36,23 +36,17 @@ export function prepareModel(
   rows: NewRows,
   options: ModelOptions,
 ): (choice: Choice) => Predictions {
-  const { features, target, labelled } = dataset;
+  const { features } = dataset;
   const { model, modelOptions: parameters, probabilities, seed } = options;
-  const preparations = fitPreparation(features, labelled);
+  const preparations = preparationFor(dataset, model);
   const featureOf = featureOfColumns(preparations);
   const newColumns = rows.columns === features ? features : columnFinder(namesOf(features))(rows.columns);
-  const train = prepareMatrix(features, preparations, labelled);
+  const { weights: own, ...known } = trainingSetOf(dataset, preparations);
   const validation = prepareMatrix(newColumns, preparations, rows.rows);
-  if (learners[model].wantsStandardised) rescale(validation, standardise(train));
-  const fold = {
-    train,
-    validation,
-    targets: gather(target.values, labelled),
-    classCount: target.classes.length,
-    once: options.once,
-  };
+  if (learners[model].wantsStandardised) rescale(validation, standardise(known.train));
+  const fold = { ...known, validation, once: options.once };
   const refit = learners[model].prepare(fold, { parameters, probabilities, seed });
-  const own = dataset.weights && gather(dataset.weights, labelled);
+
   const everyColumn = new Uint8Array(featureOf.length).fill(1);
   const mask = everyColumn.slice();
   const training: Training = { mask, weights: undefined, repeated: false };
@@ -72,15 +66,20 @@ export function prepareModel(
   };
 }
 
+/** The settings that a search fits the model with. */
+export function whileSearching({ hurries }: Settings, { model, modelOptions }: ModelSettings): ModelSettings {
+  return { model, modelOptions: (hurries && learners[model].hurried?.(modelOptions)) || modelOptions };
+}
+
 /** The model that a search scores its candidates with, on one split. */
 function prepareSearchModel(
   { dataset, settings, seed }: MethodContext,
   { train, validation }: Split,
 ): (choice: Choice) => Predictions {
   const options = {
-    ...(settings.searchModel ?? settings),
+    ...(settings.searchModel ?? whileSearching(settings, settings)),
     seed,
-    probabilities: metrics[settings.metric].needsProbabilities,
+    probabilities: needsProbabilities(settings),
   };
   return prepareModel(
     { ...dataset, labelled: train },
@@ -92,10 +91,6 @@ function prepareSearchModel(
 /** For finalists, which the user's own model scores even where a cheaper one scored the search. */
 export function withOwnModel<Context extends MethodContext>(context: Context): Context {
   return { ...context, settings: { ...context.settings, searchModel: undefined } };
-}
-
-export function prepareScorer({ classes, positive }: Target, metric: string, answers: Float64Array): Scorer {
-  return metrics[metric].prepare({ values: answers, classCount: classes.length, positive });
 }
 
 /** Among few features, a search meets the same subset again and again. */
@@ -112,10 +107,9 @@ function rememberingSubsets(lossOf: (choice: Choice) => number): (choice: Choice
 
 /** A choice's loss on one split. */
 export function prepareLoss(context: MethodContext, split: Split): (choice: Choice) => number {
-  const { target } = context.dataset;
   const metric = metrics[context.settings.metric];
   const fit = prepareSearchModel(context, split);
-  const score = prepareScorer(target, context.settings.metric, gather(target.values, split.validation));
+  const score = prepareSearchScorer(context.settings, truthOf(context.dataset, split.validation));
   const { objective } = context.settings;
   const lossOf = (choice: Choice): number =>
     objective === undefined

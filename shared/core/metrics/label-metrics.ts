@@ -1,12 +1,12 @@
-import { dot, mean, sum, tally } from "../numeric/arrays.ts";
+import { dot, mean, sum } from "../numeric/arrays.ts";
 import { pow } from "../numeric/portable-math.ts";
 import { type Metric, overClasses, type Truth } from "./metric.ts";
 
-/** Rows of each class: in truth, as predicted, and predicted rightly. */
+/** The rows of each class, or their weight: in truth, as predicted, and predicted rightly. */
 interface Counts {
-  actual: Int32Array;
-  predicted: Int32Array;
-  right: Int32Array;
+  actual: Float64Array;
+  predicted: Float64Array;
+  right: Float64Array;
 }
 
 /** Labels of 0 and 1 can be summed, which leaves no branch to mispredict. */
@@ -43,18 +43,34 @@ function countMisses(
   }
 }
 
-function labelMetric(score: (counts: Counts, truth: Truth) => number): Metric {
+function countWeights(
+  { values: answers, weights }: Truth,
+  values: Float64Array,
+  { predicted, right }: Counts,
+): void {
+  predicted.fill(0);
+  right.fill(0);
+  for (let row = 0; row < answers.length; row++) {
+    const weight = (weights as Float64Array)[row];
+    predicted[values[row] | 0] += weight;
+    if (values[row] === answers[row]) right[values[row] | 0] += weight;
+  }
+}
+
+function labelMetric(score: (counts: Counts, truth: Truth) => number, higherIsBetter = true): Metric {
   return {
     problem: "classification",
-    higherIsBetter: true,
+    higherIsBetter,
     needsProbabilities: false,
     prepare(truth) {
       const answers = truth.values;
-      const actual = tally(answers, truth.classCount);
+      const actual = new Float64Array(truth.classCount);
+      for (let row = 0; row < answers.length; row++) actual[answers[row]] += truth.weights?.[row] ?? 1;
       const counts = { actual, predicted: actual.slice(), right: actual.slice() };
       const count = truth.classCount === 2 ? countTwoClasses : countMisses;
       return ({ values }) => {
-        count(answers, values, counts);
+        if (truth.weights) countWeights(truth, values, counts);
+        else count(answers, values, counts);
         return score(counts, truth);
       };
     },
@@ -65,7 +81,7 @@ function recalls({ actual, right }: Counts): number[] {
   return Array.from(actual, (count, label) => right[label] / count);
 }
 
-export const accuracy: Metric = labelMetric(({ right }, truth) => sum(right) / truth.values.length);
+export const accuracy: Metric = labelMetric(({ actual, right }) => sum(right) / sum(actual));
 
 export const balancedAccuracy: Metric = labelMetric((counts) => mean(recalls(counts)));
 
@@ -78,8 +94,16 @@ export const geometricMean: Metric = labelMetric((counts, { classCount }) =>
 );
 
 /** Matthews' correlation, in Gorodkin's form for any number of classes. */
-export const matthews: Metric = labelMetric(({ actual, predicted, right }, truth) => {
-  const rows = truth.values.length;
+export const matthews: Metric = labelMetric(({ actual, predicted, right }) => {
+  const rows = sum(actual);
   const spread = (rows * rows - dot(predicted, predicted)) * (rows * rows - dot(actual, actual));
-  return spread === 0 ? 0 : (sum(right) * rows - dot(actual, predicted)) / Math.sqrt(spread);
+  return spread <= 0 ? 0 : (sum(right) * rows - dot(actual, predicted)) / Math.sqrt(spread);
 });
+
+/** The mean price of a row's decision, between two classes. */
+export const meanCost: Metric = labelMetric(
+  ({ actual, predicted, right }, { positive, cost = { fn: 1, fp: 1 } }) =>
+    (cost.fn * (actual[positive] - right[positive]) + cost.fp * (predicted[positive] - right[positive])) /
+    sum(actual),
+  false,
+);

@@ -1,4 +1,5 @@
 import type { Predictions } from "../learners/learner.ts";
+import { dot, mean, sum } from "../numeric/arrays.ts";
 import type { Problem } from "../table/dataset.ts";
 
 /** The answers for the rows being scored. */
@@ -8,6 +9,15 @@ export interface Truth {
   classCount: number;
   /** The class that a two-class metric is about. */
   positive: number;
+  /** The user's own weight for each row. Absent means all 1. */
+  weights?: Float64Array;
+  cost?: Cost;
+}
+
+/** The price of missing a positive row, and of a false alarm. */
+export interface Cost {
+  fn: number;
+  fp: number;
 }
 
 export type Scorer = (predictions: Predictions) => number;
@@ -30,4 +40,8 @@ export function overClasses({ classCount, positive }: Truth, scoreOf: (label: nu
   let total = 0;
   for (let label = 0; label < classCount; label++) total += scoreOf(label);
   return total / classCount;
+}
+
+export function weightedMean(values: Float64Array, weights: Float64Array | undefined): number {
+  return weights ? dot(values, weights) / sum(weights) : mean(values);
 }

@@ -1,6 +1,6 @@
 import { InputError, unknownName } from "../errors.ts";
-import type { ComputeUnit, Method, MethodContext } from "../methods/method.ts";
-import { computedBy } from "../methods/units.ts";
+import { answerInPlace } from "../methods/in-place.ts";
+import type { Method, MethodContext } from "../methods/method.ts";
 import type { Settings } from "../settings.ts";
 import type { Policy } from "./policy.ts";
 import type { PolicyScheme } from "./search.ts";
@@ -24,5 +24,5 @@ export function answerAgain<Options extends Settings, Answer>(
   if (method === "policy") return applyPolicy(scheme, context, policy);
   if (method === "paper") throw rowByRow();
   if (!Object.hasOwn(methods, method)) throw unknownName("method", method, Object.keys(methods));
-  return computedBy((methods[method].start(context).unit(0, 0, []) as ComputeUnit).compute());
+  return answerInPlace(methods[method], context);
 }

@@ -3,9 +3,10 @@
 
 import { learners } from "../learners/registry.ts";
 import { type MethodContext, streamOf } from "../methods/method.ts";
-import { prepareModel, prepareScorer } from "../methods/scoring.ts";
+import { prepareModel } from "../methods/scoring.ts";
 import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
+import { decisionScoring, prepareScorer, truthOf } from "../metrics/scorers.ts";
 import { argmax, argsort, gather, mean } from "../numeric/arrays.ts";
 import { pow } from "../numeric/portable-math.ts";
 import { defaultsOf, type ParameterValues } from "../parameters.ts";
@@ -33,11 +34,11 @@ const WRONG_SHARE = 0.1;
 
 /** The ensemble's out-of-fold mean for each row, in the order of `labelled`: a value, or a probability for each class. */
 function outOfFoldPredictions(context: MethodContext, effort: Effort): Float64Array[] {
-  const { features, target, labelled, groups } = context.dataset;
+  const { features, target, labelled, groups, origins } = context.dataset;
   const width = Math.max(1, target.classes.length);
   const predictions = Array.from(target.values, () => new Float64Array(0));
   // Every row needs a prediction, which forward splits in time would not give.
-  const dataset = { features, target, labelled, groups };
+  const dataset = { features, target, labelled, groups, origins };
   const random = streamOf(context, "doubt");
   const ensemble = ensembleFor(effort).filter(({ model }) =>
     learners[model].problems.includes(target.problem),
@@ -64,14 +65,12 @@ function outOfFoldPredictions(context: MethodContext, effort: Effort): Float64Ar
   return Array.from(labelled, (row) => predictions[row]);
 }
 
-function classMargins(
-  { dataset: { target, labelled }, settings }: MethodContext,
-  predictions: Float64Array[],
-): Float64Array {
+function classMargins({ dataset, settings }: MethodContext, predictions: Float64Array[]): Float64Array {
+  const { target, labelled } = dataset;
   const answers = gather(target.values, labelled);
   const sizes = classSizes(target, labelled);
-  const metric = metrics[settings.metric].needsProbabilities ? "f1" : settings.metric;
-  const score = prepareScorer(target, metric, answers);
+  const scoring = decisionScoring(settings);
+  const score = prepareScorer(scoring, truthOf(dataset, labelled));
   const corrected = (power: number): Float64Array[] => {
     const factors = Array.from(sizes, (size) => pow(size, -power));
     return predictions.map((prediction) =>
@@ -81,7 +80,10 @@ function classMargins(
   const scores = PRIOR_POWERS.map((power) =>
     score({ values: Float64Array.from(corrected(power), argmax), probabilities: new Float64Array() }),
   );
-  const best = argsort(scores.map((value) => flipSign(metrics[metric], value))).slice(0, POWERS_AVERAGED);
+  const best = argsort(scores.map((value) => flipSign(metrics[scoring.metric], value))).slice(
+    0,
+    POWERS_AVERAGED,
+  );
   return Float64Array.from(corrected(mean(gather(PRIOR_POWERS, best))), (prediction, row) => {
     const own = prediction[answers[row]];
     const rival = Math.max(...prediction.filter((_, label) => label !== answers[row]));

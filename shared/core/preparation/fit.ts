@@ -4,23 +4,32 @@ import type { CategoryColumn, Column, NumberColumn } from "../table/table.ts";
 import type { CategoryPreparation, Preparation, TextPreparation } from "./preparation.ts";
 import { wordsOf } from "./preparation.ts";
 
-export const MOST_INDICATORS = 32;
+/** A text's words, and the indicators that a category may always have. */
+export const USUAL_INDICATORS = 32;
 export const LEAST_ROWS_A_LEVEL = 2;
+/** Any further level needs this share of the rows, or else this many, while its category's cells are within bounds. */
+const ENOUGH = { share: 0.001, rows: 10, cells: 1 << 25 };
 
 export type PreparationChoice = {
-  /** mean, median, most_frequent, constant (0), or iterative, which starts from the mean. */
+  /** mean, median, most_frequent, constant (0), or iterative, which starts from the mean; or native, which leaves blanks. */
   impute: string;
   /** Otherwise a category's blank is a level of its own. */
   fillsCategories: boolean;
-  /** one-hot, ordinal, or pooled: one-hot with the rare levels pooled. */
+  /** one-hot, ordinal, native, or pooled: one-hot with the rare levels pooled. */
   encode: string;
 };
 
 const FIXED: PreparationChoice = { impute: "mean", fillsCategories: false, encode: "pooled" };
+export const NATIVE: PreparationChoice = { impute: "native", fillsCategories: false, encode: "native" };
+
+/** The fixed preparation for a learner. */
+export function choiceFor({ native }: { native?: boolean }): PreparationChoice {
+  return native ? NATIVE : FIXED;
+}
 
 type Level = string | null;
 
-function fillOf({ values }: NumberColumn, rows: Int32Array, strategy: string): number {
+function fillOf({ values }: NumberColumn, rows: Int32Array, strategy: string): number | undefined {
   let [total, present] = [0, 0];
   for (let at = 0; at < rows.length; at++) {
     if (Number.isNaN(values[rows[at]])) continue;
@@ -28,7 +37,9 @@ function fillOf({ values }: NumberColumn, rows: Int32Array, strategy: string): n
     present++;
   }
   if (present === 0 || strategy === "constant") return 0;
-  if (strategy === "mean" || strategy === "iterative") return total / present;
+  // With no blanks to learn a direction from, a native learner is best given the mean too.
+  if (strategy === "native" && present < rows.length) return undefined;
+  if (["mean", "iterative", "native"].includes(strategy)) return total / present;
   const distribution = distributionOf(gather(values, rows).filter((value) => !Number.isNaN(value)));
   return strategy === "median"
     ? percentile(distribution, 50)
@@ -53,10 +64,19 @@ function byCount<Name extends Level>(counts: Iterable<[Name, number]>, least: nu
 }
 
 /** By a cell's code plus 1. */
-function countCodes({ codes, levels }: CategoryColumn, rows: Int32Array): Int32Array {
+export function countCodes({ codes, levels }: CategoryColumn, rows: Int32Array): Int32Array {
   const counts = new Int32Array(levels.length + 1);
   for (let at = 0; at < rows.length; at++) counts[codes[rows[at]] + 1]++;
   return counts;
+}
+
+/** How many levels can have an indicator, and how many have enough rows to deserve one. */
+export function indicatorsFor(counts: Int32Array, rows: number): { room: number; deserved: number } {
+  const enough = Math.max(LEAST_ROWS_A_LEVEL, Math.min(ENOUGH.rows, ENOUGH.share * rows));
+  return {
+    room: Math.max(USUAL_INDICATORS - 1, Math.floor(ENOUGH.cells / rows)),
+    deserved: counts.filter((count) => count >= enough).length,
+  };
 }
 
 function fitCategory(
@@ -67,14 +87,27 @@ function fitCategory(
   const { name, levels } = column;
   const counts = countCodes(column, rows);
   const counted = (): [Level, number][] => [null, ...levels].map((level, at) => [level, counts[at]]);
+  if (choice.encode === "native")
+    return {
+      name,
+      type: "category",
+      levels: byCount(counted(), LEAST_ROWS_A_LEVEL),
+      pooled: false,
+      ordinal: true,
+      native: true,
+    };
   const most = Math.max(1, counts[1 + argmax(counts.subarray(1))] ?? 0);
   const modes = choice.fillsCategories ? levels.filter((_, code) => counts[code + 1] === most) : [];
   const fill = modes.length > 1 ? modes.sort(levelOrder(column))[0] : modes.at(0);
   if (fill !== undefined) counts[levels.indexOf(fill) + 1] += counts[0];
   if (fill !== undefined || choice.encode === "ordinal") counts[0] = 0;
   const pools = choice.encode === "pooled";
+  const { room, deserved } = indicatorsFor(counts, rows.length);
   const kept = pools
-    ? byCount(counted(), LEAST_ROWS_A_LEVEL).slice(0, MOST_INDICATORS - 1)
+    ? byCount(counted(), LEAST_ROWS_A_LEVEL).slice(
+        0,
+        Math.min(room, Math.max(deserved, USUAL_INDICATORS - 1)),
+      )
     : byCount(counted(), 1);
   const pooled = kept.length < counts.filter((count) => count > 0).length;
   return {
@@ -92,7 +125,7 @@ function fitText(column: CategoryColumn, rows: Int32Array): TextPreparation {
   const counts = new Map<string, number>();
   for (const [code, words] of wordsOf(column).entries())
     for (const word of words) counts.set(word, (counts.get(word) ?? 0) + cells[code + 1]);
-  const words = byCount(counts, LEAST_ROWS_A_LEVEL).slice(0, MOST_INDICATORS).sort(ascending);
+  const words = byCount(counts, LEAST_ROWS_A_LEVEL).slice(0, USUAL_INDICATORS).sort(ascending);
   // Every feature must make a column, so one with no common word gets one that is always 0.
   return { name: column.name, type: "text", words: words.length > 0 ? words : [""] };
 }

@@ -5,11 +5,11 @@ import type { Matrix } from "../table/matrix.ts";
 import { createMatrix } from "../table/matrix.ts";
 import type { CategoryColumn, Column } from "../table/table.ts";
 
-/** A number's blanks become `fill`. */
+/** A number's blanks become `fill`. With none, they stay blank. */
 export interface NumberPreparation {
   name: string;
   type: "number";
-  fill: number;
+  fill?: number;
 }
 
 /**
@@ -25,6 +25,8 @@ export interface CategoryPreparation {
   fill?: string;
   /** In place of indicators: the level's place in `levels`, or -1. */
   ordinal?: boolean;
+  /** With `ordinal`, for a native learner: the place plus 1, as a code that has no order. */
+  native?: boolean;
 }
 
 /** A text becomes one indicator for each of `words`. */
@@ -84,6 +86,14 @@ export function featureOfColumns(preparations: Preparation[]): Int32Array {
   return Int32Array.from(preparations.flatMap((each, feature) => Array(widthOf(each)).fill(feature)));
 }
 
+/** For each column of the prepared matrix, its number of native codes, or 0. */
+export function levelCountsOf(preparations: Preparation[]): Int32Array {
+  return featureOfColumns(preparations).map((feature) => {
+    const own = preparations[feature];
+    return own.type === "category" && own.native ? own.levels.length + 1 : 0;
+  });
+}
+
 /** Writes its columns into zeros, from `start` on. */
 function write(
   preparation: Preparation,
@@ -94,12 +104,14 @@ function write(
 ): void {
   const count = rows.length;
   if (preparation.type === "number" && column.type === "number") {
-    for (let at = 0; at < count; at++) into[start + at] = filled(column.values[rows[at]], preparation.fill);
+    const { fill = Number.NaN } = preparation;
+    for (let at = 0; at < count; at++) into[start + at] = filled(column.values[rows[at]], fill);
   } else if (preparation.type === "category" && column.type === "category") {
     const places = placesOf(preparation, column);
+    const first = preparation.native ? 1 : 0;
     for (let at = 0; at < count; at++) {
       const place = places[column.codes[rows[at]] + 1];
-      if (preparation.ordinal) into[start + at] = place;
+      if (preparation.ordinal) into[start + at] = place + first;
       else if (place >= 0) into[start + place * count + at] = 1;
     }
   } else if (preparation.type === "text" && column.type === "category") {

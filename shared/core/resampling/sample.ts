@@ -1,8 +1,9 @@
-import { gather, range, sum, tally } from "../numeric/arrays.ts";
+import { range, sum, tally } from "../numeric/arrays.ts";
 import type { Synthetic } from "../operators/smote.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Dataset } from "../table/dataset.ts";
-import { takeRows } from "../table/held-out.ts";
+import { rolesAfter } from "../table/dataset.ts";
+import { takeRows } from "../table/new-rows.ts";
 import type { Column, NumberColumn } from "../table/table.ts";
 import { HOURS } from "../table/table.ts";
 
@@ -48,7 +49,10 @@ export function withSynthetic(dataset: Dataset, { parents, neighbours, gaps }: S
   const mixOf = (column: NumberColumn): typeof between =>
     !isMixed(column) ? fromParent : isWhole(column.values) ? rounded : between;
   const { values } = dataset.target;
+  const sources = range(rows + parents.length);
+  sources.set(parents, rows);
   return {
+    ...rolesAfter(dataset, sources, neighbours),
     features: dataset.features.map(
       (column): Column =>
         column.type === "number"
@@ -93,23 +97,16 @@ export function outputRows(sample: Sample): { origins: Int32Array; children: Int
 
 /** The sampled table, row for row. In a later search, a row's copies and children stay on its side of a split. */
 export function resampled(dataset: Dataset, sample: Sample): Dataset {
-  const { features, target, weights } = sample.synthetic ? withSynthetic(dataset, sample.synthetic) : dataset;
+  const whole = sample.synthetic ? withSynthetic(dataset, sample.synthetic) : dataset;
   const { origins, children } = outputRows(sample);
   const rows = origins.map((origin, at) => (children[at] < 0 ? origin : sample.counts.length + children[at]));
   const isLabelled = tally(dataset.labelled, sample.counts.length);
-  const repeats = origins.some((origin, at) => origin === origins[at - 1]);
+
   return {
-    features: features.map((column) => takeRows(column, rows)),
+    ...rolesAfter(whole, rows),
+    features: whole.features.map((column) => takeRows(column, rows)),
     spare: dataset.spare?.map((column) => takeRows(column, origins)),
-    target: { ...target, values: gather(target.values, rows) },
+
     labelled: range(rows.length).filter((at) => isLabelled[origins[at]]),
-    groups: dataset.groups
-      ? gather(dataset.groups, origins)
-      : repeats
-        ? Float64Array.from(origins)
-        : undefined,
-    times: dataset.times && gather(dataset.times, origins),
-    folds: dataset.folds && gather(dataset.folds, origins),
-    weights: weights && gather(weights, rows),
   };
 }

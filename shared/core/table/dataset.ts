@@ -1,5 +1,7 @@
 import { InputError, quote, unknownName } from "../errors.ts";
 import { ascending, gather, groupByCode, range, tally } from "../numeric/arrays.ts";
+import type { Origins } from "./origins.ts";
+import { originsAfter } from "./origins.ts";
 import { keysOf, timesOf, weightsOf } from "./roles.ts";
 import { type Column, findName, namesOf, type Table } from "./table.ts";
 
@@ -28,6 +30,8 @@ export interface DataSettings {
   timeColumn?: string;
   foldColumn?: string;
   weightColumn?: string;
+  /** The same groups come in every period, so rows are split by time alone. */
+  panel?: boolean;
 }
 
 /** A table seen as a learning problem. */
@@ -44,8 +48,12 @@ export interface Dataset {
   times?: Float64Array;
   /** The user's own folds. */
   folds?: Float64Array;
-  /** The user's own weights, for training. */
+  /** For training: the user's own weights, times any that a step gave. */
   weights?: Float64Array;
+  /** For scoring: the user's own weights. */
+  scoreWeights?: Float64Array;
+  /** Absent where every row is real, and stands for itself alone. */
+  origins?: Origins;
 }
 
 const MOST_NUMERIC_CLASSES = 20;
@@ -166,16 +174,19 @@ export function toDataset(table: Table, options: DataSettings): Dataset {
     );
   }
   if (options.positive !== undefined) target.positive = choosePositive(target, options.positive);
-  const [groups, times, folds, weights] = roles;
+  const [groups, times, folds, weightCells] = roles;
+  const weights = weightCells && weightsOf(weightCells, labelled);
   return {
     features,
     spare: options.spare?.map(find),
     target,
     labelled,
-    groups: groups && keysOf(groups, labelled, "--group-column"),
+    groups: groups && !options.panel ? keysOf(groups, labelled, "--group-column") : undefined,
     times: times && timesOf(times, labelled),
     folds: folds && keysOf(folds, labelled, "--fold-column"),
-    weights: weights && weightsOf(weights, labelled),
+    weights,
+    scoreWeights: weights,
+    origins: table.origins,
   };
 }
 
@@ -197,4 +208,23 @@ export function positionsByClass({ target, labelled }: Dataset): Int32Array[] {
 /** The columns that new rows must have. */
 export function inputColumns({ features, spare }: Dataset): Column[] {
   return spare ? [...features, ...spare] : features;
+}
+
+/** All but the columns, for a table that is made of these rows. The last are synthetic, one for each of `neighbours`. */
+export function rolesAfter(
+  dataset: Dataset,
+  rows: Int32Array,
+  neighbours?: Int32Array,
+): Omit<Dataset, "features" | "labelled"> {
+  const own = (values: Float64Array | undefined): Float64Array | undefined => values && gather(values, rows);
+  const { target, groups, times, folds, weights, scoreWeights } = dataset;
+  return {
+    target: { ...target, values: gather(target.values, rows) },
+    groups: own(groups),
+    times: own(times),
+    folds: own(folds),
+    weights: own(weights),
+    scoreWeights: own(scoreWeights),
+    origins: originsAfter(dataset, rows, neighbours),
+  };
 }

@@ -1,6 +1,6 @@
 import { mean, variance } from "../numeric/arrays.ts";
 
-/** Numbers with no blanks, stored a column after a column. */
+/** Numbers, a column after a column. Only a native learner meets blanks, which are NaN. */
 export interface Matrix {
   rows: number;
   columns: number;

@@ -2,6 +2,7 @@ import { InputError, quote } from "../errors.ts";
 import { argmin, argsort, ascending, dot, gather, groupBy, groupByCode, range } from "../numeric/arrays.ts";
 import { type Random, randomStream, shuffle } from "../numeric/random.ts";
 import { classSizes, type Dataset } from "./dataset.ts";
+import { distinctRows, isReal, rowsUnrelatedTo, sourceOf, sourcesOutside } from "./origins.ts";
 import { atMostRows } from "./pool.ts";
 
 /** Rows of the table, each list in ascending order. */
@@ -15,14 +16,15 @@ const VERDICT = { cells: 3_000_000, leastRows: 20_000, mostRows: 60_000 };
 const LEAST_REGRESSION_ROWS_A_FOLD = 2;
 
 /** The most folds that could each hold every class. */
-export function mostFolds({ target, labelled }: Dataset): number {
+export function mostFolds(dataset: Dataset): number {
+  const [target, labelled] = [dataset.target, distinctRows(dataset)];
   if (target.problem === "regression") return Math.floor(labelled.length / LEAST_REGRESSION_ROWS_A_FOLD);
   return Math.min(...classSizes(target, labelled));
 }
 
 /** Refuses a table on which some fold's score would be undefined. */
 export function checkFolds(dataset: Dataset, folds: number, flag = "--folds"): void {
-  const { target, labelled } = dataset;
+  const [target, labelled] = [dataset.target, distinctRows(dataset)];
   const most = mostFolds(dataset);
   if (most >= folds) return;
   const remedy = most > 1 ? `Use ${flag} ${most}` : "Add rows";
@@ -73,7 +75,7 @@ function stratifiedFolds(dataset: Dataset, folds: number, random: Random): Split
   return splitsOf(dataset, folds, (row) => foldOf[row]);
 }
 
-function rowsByKey(keys: Float64Array, rows: Int32Array): Int32Array[] {
+export function rowsByKey(keys: Float64Array, rows: Int32Array): Int32Array[] {
   return [...groupBy(rows, (row) => keys[row])]
     .sort(([a], [b]) => ascending(a, b))
     .map(([, members]) => Int32Array.from(members));
@@ -97,38 +99,72 @@ function groupedFolds(dataset: Dataset, keys: Float64Array, folds: number, rando
 }
 
 /** Time is cut into one more block than there are folds. Each later block is scored from all before it. */
-function forwardFolds({ labelled, groups }: Dataset, times: Float64Array, folds: number): Split[] {
-  const sorted = gather(times, labelled).sort();
-  const startOf = (block: number): number =>
-    sorted[Math.floor((block * sorted.length) / (folds + 1))] ?? Infinity;
-  return Array.from({ length: folds }, (_, fold) => {
+function forwardFolds(dataset: Dataset, times: Float64Array, folds: number): Split[] {
+  const sorted = gather(times, dataset.labelled).sort();
+  return forwardSplits(
+    dataset,
+    times,
+    Array.from(range(folds), (fold) => sorted[Math.floor(((fold + 1) * sorted.length) / (folds + 1))]),
+  );
+}
+
+/** A period begins at each of `starts`. A group that is scored is left out of training. */
+function forwardSplits({ labelled, groups }: Dataset, times: Float64Array, starts: number[]): Split[] {
+  return starts.map((start, fold) => {
     const validation = labelled.filter(
-      (row) => times[row] >= startOf(fold + 1) && times[row] < startOf(fold + 2),
+      (row) => times[row] >= start && times[row] < (starts[fold + 1] ?? Infinity),
     );
     const scoredGroups = new Set(groups && gather(groups, validation));
-    const train = labelled.filter(
-      (row) => times[row] < startOf(fold + 1) && !(groups && scoredGroups.has(groups[row])),
-    );
+    const train = labelled.filter((row) => times[row] < start && !(groups && scoredGroups.has(groups[row])));
     return { train, validation };
   });
 }
 
+/** Folds of the distinct rows, which their copies and children then join. */
+function foldsBySource(dataset: Dataset, folds: number, random: Random): Split[] {
+  const splits = stratifiedFolds({ ...dataset, labelled: distinctRows(dataset) }, folds, random);
+  if (!dataset.origins) return splits;
+  const foldOf = new Map<number, number>();
+  for (const [fold, { validation }] of splits.entries())
+    for (const row of validation) foldOf.set(sourceOf(dataset, row), fold);
+  return splitsOf(dataset, folds, (row) => foldOf.get(sourceOf(dataset, row)) ?? row % folds);
+}
+
+/** No synthetic row is scored, and no training row comes from one that is held out. */
+function sealed(dataset: Dataset, split: Split): Split {
+  if (!dataset.origins) return split;
+  return {
+    train: rowsUnrelatedTo(dataset, split.train, sourcesOutside(dataset, split.train)),
+    validation: split.validation.filter((row) => isReal(dataset, row)),
+  };
+}
+
 /** A score is undefined on rows that lack a class, so such a fold is left out, never counted as 0. */
-function usable({ target }: Dataset, splits: Split[]): Split[] {
-  const whole = (rows: Int32Array): boolean =>
-    target.problem === "regression"
+function usable(dataset: Dataset, splits: Split[]): Split[] {
+  const { target, scoreWeights } = dataset;
+  const whole = (all: Int32Array): boolean => {
+    const rows = scoreWeights ? all.filter((row) => scoreWeights[row] > 0) : all;
+    return target.problem === "regression"
       ? rows.length >= LEAST_REGRESSION_ROWS_A_FOLD
       : !classSizes(target, rows).includes(0);
-  return splits.filter(({ train, validation }) => whole(train) && whole(validation));
+  };
+  return splits
+    .map((split) => sealed(dataset, split))
+    .filter(({ train, validation }) => whole(train) && whole(validation));
 }
 
 function foldsOf(dataset: Dataset, folds: number, random: Random): Split[] {
   if (dataset.times) return forwardFolds(dataset, dataset.times, folds);
   if (dataset.groups) return groupedFolds(dataset, dataset.groups, folds, random);
-  return stratifiedFolds(dataset, folds, random);
+  return foldsBySource(dataset, folds, random);
 }
 
 function givenFolds(dataset: Dataset, keys: Float64Array): Split[] {
+  const { times, labelled } = dataset;
+  if (times) {
+    const starts = rowsByKey(keys, labelled).map((rows) => gather(times, rows).sort()[0]);
+    return forwardSplits(dataset, times, starts.sort(ascending).slice(1));
+  }
   const distinct = [...new Set(gather(keys, dataset.labelled))].sort(ascending);
   return splitsOf(dataset, distinct.length, (row) => distinct.indexOf(keys[row]));
 }
@@ -136,7 +172,10 @@ function givenFolds(dataset: Dataset, keys: Float64Array): Split[] {
 /** Up to `folds` splits for a search, which respect the table's groups, times or own folds. */
 export function crossValidation(dataset: Dataset, folds: number, random: Random): Split[] {
   // The user's folds stay whole, where an outer fold has left more than one of them.
-  const own = dataset.folds ? usable(dataset, groupedFolds(dataset, dataset.folds, folds, random)) : [];
+  const own =
+    dataset.folds && !dataset.times
+      ? usable(dataset, groupedFolds(dataset, dataset.folds, folds, random))
+      : [];
   if (own.length > 0) return own;
   for (let count = Math.min(folds, mostFolds(dataset)); count >= 2; count--) {
     const splits = usable(dataset, foldsOf(dataset, count, random));
@@ -144,8 +183,8 @@ export function crossValidation(dataset: Dataset, folds: number, random: Random)
   }
   if (dataset.times && dataset.groups) {
     throw new InputError(
-      "No split in time leaves enough rows whose group is not scored later. If the same groups come in every period, " +
-        "leave out --group-column, and the rows are split by time alone.",
+      "No split in time leaves enough rows whose group is not scored later. " +
+        "Leave out --group-column to split by time alone.",
     );
   }
   throw new InputError(
@@ -153,11 +192,16 @@ export function crossValidation(dataset: Dataset, folds: number, random: Random)
   );
 }
 
+/** The rows that the verdict's folds are made from, where the table has more. */
+export function mostVerdictRows({ features }: Dataset): number {
+  return Math.max(VERDICT.leastRows, Math.min(VERDICT.mostRows, VERDICT.cells / features.length));
+}
+
 /** The verdict's splits: the user's own folds, or up to `folds` of ours. A large table is sampled first. */
 export function verdictSplits(whole: Dataset, folds: number, seed: number): Split[] {
   const random = randomStream(seed, "outer");
-  const rows = Math.max(VERDICT.leastRows, Math.min(VERDICT.mostRows, VERDICT.cells / whole.features.length));
-  const dataset = atMostRows(whole, rows, random);
+
+  const dataset = atMostRows(whole, mostVerdictRows(whole), random);
   return usable(
     dataset,
     dataset.folds ? givenFolds(dataset, dataset.folds) : foldsOf(dataset, folds, random),

@@ -1,4 +1,5 @@
 import { InputError, quote, quoteList, unknownName } from "../errors.ts";
+import type { Origins } from "./origins.ts";
 
 export type DecimalMark = "." | ",";
 export type DateOrder = "day-first" | "month-first";
@@ -42,6 +43,8 @@ export interface Table {
   rows: number;
   columns: Column[];
   spelling?: FileSpelling;
+  /** Of a table that `sample` wrote. */
+  origins?: Origins;
 }
 
 export const loosely = (name: string): string => name.trim().toLowerCase();

@@ -1,4 +1,3 @@
-import type { Target } from "../table/dataset.ts";
 import type { Check } from "./check.ts";
 
 const BINS = 10;
@@ -10,16 +9,13 @@ export interface CalibrationBin {
 }
 
 /** How often a probability came true: the positive class's of two, else the predicted class's. */
-export function calibrationOf(
-  { classes, positive }: Target,
-  checks: Check[],
-  name: string,
-): CalibrationBin[] {
+export function calibrationOf(checks: Check[], name: string): CalibrationBin[] {
   const bins = Array.from({ length: BINS }, () => ({ predicted: 0, observed: 0, rows: 0 }));
-  for (const { answers, predictions } of checks) {
+  for (const { truth, predictions } of checks) {
+    const { values: answers, classCount, positive } = truth;
     const { values, probabilities } = predictions[name];
     for (let row = 0; row < answers.length && probabilities.length > 0; row++) {
-      const label = classes.length === 2 ? positive : values[row];
+      const label = classCount === 2 ? positive : values[row];
       const probability = probabilities[label * answers.length + row];
       const bin = bins[Math.min(BINS - 1, Math.floor(probability * BINS))];
       bin.predicted += probability;

@@ -1,31 +1,57 @@
-import { chainEstimator, chainOf } from "../chain/chain.ts";
+import { shippedEstimator } from "../chain/chain.ts";
 import { predictAfter } from "../chain/fitted-learner.ts";
-import type { Finding, Rivals, Searches } from "../chain/task-search.ts";
+import type { Finding, Rival, Searches } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
-import type { HeldOut } from "../table/held-out.ts";
+import { streamOf } from "../methods/method.ts";
+import type { Truth } from "../metrics/metric.ts";
+import { blocksOf } from "./blocks.ts";
+import type { HeldOut } from "./held-out.ts";
 
 export const RESULT = "result";
 export const UNTOUCHED = "untouched";
 
 /** What the result, and each rival by name, predicted for rows that none of them saw. */
 export interface Check {
-  trainingRows: number;
-  answers: Float64Array;
+  truth: Truth;
+  /** The rows' numbers in their table. */
+  rows: Int32Array;
+  /** For each row, the block that is resampled with it. */
+  blocks: Int32Array;
+  /** Test rows that were left out, as copies of training rows. */
+  copies?: number;
+  /** How many of the table's columns the result read. */
+  columns: number;
   predictions: Record<string, Predictions>;
+  /** For each rival that can be shipped, the options of the job that gives it. */
+  jobs: Record<string, Rival["job"]>;
 }
 
-export function runCheck(findings: Finding[], { answers, ...rows }: HeldOut, searches: Searches): Check {
+export function runCheck(findings: Finding[], heldOut: HeldOut, searches: Searches, checks: number): Check {
   const [untouched] = findings;
-  const chain = chainOf(findings, searches);
-  const trial = { untouched, rows, predictions: predictAfter(untouched, untouched.dataset, rows) };
-  const rivals: Rivals = Object.assign(
-    {},
-    ...findings.map(({ settings, answer }) => searches[settings.task].rivals(trial, answer)),
+  const { truth, copies, columns } = heldOut;
+  const rows = { columns, rows: heldOut.rows };
+  const estimator = shippedEstimator(
+    findings.map((finding) => finding.fitted()),
+    [untouched, findings[findings.length - 1]],
+    searches,
   );
-  const predictions = {
-    [RESULT]: chainEstimator(chain, searches).predict(rows),
-    [UNTOUCHED]: trial.predictions,
-    ...Object.fromEntries(Object.entries(rivals).map(([name, predict]) => [name, predict()])),
+  const trial = { untouched, rows, predictions: predictAfter(untouched, untouched.dataset, rows) };
+  const rivals = findings.flatMap((finding) =>
+    Object.entries(searches[finding.settings.task].rivals(trial, finding)),
+  );
+  const each = <Value>(pick: (rival: Rival) => Value): Record<string, Value> =>
+    Object.fromEntries(Array.from(new Map(rivals), ([name, rival]) => [name, pick(rival)]));
+  return {
+    truth,
+    rows: heldOut.rows,
+    blocks: blocksOf(heldOut, checks, streamOf(untouched, "blocks")),
+    copies,
+    columns: estimator.reads.length,
+    predictions: {
+      [RESULT]: estimator.predict(rows),
+      [UNTOUCHED]: trial.predictions,
+      ...each(({ predict }) => predict()),
+    },
+    jobs: each(({ job }) => job),
   };
-  return { trainingRows: untouched.dataset.labelled.length, answers, predictions };
 }

@@ -1,19 +1,28 @@
+import type { Rival } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
-import { type MethodContext, streamOf } from "../methods/method.ts";
-import { prepareScorer } from "../methods/scoring.ts";
+import type { MethodContext } from "../methods/method.ts";
+import { streamOf } from "../methods/method.ts";
 import { metrics } from "../metrics/registry.ts";
-import { argmax, gather, mean, range, sum, tally } from "../numeric/arrays.ts";
-import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
-import type { Target } from "../table/dataset.ts";
-import { rowsByClass } from "../table/dataset.ts";
-import { rowsOf } from "../table/pool.ts";
-import { type CalibrationBin, calibrationOf } from "./calibration.ts";
-import { type Check, RESULT, UNTOUCHED } from "./check.ts";
-import { acrossFolds, acrossResamples, CONFIDENCE, type Estimate } from "./intervals.ts";
+import { prepareScorer } from "../metrics/scorers.ts";
+import { argmax, mean, sum } from "../numeric/arrays.ts";
+import type { Settings } from "../settings.ts";
+import { mostVerdictRows } from "../table/splits.ts";
+import { scoreBlocks } from "./blocks.ts";
+import type { CalibrationBin } from "./calibration.ts";
+import { calibrationOf } from "./calibration.ts";
+import { guessesFor } from "./chance.ts";
+import type { Check } from "./check.ts";
+import { RESULT, UNTOUCHED } from "./check.ts";
+import type { Estimate, Judgement } from "./intervals.ts";
+import { CONFIDENCE, judge, pairedEstimate } from "./intervals.ts";
 
-const RESAMPLES = 200;
+export const DEFAULT_TOLERANCE = "1%";
 
-export type Judgement = "better" | "worse" | "same" | "unclear";
+/** Shown beside the metric that decides, where they are defined. */
+const REPORTED = {
+  classification: ["roc-auc", "pr-auc", "log-loss", "f1", "accuracy", "balanced-accuracy"],
+  regression: ["rmse", "mae", "mape", "r2"],
+};
 
 /** The result beside one rival. A positive gain is an improvement, whichever way the metric runs. */
 export interface Comparison extends Estimate {
@@ -21,121 +30,130 @@ export interface Comparison extends Estimate {
   score: number;
   scores: number[];
   judgement: Judgement;
+  /** A job file that gives this rival, less its "data". */
+  job?: Record<string, unknown>;
 }
 
 export interface Verdict {
-  /** The result beats the untouched table, and chance too. */
+  /** The result beats the untouched table and chance, and no rival beats it. */
   improved: boolean;
+  /** The result beats chance with fewer columns, and loses less than `tolerance` to the untouched table. */
+  asGood: boolean;
+  /** In the metric's units. */
+  tolerance: number;
   /** The mean score on rows that the search never saw, and each outer fold's. */
   score: number;
   scores: number[];
   scoredOn: "outer folds" | "test rows";
   rows: number;
+  /** The table's rows, where the outer folds were made from a sample of them. */
+  sampledFrom?: number;
+  /** Test rows that were left out, as copies of training rows. */
+  copies?: number;
   confidence: number;
   untouched: Comparison;
   /** The best of a few guesses that ignore the features. */
   chance: Comparison;
   /** The best first. */
   baselines: Comparison[];
+  /** Mean held-out scores by metric. */
+  metrics: Record<string, { result: number; untouched: number }>;
   calibration: { result: CalibrationBin[]; untouched: CalibrationBin[] };
+  /** For comparing results: each fold's score without each block of its rows. */
+  withoutBlocks: number[][];
 }
 
-function pickRows({ values, probabilities }: Predictions, rows: Int32Array): Predictions {
-  const classCount = probabilities.length / values.length;
-  const places = range(classCount * rows.length).map(
-    (at) => Math.floor(at / rows.length) * values.length + rows[at % rows.length],
-  );
-  return { values: gather(values, rows), probabilities: gather(probabilities, places) };
+function toleranceOf({ tolerance = DEFAULT_TOLERANCE }: Settings, untouched: number): number {
+  return typeof tolerance === "number"
+    ? tolerance
+    : (Number.parseFloat(tolerance) / 100) * Math.abs(untouched);
 }
 
-/** Always the commonest class or the mean; always the positive class; and the result's predictions, shuffled. */
-function guessesFor(
-  { classes, positive }: Target,
-  { answers, predictions }: Check,
-  random: Random,
-): Predictions[] {
-  const sizes = tally(answers, classes.length);
-  const probabilities = new Float64Array(classes.length * answers.length).map(
-    (_, at) => sizes[Math.floor(at / answers.length)] / answers.length,
-  );
-  const constants = classes.length > 0 ? [argmax(sizes), positive] : [mean(answers)];
-  const shuffled = pickRows(predictions[RESULT], shuffle(range(answers.length), random));
-  return [...constants.map((value) => ({ values: answers.map(() => value), probabilities })), shuffled];
+/** The job's own options about the data, the model and the metric, under a rival's task. */
+function jobOf({ asked, metric, model }: Settings, rival: Rival["job"]): Record<string, unknown> {
+  const { time: _, budgets: __, modelOptions, ...shared } = asked.shared;
+  return { ...shared, metric, model, ...(rival.model === undefined && { modelOptions }), ...rival };
 }
 
-/** Each row is replaced by a random one of its own class, so that no resample lacks a class. */
-function resampler(target: Target, answers: Float64Array): (random: Random) => Int32Array {
-  const classes = rowsByClass({ ...target, values: answers }, range(answers.length));
-  return (random) => rowsOf(classes.map((rows) => rows.map(() => rows[randomIndex(random, rows.length)])));
-}
-
-function judge({ low, high }: Estimate): Judgement {
-  if (low > 0) return "better";
-  if (high < 0) return "worse";
-  return low === 0 && high === 0 ? "same" : "unclear";
+function otherMetrics({ problem, metric, cost }: Settings, checks: Check[]): Verdict["metrics"] {
+  const entries = [...new Set([metric, ...REPORTED[problem]])].flatMap((name) => {
+    const [result, untouched] = [RESULT, UNTOUCHED].map((model) =>
+      mean(
+        checks.map(({ truth, predictions }) =>
+          prepareScorer({ metric: name, cost }, truth)(predictions[model]),
+        ),
+      ),
+    );
+    return Number.isFinite(result + untouched) ? [[name, { result, untouched }]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Absent if the metric is undefined on the held-out rows. */
 export function verdictOf(context: MethodContext, allChecks: Check[]): Verdict | undefined {
-  const { target } = context.dataset;
-  const { metric } = context.settings;
-  const sign = metrics[metric].higherIsBetter ? 1 : -1;
-  const scoreOf = (answers: Float64Array, predictions: Predictions): number =>
-    prepareScorer(target, metric, answers)(predictions);
-  const checks = allChecks.filter(({ answers, predictions }) =>
-    Number.isFinite(scoreOf(answers, predictions[RESULT])),
-  );
+  const { dataset, settings } = context;
+  const sign = metrics[settings.metric].higherIsBetter ? 1 : -1;
+  const scoreOf = ({ truth }: Check, predictions: Predictions): number =>
+    prepareScorer(settings, truth)(predictions);
+  const checks = allChecks.filter((check) => Number.isFinite(scoreOf(check, check.predictions[RESULT])));
   const tested = allChecks.length === 1;
   if (checks.length < (tested ? 1 : 2)) return undefined;
-  const scoresOf = (rival: Predictions[]): number[] =>
-    checks.map(({ answers }, fold) => scoreOf(answers, rival[fold]));
-  const named = (name: string): Predictions[] => checks.map(({ predictions }) => predictions[name]);
-  const own = scoresOf(named(RESULT));
-  const rows = sum(checks.map(({ answers }) => answers.length));
 
-  function resampledGains([rival]: Predictions[]): number[] {
-    const [{ answers, predictions }] = checks;
-    const random = streamOf(context, "resamples");
-    const resample = resampler(target, answers);
-    return Array.from({ length: RESAMPLES }, () => {
-      const picked = resample(random);
-      const [ours, theirs] = [predictions[RESULT], rival].map((each) =>
-        scoreOf(gather(answers, picked), pickRows(each, picked)),
-      );
-      return sign * (ours - theirs) || 0;
-    });
-  }
-
-  function compare(name: string, rival: Predictions[]): Comparison {
-    const scores = scoresOf(rival);
-    const gains = scores.map((score, fold) => sign * (own[fold] - score) + 0);
-    const estimate = tested
-      ? acrossResamples(gains[0], resampledGains(rival))
-      : acrossFolds(gains, rows / sum(checks.map(({ trainingRows }) => trainingRows)));
+  const random = streamOf(context, "chance");
+  const guesses = checks.map((check) => guessesFor(check, random));
+  const bestGuess = argmax(
+    guesses[0].map(
+      (_, guess) => sign * mean(checks.map((check, fold) => scoreOf(check, guesses[fold][guess]))),
+    ),
+  );
+  const [{ jobs, copies }] = checks;
+  const rivals = Object.keys(jobs)
+    .filter((name) => checks.every((check) => name in check.jobs))
+    .sort();
+  const byFold = checks.map((check, fold) =>
+    scoreBlocks(settings, check, [
+      guesses[fold][bestGuess],
+      ...[RESULT, UNTOUCHED, ...rivals].map((name) => check.predictions[name]),
+    ]),
+  );
+  const own = byFold.map((models) => models[1]);
+  function compare(name: string, model: number): Comparison {
+    const theirs = byFold.map((models) => models[model]);
+    const estimate = pairedEstimate(own, theirs, sign);
+    const scores = theirs.map(({ score }) => score);
     return { name, score: mean(scores), scores, ...estimate, judgement: judge(estimate) };
   }
 
-  const random = streamOf(context, "chance");
-  const byFold = checks.map((check) => guessesFor(target, check, random));
-  const guesses = byFold[0].map((_, guess) => byFold.map((ofFold) => ofFold[guess]));
-  const chance = compare("chance", guesses[argmax(guesses.map((guess) => sign * mean(scoresOf(guess))))]);
-  const untouched = compare(UNTOUCHED, named(UNTOUCHED));
-  const others = Object.keys(checks[0].predictions)
-    .filter((name) => name !== RESULT && name !== UNTOUCHED)
-    .sort();
+  const [chance, untouched] = [compare("chance", 0), compare(UNTOUCHED, 2)];
+  const baselines = rivals
+    .map((name, at) => ({ ...compare(name, 3 + at), job: jobOf(settings, jobs[name]) }))
+    .sort((a, b) => a.gain - b.gain);
+  const tolerance = toleranceOf(settings, untouched.score);
+  const beatsChance = chance.judgement === "better";
+  // Folds that kept every column say nothing of a narrower table.
+  const narrows =
+    2 * checks.filter(({ columns }) => columns < dataset.features.length).length > checks.length;
+  const scores = own.map(({ score }) => score);
   return {
-    improved: untouched.judgement === "better" && chance.judgement === "better",
-    score: mean(own),
-    scores: own,
+    improved:
+      beatsChance &&
+      untouched.judgement === "better" &&
+      baselines.every(({ judgement }) => judgement !== "worse"),
+    asGood: beatsChance && narrows && untouched.low >= -tolerance,
+    tolerance,
+    score: mean(scores),
+    scores,
     scoredOn: tested ? "test rows" : "outer folds",
-    rows,
+    rows: sum(checks.map(({ rows }) => rows.length)),
+    sampledFrom:
+      !tested && dataset.labelled.length > mostVerdictRows(dataset) ? dataset.labelled.length : undefined,
+    copies,
     confidence: CONFIDENCE,
     untouched,
     chance,
-    baselines: others.map((name) => compare(name, named(name))).sort((a, b) => a.gain - b.gain),
-    calibration: {
-      result: calibrationOf(target, checks, RESULT),
-      untouched: calibrationOf(target, checks, UNTOUCHED),
-    },
+    baselines,
+    metrics: otherMetrics(settings, checks),
+    calibration: { result: calibrationOf(checks, RESULT), untouched: calibrationOf(checks, UNTOUCHED) },
+    withoutBlocks: own.map(({ withoutBlocks }) => withoutBlocks),
   };
 }

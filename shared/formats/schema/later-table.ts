@@ -84,22 +84,24 @@ function joinParts(parts: Column[], rows: number): Column {
   return { ...first, codes, levels: [...levels.keys()] };
 }
 
-/** All the rows of the needed columns and of the target, to score or to train on. */
+/** All the rows of the needed columns, of the target, and of those `roles` that the file has. */
 export async function readLabelledTable(
   source: Source,
   { schema, needed }: Expectation,
-  options: ReadOptions & { target: string },
+  { roles = [], ...options }: ReadOptions & { target: string; roles?: string[] },
 ): Promise<{ table: Table; unseen: Unseen[] }> {
   const { target } = options;
   // In a target, "NA" and its like are blanks unless they are classes.
   const columns = schema.columns.map((column) =>
     column.name === target ? { ...column, blanks: true } : column,
   );
-  const later = await openLaterTable(
-    source,
-    { schema: { ...schema, columns }, needed: [...needed, target] },
-    options,
-  );
+  const against = { schema: { ...schema, columns }, needed: [...needed, target] };
+  const opened = await openLaterTable(source, against, options);
+  const present = roles.filter((role) => !needed.includes(role) && opened.reader.names.includes(role));
+  const later =
+    present.length > 0
+      ? await readAgainst(opened, { ...against, needed: [...against.needed, ...present] })
+      : opened;
   const batches: Column[][] = [];
   let rows = 0;
   for await (const batch of later.grid.batches()) {
@@ -114,5 +116,8 @@ export async function readLabelledTable(
       rows,
     ),
   );
-  return { table: { rows, columns: joined }, unseen: later.reader.unseen };
+  return {
+    table: { rows, columns: joined },
+    unseen: later.reader.unseen.filter(({ column }) => !present.includes(column)),
+  };
 }

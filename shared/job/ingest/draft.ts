@@ -1,10 +1,12 @@
 import { asStored } from "../../core/codec.ts";
+import { ifBadInput, quoteList } from "../../core/errors.ts";
 import type { Settings } from "../../core/settings.ts";
 import { inputColumns, toDataset } from "../../core/table/dataset.ts";
-import { heldOutTable } from "../../core/table/held-out.ts";
 import { schemaOf } from "../../core/table/schema.ts";
-import { namesOf, type Table } from "../../core/table/table.ts";
+import { findName, namesOf, type Table } from "../../core/table/table.ts";
+import { heldOutTable } from "../../core/verdict/held-out.ts";
 import { VERSION } from "../../core/version.ts";
+import { originsBeside, readOrigins } from "../../formats/origins-file.ts";
 import type { Reading } from "../../formats/read-table.ts";
 import { readTable } from "../../formats/read-table.ts";
 import { readLabelledTable } from "../../formats/schema/later-table.ts";
@@ -49,6 +51,16 @@ interface ReadFile extends Omit<Input, "options"> {
   table: Table;
 }
 
+async function withOrigins(table: Table, name: string, open: Opener): Promise<Table> {
+  const beside = originsBeside(name);
+  const origins =
+    beside &&
+    (await open(beside)
+      .then((source) => readOrigins(source, table.rows))
+      .catch(ifBadInput));
+  return origins ? { ...table, origins } : table;
+}
+
 /** Gathers a job's cells. However many of them use a file, it is parsed and stored once. */
 export class Drafter {
   readonly cells: JobCell[] = [];
@@ -76,7 +88,9 @@ export class Drafter {
     const { table, ...file } = await this.read(open, files.data, options);
     const { steps, notes } = resolveRequest(table, request, files.test !== undefined);
     const testFile = files.test === undefined ? undefined : await open(files.test);
-    const test = testFile && (await this.readTest(files.test as string, testFile, table, steps[0], options));
+    const test =
+      testFile &&
+      (await this.readTest({ name: files.test as string, file: testFile, open }, table, steps[0], options));
     this.add(steps, table, test?.table);
     return asStored({
       ...file,
@@ -88,26 +102,33 @@ export class Drafter {
 
   /** Test rows are read against the training table's schema, and must be fit to score. */
   private async readTest(
-    name: string,
-    file: Source,
+    { name, file, open }: { name: string; file: Source; open: Opener },
     training: Table,
     settings: Settings,
     options: ReadOptions,
   ): Promise<Reading> {
     const dataset = toDataset(training, settings);
     const [needed, target] = [namesOf(inputColumns(dataset)), dataset.target.name];
-    const key = JSON.stringify([name, this.digestOf(training), needed, options]);
+    const names = namesOf(training.columns);
+    const roles = [settings.groupColumn, settings.timeColumn, settings.weightColumn].flatMap((role) =>
+      role === undefined ? [] : names[findName(names, role)],
+    );
+    const key = JSON.stringify([name, this.digestOf(training), needed, roles, options]);
     const reading =
       this.tests.get(key) ??
       readLabelledTable(
         file,
         { schema: schemaOf(training, [...needed, target]), needed },
-        { ...options, target },
-      );
+        { ...options, target, roles },
+      ).then(async (read) => ({ ...read, table: await withOrigins(read.table, name, open) }));
     this.tests.set(key, reading);
     const { table, unseen } = await reading;
-    heldOutTable(dataset, table);
-    return { table, notes: unseen.map((column) => `In the test rows: ${unseenText(column)}`) };
+    heldOutTable(dataset, table, settings);
+    const lacking = roles.filter((role) => !namesOf(table.columns).includes(role));
+    const notes = unseen.map((column) => `In the test rows: ${unseenText(column)}`);
+    if (lacking.length > 0)
+      notes.push(`The test table lacks ${quoteList(lacking)}, so its rows are scored without that.`);
+    return { table, notes };
   }
 
   private read(open: Opener, name: string, options: ReadOptions): Promise<ReadFile> {
@@ -117,7 +138,12 @@ export class Drafter {
       open(name).then(async (file) => {
         const source = fingerprinted(file);
         const { table, notes } = await readTable(source, options);
-        return { table, notes, name: file.name, sha256: source.sha256() };
+        return {
+          table: await withOrigins(table, name, open),
+          notes,
+          name: file.name,
+          sha256: source.sha256(),
+        };
       });
     this.files.set(key, reading);
     return reading;

@@ -1,5 +1,6 @@
 import { InputError, quote, quoteList } from "../../core/errors.ts";
 import { methodOf } from "../../core/experiment/layout.ts";
+import { learners } from "../../core/learners/registry.ts";
 import { DIRECT } from "../../core/methods/units.ts";
 import { gather } from "../../core/numeric/arrays.ts";
 import { randomStream } from "../../core/numeric/random.ts";
@@ -13,15 +14,17 @@ import { checkFolds, crossValidation, mostFolds } from "../../core/table/splits.
 import type { Column } from "../../core/table/table.ts";
 import { findName, namesOf, type Table } from "../../core/table/table.ts";
 import { LevelFinder } from "../../formats/schema/levels.ts";
+import { resolveScoring, usualMetric } from "../../options/decisions.ts";
 import { resolveCheck } from "../../options/outer-folds.ts";
 import { readSchema } from "../../options/reading.ts";
 import { type ProblemOptions, pickOptions, problemSchema } from "../../options/schemas.ts";
-import { checkMetric, checkTakesWeights, resolveModel } from "../../options/suitability.ts";
+import { checkTakesWeights, resolveModel } from "../../options/suitability.ts";
 import { resolveParameters } from "../../options/validation.ts";
 import { definitions, searches } from "../../tasks/registry.ts";
 import type { Request } from "./request.ts";
+import { checkNotSynthesised, pooledLevelNotes, resolveRows } from "./rows.ts";
 
-export const DEFAULT_MODEL = "cart";
+export const DEFAULT_MODEL = "boosting";
 
 const ROWS_A_CODE = 5;
 const MOST_GENES_A_GENERATION = 2 ** 27;
@@ -85,34 +88,33 @@ function classNamed({ columns }: Table, target: string, typed: string): string {
 function resolveStep(
   dataset: Dataset,
   shared: ProblemOptions,
+  usualScore: string,
   { preset, task, ...given }: Request["steps"][number],
 ): Settings {
   const definition = definitions[task];
   const { target } = dataset;
   const bundle = preset ? definition.presets[preset](dataset) : {};
   const asked = { ...bundle, ...shared, ...given } as Partial<Settings>;
-  const common = {
-    model: DEFAULT_MODEL,
-    metric: target.problem === "classification" ? "f1" : "mse",
-    seed: 0,
-  };
+  const common = { model: DEFAULT_MODEL, seed: 0 };
   const usual = { ...common, ...definition.defaults(dataset, { ...common, ...asked }), ...bundle };
   const { searchModelOptions, ...chosen } = { ...usual, ...asked } as Settings & {
     searchModelOptions?: Settings["modelOptions"];
   };
   // A preset's or a task's settings for its optimizer mean nothing to another.
   const optimizerDefaults = chosen.optimizer === usual.optimizer ? usual.optimizerOptions : undefined;
-  const model = resolveModel(target, chosen.model, chosen.modelOptions);
-  checkMetric(target, chosen.metric);
+  const model = resolveModel(dataset, chosen.model, chosen.modelOptions);
+
   const settings: Settings = {
     ...chosen,
     ...model,
+    ...resolveScoring(dataset, shared, usual.metric ?? usualScore),
+    hurries: (!preset && learners[model.model].hurried !== undefined) || undefined,
     task,
     asked: { shared: {}, step: { preset, ...given } },
     target: target.name,
     problem: target.problem,
     searchModel: given.searchModel
-      ? resolveModel(target, given.searchModel, searchModelOptions, "--search-model")
+      ? resolveModel(dataset, given.searchModel, searchModelOptions, "--search-model")
       : usual.searchModel,
     optimizerOptions: resolveParameters(chosen.optimizer, optimizers[chosen.optimizer].parameters, {
       ...optimizerDefaults,
@@ -156,8 +158,11 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
   const spare = request.steps.some(({ task }) => definitions[task].readsSpare)
     ? spareColumns(table, ids, shared.timeColumn)
     : undefined;
-  const dataset = { ...whole, spare, features: whole.features.filter(({ name }) => !ids.includes(name)) };
-  checkHasFeatures(dataset);
+  const used = { ...whole, spare, features: whole.features.filter(({ name }) => !ids.includes(name)) };
+  checkHasFeatures(used);
+  const { dataset, ...ofRows } = resolveRows(used, notes);
+  const classMetric = request.steps.flatMap(({ task }) => definitions[task].classMetric ?? []).at(0);
+  const metric = (dataset.target.problem === "classification" && classMetric) || usualMetric(dataset.target);
   const added = request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []);
   const taken = namesOf(table.columns).find((name) => added.includes(name));
   if (taken !== undefined)
@@ -172,12 +177,19 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
       metric: steps[0].metric,
     };
     steps.push(
-      resolveStep(dataset, { ...shared, ...settled, ignore, ...(spare && { spare: namesOf(spare) }) }, step),
+      resolveStep(
+        dataset,
+        { ...shared, ...settled, ...ofRows, ignore, ...(spare && { spare: namesOf(spare) }) },
+        metric,
+        step,
+      ),
     );
   }
   const [{ seed }] = steps;
   if (dataset.groups || dataset.times) crossValidation(dataset, 2, randomStream(seed));
   const check = tested ? 0 : resolveCheck(dataset, shared.check ?? (byPreset ? 0 : undefined), seed, notes);
+  if (check > 0) checkNotSynthesised(dataset);
+  notes.push(...pooledLevelNotes(dataset, steps[0].model));
   const leaking = byPreset ? [] : namesOf(findLeakage(dataset));
   if (leaking.length > 0) {
     notes.push(

@@ -25,10 +25,13 @@ export function coefficientSections({ model, table }: Result): Section[] {
   ];
 }
 
-export function modelRemarks({ model, modelFailure }: Result): string[] {
+export function modelRemarks({ model, modelFailure, table }: Result): string[] {
   if (modelFailure)
     return [`There is no model.bin, as the model could not be fitted on all the rows: ${modelFailure}`];
-  return model?.holdsRows
-    ? ["This model needs its training rows, so model.bin holds them. Share it as you would the table."]
-    : [];
+  return [
+    model?.threshold !== undefined &&
+      `The model predicts "${table.positiveClass}" from a probability of ${figure(model.threshold)}.`,
+    Boolean(model?.holdsRows) &&
+      "This model needs its training rows, so model.bin holds them. Share it as you would the table.",
+  ].filter((line) => line !== false);
 }

@@ -5,7 +5,8 @@ import { pageOf } from "../../report/page.ts";
 import type { Section } from "../../report/section.ts";
 import type { Result, SearchHistory } from "../result.ts";
 import { remarksOn, stepSections } from "./summary.ts";
-import { calibrationSection, heldOutSection, leadOf } from "./verdict-words.ts";
+import { calibrationSection, heldOutSection, metricsSection } from "./verdict-sections.ts";
+import { leadOf } from "./verdict-words.ts";
 
 /** A stage's searches are averaged at each generation that they all recorded, and stages follow one another. */
 function convergenceSection(task: string, histories: SearchHistory[]): Section {
@@ -42,7 +43,7 @@ export function jobReport(
   const { input, histories, command } = about;
   const tasks = steps.map((step) => step.options.task);
   const remarks = [...input.notes, ...remarksOn(result)];
-  const lead = leadOf(result);
+  const lead = leadOf(result, input.name);
   const facts = [
     ["table", `${count(table.rows, "row")}, ${count(table.features, "feature")}`],
     ["target", `${options.target} (${options.problem})`],
@@ -55,7 +56,7 @@ export function jobReport(
     `${tasks.join(", then ")} · ${input.name}`,
     { ...lead, sentences: [...lead.sentences, ...remarks] },
     [
-      ...(verdict ? [heldOutSection(result, verdict)] : []),
+      ...(verdict ? [heldOutSection(result, verdict), metricsSection(result, verdict)] : []),
       ...stepSections(result),
       ...[...new Set(histories.map(({ task }) => task))].map((task) =>
         convergenceSection(

@@ -4,6 +4,7 @@ import type { HeatMap, Section } from "../../report/section.ts";
 import { definitions, searches } from "../../tasks/registry.ts";
 import type { Result, StepResult } from "../result.ts";
 import { coefficientSections, modelRemarks } from "./model-words.ts";
+import { metricsSection } from "./verdict-sections.ts";
 import { leadOf } from "./verdict-words.ts";
 
 const MOST_LINES_LISTED = 30;
@@ -67,12 +68,16 @@ export function stepSections(result: Result): Section[] {
 }
 
 export function remarksOn(result: Result): string[] {
-  const { table, failures, firstFailure, evaluations, steps } = result;
+  const { table, failures, firstFailure, evaluations, steps, verdict } = result;
   const { searchRows, searchModel } = steps[0].options;
   return [
     searchRows !== undefined &&
       `To save time, candidates were scored on samples of about ${grouped(searchRows)} rows.`,
     searchModel !== undefined && `The searches used ${searchModel.model} in place of the model.`,
+    table.copies !== undefined &&
+      `${count(table.copies, "row is a copy", "rows are copies")} of others. No split has a row on one side and its copy on the other.`,
+    verdict?.copies !== undefined &&
+      `Not scored: ${count(verdict.copies, "test row that copies", "test rows that copy")} a training row.`,
     table.rowsWithoutTarget > 0 &&
       `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,
     failures > 0 &&
@@ -81,8 +86,14 @@ export function remarksOn(result: Result): string[] {
   ].filter((line) => line !== false);
 }
 
-export function summaryText(result: Result): string {
-  const { headline, sentences } = leadOf(result);
+export function summaryText(result: Result & { input?: { name: string } }): string {
+  const { headline, sentences } = leadOf(result, result.input?.name);
   const verdict = { heading: `${headline}.`, text: [...sentences, ...remarksOn(result)].join("\n") };
-  return [...stepSections(result).filter(({ brief }) => brief), verdict].map(sectionText).join("\n\n");
+  return [
+    ...stepSections(result).filter(({ brief }) => brief),
+    ...(result.verdict ? [metricsSection(result, result.verdict)] : []),
+    verdict,
+  ]
+    .map(sectionText)
+    .join("\n\n");
 }

@@ -1,8 +1,12 @@
-import type { Comparison, Judgement, Verdict } from "../../core/verdict/verdict.ts";
-import { count, figure } from "../../core/wording.ts";
+import type { Judgement } from "../../core/verdict/intervals.ts";
+import type { Comparison, Verdict } from "../../core/verdict/verdict.ts";
+import { count, figure, grouped } from "../../core/wording.ts";
+import { intervalText, signed } from "../../report/gains.ts";
 import type { Lead } from "../../report/page.ts";
-import type { Section } from "../../report/section.ts";
+import { searches } from "../../tasks/registry.ts";
+import { commandOf } from "../repeat.ts";
 import type { Result } from "../result.ts";
+import { keptColumnsOf } from "../result.ts";
 
 const HEADLINES: Record<Judgement, string> = {
   better: "It helped",
@@ -12,31 +16,13 @@ const HEADLINES: Record<Judgement, string> = {
 };
 
 const STANDING: Record<Judgement, string> = {
-  better: "It also beats",
+  better: "It beats",
   worse: "It loses to",
   same: "It equals",
   unclear: "It is not clearly different from",
 };
 
-/** Past this, an exponent is easier to read. */
-const MOST_DECIMALS = 6;
-
-/** A gain is shown to the decimal place of the score that it changes, or to its own first digit if that is later. */
-function signed(gain: number, score: number): string {
-  const size = Math.abs(gain);
-  const placesFor = (value: number, digits: number): number => digits - Math.ceil(Math.log10(value || 1));
-  const decimals = Math.max(
-    0,
-    placesFor(Math.max(Math.abs(score), size), 3),
-    size > 0 ? placesFor(size, 1) : 0,
-  );
-  return `${gain < 0 ? "−" : "+"}${decimals > MOST_DECIMALS ? figure(size) : size.toFixed(decimals)}`;
-}
-
-const intervalText = ({ low, high, score }: Comparison): string =>
-  `${signed(low, score)} to ${signed(high, score)}`;
-
-function metricName({ options, table }: Result): string {
+export function metricName({ options, table }: Result): string {
   const aboutOneClass = ["f1", "pr-auc"].includes(options.metric) && table.positiveClass !== undefined;
   return aboutOneClass ? `${options.metric} for "${table.positiveClass}"` : options.metric;
 }
@@ -52,75 +38,69 @@ function unchecked({ score, options }: Result): Lead {
   return { headline: "Not checked on unseen rows", tone: "neutral", sentences: [...own, remedy] };
 }
 
-export function leadOf(result: Result): Lead {
-  const { verdict, options } = result;
-  if (!verdict) return unchecked(result);
-  const { score, untouched, chance, baselines, improved, confidence } = verdict;
-  const atChance = chance.judgement !== "better";
-  const standing = (best: Comparison): string =>
-    STANDING[best.judgement].replace(improved ? "" : " also", "");
-  const sentences = [
-    `On rows that the search never saw, ${metricName(result)} was ${figure(score)}, against ${figure(untouched.score)} for ` +
-      `${options.model} on the untouched table: a gain of ${signed(untouched.gain, untouched.score)} ` +
-      `(${100 * confidence}% interval ${intervalText(untouched)}).`,
-    untouched.judgement === "same" && "No held-out score moved, so nothing speaks for changing the table.",
-    atChance &&
-      `Guessing without the features scores ${figure(chance.score)}, and the result is not clearly better than that.`,
-    baselines.length > 0 &&
-      `${standing(baselines[0])} the best cheap baseline, ${baselines[0].name}, at ${figure(baselines[0].score)} (gain ${intervalText(baselines[0])}).`,
-  ].filter((sentence) => sentence !== false);
-  if (untouched.judgement === "worse") return { headline: HEADLINES.worse, tone: "bad", sentences };
-  if (atChance) return { headline: "No better than chance", tone: "bad", sentences };
-  return { headline: HEADLINES[untouched.judgement], tone: improved ? "good" : "neutral", sentences };
+/** The rival to speak of: one that beats the result, or else the best. */
+function chiefRival({ baselines }: Verdict): Comparison | undefined {
+  return baselines.find(({ judgement }) => judgement === "worse") ?? baselines.at(0);
 }
 
-export function heldOutSection(result: Result, verdict: Verdict): Section {
-  const { score, scores, untouched, baselines, chance, scoredOn, rows, confidence } = verdict;
-  const rivals = [untouched, ...baselines];
-  const text =
-    scoredOn === "test rows"
-      ? `Scored on your ${count(rows, "test row")}. The intervals come from resampling those rows.`
-      : `The whole search was repeated in ${scores.length} outer folds, and scored on the rows that each left out. ` +
-        (rows < result.table.rows - result.table.rowsWithoutTarget
-          ? `The folds scored ${count(rows, "row")} of the table. `
-          : "") +
-        "Dots are folds and bars are means. The intervals allow for the overlap between the folds' training rows.";
-  const items = [{ name: "result", score, scores }, ...rivals].map(({ name, score, scores }, at) => ({
-    label: name,
-    mean: score,
-    values: scores,
-    emphasised: at === 0,
-  }));
-  const lines = [...rivals, chance].map((rival) => [
-    rival.name,
-    figure(rival.score),
-    signed(rival.gain, rival.score),
-    intervalText(rival),
-  ]);
+function narrowing({ steps, table }: Result): string | undefined {
+  const kept = keptColumnsOf(steps)?.length ?? table.features;
+  return kept < table.features ? `${grouped(kept)} of ${count(table.features, "column")}` : undefined;
+}
+
+function headlineOf(result: Result, verdict: Verdict): Omit<Lead, "sentences"> {
+  const { untouched, chance, improved, asGood } = verdict;
+  const [rival, narrower] = [chiefRival(verdict), narrowing(result)];
+  if (improved) {
+    const matched = rival && rival.judgement !== "better";
+    return { headline: matched ? `It helped, but ${rival.name} does as well` : "It helped", tone: "good" };
+  }
+  if (chance.judgement === "better" && untouched.judgement === "better")
+    return { headline: `It beats the untouched table, but ${rival?.name} does better`, tone: "neutral" };
+  if (asGood && narrower) return { headline: `As good with ${narrower}`, tone: "good" };
+  if (untouched.judgement === "worse") {
+    const isModel = searches[result.options.task].estimatorOf !== undefined;
+    return isModel
+      ? { headline: `Less accurate than ${result.options.model}`, tone: "neutral" }
+      : { headline: HEADLINES.worse, tone: "bad" };
+  }
+  if (chance.judgement === "better") return { headline: HEADLINES[untouched.judgement], tone: "neutral" };
   return {
-    heading: "Held-out scores",
-    text,
-    chart: { kind: "spread", axis: metricName(result), items },
-    table: {
-      header: ["", result.options.metric, "the result's gain", `${100 * confidence}% interval`],
-      rows: [["result", figure(score), "", ""], ...lines],
-    },
+    headline: chance.judgement === "unclear" ? "Not shown to beat chance" : "No better than chance",
+    tone: "bad",
   };
 }
 
-export function calibrationSection({ calibration }: Verdict): Section[] {
-  const points = Object.entries(calibration).flatMap(([series, bins]) =>
-    bins.map(({ predicted, observed }) => ({ x: predicted, y: observed, series })),
-  );
-  if (points.length === 0) return [];
-  const text =
-    "How often each predicted probability came true on held-out rows. Points off the dashed line mean that the " +
-    "probabilities cannot be taken at face value; rebalancing usually inflates the rare class's.";
+function rivalSentences(verdict: Verdict, data: string): string[] {
+  const rival = chiefRival(verdict);
+  if (!rival) return [];
+  const { name, score, judgement, job } = rival;
+  const worthShipping = judgement === "worse" || (judgement !== "better" && verdict.improved);
   return [
-    {
-      heading: "Calibration",
-      text,
-      chart: { kind: "lines", x: "predicted probability", y: "observed share", diagonal: true, points },
-    },
+    `${STANDING[judgement]} its best rival, ${name}, at ${figure(score)} (gain ${intervalText(rival)}).`,
+    ...(worthShipping && job ? [`To ship that instead: ${commandOf({ data, ...job })}`] : []),
   ];
+}
+
+/** `data` names the table in a command. */
+export function leadOf(result: Result, data = "TABLE"): Lead {
+  const { verdict, options } = result;
+  if (!verdict) return unchecked(result);
+  const { score, untouched, chance, confidence, rows, sampledFrom, tolerance } = verdict;
+  const where = sampledFrom
+    ? `On a sample of ${grouped(rows)} of the ${grouped(sampledFrom)} rows, which the search never saw`
+    : "On rows that the search never saw";
+  const sentences = [
+    `${where}, ${metricName(result)} was ${figure(score)}, against ${figure(untouched.score)} for ` +
+      `${options.model} on the untouched table: a gain of ${signed(untouched.gain, untouched.score)} ` +
+      `(${100 * confidence}% interval ${intervalText(untouched)}).`,
+    !verdict.improved && narrowing(result) && verdict.asGood
+      ? `Any loss is within the tolerance of ${figure(tolerance)}.`
+      : untouched.judgement === "same" &&
+        "No held-out score moved, so nothing speaks for changing the table.",
+    chance.judgement !== "better" &&
+      `Guessing without the features scores ${figure(chance.score)}, and the result is not clearly better than that.`,
+    ...rivalSentences(verdict, data),
+  ].filter((sentence) => sentence !== false);
+  return { ...headlineOf(result, verdict), sentences };
 }

@@ -61,6 +61,10 @@ const SCORES: Record<string, [string, string]> = {
   accuracy: ["accuracy_score", "accuracy_score(codes, chosen)"],
   "balanced-accuracy": ["balanced_accuracy_score", "balanced_accuracy_score(codes, chosen)"],
   mcc: ["matthews_corrcoef", "matthews_corrcoef(codes, chosen)"],
+  cost: [
+    "confusion_matrix",
+    "-confusion_matrix(codes == scored[0], chosen == scored[0]).ravel() @ [0, COST['fp'], COST['fn'], 0]",
+  ],
   "g-mean": ["recall_score", "recall_score(codes, chosen, average=None).prod()"],
 };
 
@@ -80,11 +84,12 @@ export function definePolicy(
   { script, recipe }: ExportContext,
 ): Record<string, number> {
   const { problem } = recipe.target;
-  const { metric, positive = "" } = recipe.training;
+  const { metric, cost, positive = "" } = recipe.training;
   script.define(OUT_OF_FOLD, IMPORTS.both);
   if (problem === "classification") {
     const [name, score] = SCORES[Object.hasOwn(SCORES, metric) ? metric : "f1"];
     script.constant("POSITIVE", positive);
+    if (cost) script.constant("COST", script.call("dict", { ...cost }));
     script.define(`def score_of(codes, chosen, scored):\n    return ${score}`, `sklearn.metrics.${name}`);
   }
   script.define(problem === "classification" ? CLASS_MARGINS : VALUE_MARGINS, IMPORTS[problem]);

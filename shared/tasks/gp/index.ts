@@ -15,7 +15,6 @@ import { emptyFormulas, type GpSettings } from "./search/context.ts";
 import { MOST_NODES } from "./search/evaluator.ts";
 import type { GpStep } from "./search/index.ts";
 import { search } from "./search/index.ts";
-import { QUICK_LOSSES } from "./search/paper.ts";
 import { GREATEST_SIZE } from "./search/tree.ts";
 import { gpStepSchema, suitsTarget } from "./step.ts";
 
@@ -49,8 +48,8 @@ function defaults({ target, labelled }: Dataset, chosen: Partial<GpSettings>): P
   };
 }
 
-function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
-  const { method, metric, runs, sampling, blockPeriod, stopAt, terms, searchModel, objective } = settings;
+function check({ target }: Dataset, settings: GpSettings): GpSettings {
+  const { method, runs, sampling, blockPeriod, stopAt, terms, searchModel, objective } = settings;
   checkTargetSize(target, GREATEST_SIZE);
   checkSuitsSpace(settings.optimizer, {});
   parseStack(sampling, blockPeriod);
@@ -70,12 +69,7 @@ function check({ target, weights }: Dataset, settings: GpSettings): GpSettings {
   }
   if (method === "paper" && terms > 1)
     throw new InputError("The paper's method evolves one tree. Leave --terms out, or use --method terms.");
-  if (method === "paper" && weights && !QUICK_LOSSES[metric]) {
-    throw new InputError(
-      `The paper's method cannot weigh rows under ${metric}. ` +
-        `Use --metric ${Object.keys(QUICK_LOSSES).join(" or ")}, or --method terms.`,
-    );
-  }
+
   return settings;
 }
 
@@ -99,6 +93,7 @@ export const gpTask: TaskDefinition<GpSettings, GpAnswer, GpStep, GpChanges, typ
   presets: {
     paper: ({ target }) => ({
       method: "paper",
+      model: "cart",
       metric: target.problem === "classification" ? "accuracy" : "mse",
       sampling: NO_SAMPLING,
     }),

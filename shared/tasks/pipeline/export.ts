@@ -1,9 +1,12 @@
+import type { Output } from "../../core/operators/outputs.ts";
 import type { PreparationChoice } from "../../core/preparation/fit.ts";
+import type { Preparation } from "../../core/preparation/preparation.ts";
 import type { ExportContext, Exporter, NamedStep } from "../../export/exporter.ts";
 import { exportColumns, exportImputer, exportPooledOneHot } from "../../export/preparation.ts";
 import { Code, type Script, tuple } from "../../export/python.ts";
 import { numbersOf } from "./search/intake.ts";
-import { type NumericColumns, numericAfter, type Operation, STEP_OF } from "./search/pipeline.ts";
+import { LEAST_VALUES_KEPT } from "./search/operations.ts";
+import { leavesAsIs, type NumericColumns, numericAfter, type Operation, STEP_OF } from "./search/pipeline.ts";
 import { STEP_NAMES } from "./search/prototypes.ts";
 import type { PipelineStep } from "./search/step.ts";
 
@@ -19,8 +22,8 @@ function exportNumberImputer(script: Script, strategy: string): Code {
   );
 }
 
-function exportEncoder(script: Script, encode: string): Code {
-  if (encode === "pooled") return exportPooledOneHot(script);
+function exportEncoder(script: Script, encode: string, fitted: Preparation[]): Code {
+  if (encode === "pooled") return exportPooledOneHot(script, fitted);
   if (encode === "one-hot")
     return script.call("sklearn.preprocessing.OneHotEncoder", {
       handle_unknown: "ignore",
@@ -33,8 +36,12 @@ function exportEncoder(script: Script, encode: string): Code {
   });
 }
 
-function exportCategories(script: Script, { fillsCategories, encode }: PreparationChoice): Code {
-  if (!fillsCategories) return exportEncoder(script, encode);
+function exportCategories(
+  script: Script,
+  { fillsCategories, encode }: PreparationChoice,
+  fitted: Preparation[],
+): Code {
+  if (!fillsCategories) return exportEncoder(script, encode, fitted);
   script.define(`
 def as_objects(table):
     """SimpleImputer refuses a table of booleans, and would turn codes into floats."""
@@ -45,7 +52,7 @@ def as_objects(table):
     {},
     asObjects,
     exportImputer(script, "most_frequent"),
-    exportEncoder(script, encode),
+    exportEncoder(script, encode, fitted),
   );
 }
 
@@ -110,17 +117,55 @@ function exportOperation(operation: Operation, context: ExportContext): Code {
   }
 }
 
+const UNFLATTENING = `
+class Unflattening(TransformerMixin, BaseEstimator):
+    """Applies a step to each column. One that it would leave with under a share of its values gets the other step."""
+
+    def __init__(self, step, other, share):
+        self.step, self.other, self.share = step, other, share
+
+    def fit(self, X, y=None):
+        self.steps_ = []
+        for column in asarray(X, float).T[:, :, None]:
+            step, values = clone(self.step).fit(column), len(unique(column))
+            flattens = values > 1 and len(unique(step.transform(column), axis=0)) < max(2, self.share * values)
+            self.steps_.append(clone(self.other).fit(column) if flattens else step)
+        return self
+
+    def transform(self, X):
+        return hstack([step.transform(column) for step, column in zip(self.steps_, asarray(X, float).T[:, :, None])])`;
+
+/** Whether the operation passed over any of the leading numbers, which it would have flattened. */
+function sparesColumns({ operator }: Operation, outputs: Output[], numbers: number): boolean {
+  const spared = { power: "scale", bins: "copy", threshold: "copy" }[operator as string];
+  return outputs.some((output) => output.kind === spared && "from" in output && output.from < numbers);
+}
+
+function unflattening(script: Script, step: Code, { operator }: Operation): Code {
+  script.define(
+    UNFLATTENING,
+    "numpy.asarray numpy.hstack numpy.unique sklearn.base.BaseEstimator sklearn.base.TransformerMixin sklearn.base.clone",
+  );
+  const other = script.call(
+    `sklearn.preprocessing.${operator === "power" ? "StandardScaler" : "FunctionTransformer"}`,
+  );
+  return script.call("Unflattening", { share: operator === "power" ? LEAST_VALUES_KEPT : 0 }, step, other);
+}
+
 function onLeadingNumbers(script: Script, estimator: Code): Code {
   const numbers = tuple("numbers", estimator, new Code("slice(len(NUMBERS))"));
   return script.call("sklearn.compose.ColumnTransformer", { remainder: "passthrough" }, [numbers]);
 }
 
 export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, context) => {
+  if (leavesAsIs(pipeline)) return {};
   const { script } = context;
+  const transforms = [...fitted.transforms];
+  let count = numbersOf(fitted.intake).length;
   const numbers = numbersOf(fitted.intake);
   const columns = exportColumns(context, {
     number: () => exportNumberImputer(script, pipeline.intake.impute),
-    category: () => exportCategories(script, pipeline.intake),
+    category: () => exportCategories(script, pipeline.intake, fitted.intake.columns),
   });
   const steps: NamedStep[] = [];
   let numeric: NumericColumns =
@@ -128,11 +173,16 @@ export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, con
   for (const operation of pipeline.operations) {
     const step = STEP_OF[operation.operator];
     const scope = step === "N" || step === "D" ? numeric : "all";
+    const outputs = step === "R" ? [] : (transforms.shift() ?? []);
     if (scope !== "none") {
-      const estimator = exportOperation(operation, context);
+      const plain = exportOperation(operation, context);
+      const estimator = sparesColumns(operation, outputs, count)
+        ? unflattening(script, plain, operation)
+        : plain;
       steps.push([STEP_NAMES[step], scope === "all" ? estimator : onLeadingNumbers(script, estimator)]);
     }
     numeric = numericAfter(numeric, operation);
+    if (step === "F") count = outputs.length;
   }
   return {
     preparation: [columns],

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
+import { learners } from "../../core/learners/registry.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import { texts, wholeNumber } from "../../options/validation.ts";
 import type { TaskDefinition } from "../definition.ts";
@@ -9,8 +10,9 @@ import { search } from "./search/index.ts";
 import { numbersOf } from "./search/intake.ts";
 import type { PipelineAnswer } from "./search/method.ts";
 import type { PipelineSettings } from "./search/pipeline.ts";
+import { leavesAsIs } from "./search/pipeline.ts";
 import { checkPrototype, derivePrototypes, RULE_SETS } from "./search/prototypes.ts";
-import { tunedSettings } from "./search/spaces.ts";
+import { tunableSettings, tunedSettings } from "./search/spaces.ts";
 import type { PipelineStep } from "./search/step.ts";
 import { outputNames } from "./search/step.ts";
 import { pipelineStepSchema } from "./step.ts";
@@ -19,6 +21,8 @@ import { pipelineStepSchema } from "./step.ts";
 const CELLS_A_SEARCH = 1e7;
 const [LEAST_BUDGET, GREATEST_BUDGET] = [40, 400];
 
+/** A fit of boosting reads each cell many times. */
+const BOOSTING_COST = 8;
 const SEARCH_ROWS = 10_000;
 
 /** Past this, two thirds of the rows teach a model about as much as four fifths, at half the cost. */
@@ -27,9 +31,10 @@ const SHARE_RULE = "must be a number from 0 to 1";
 
 function defaults(
   { features, labelled }: Dataset,
-  { optimizer = "tpe" }: Partial<PipelineSettings>,
+  { optimizer = "tpe", model = "" }: Partial<PipelineSettings>,
 ): Partial<PipelineSettings> {
-  const affordable = Math.round(CELLS_A_SEARCH / (features.length * Math.min(SEARCH_ROWS, labelled.length)));
+  const cells = CELLS_A_SEARCH / (learners[model].native ? BOOSTING_COST : 1);
+  const affordable = Math.round(cells / (features.length * Math.min(SEARCH_ROWS, labelled.length)));
   return {
     method: "prototypes",
     optimizer,
@@ -45,12 +50,15 @@ function defaults(
     splitting: "shuffled",
     tuningShare: 0.3,
     finalists: 2,
+    tuned: [],
   };
 }
 
 function paperPreset({ target }: Dataset): Partial<PipelineSettings> {
   return {
-    ...(target.problem === "classification" ? { model: "gnb", metric: "balanced-accuracy" } : {}),
+    ...(target.problem === "classification"
+      ? { model: "gnb", metric: "balanced-accuracy" }
+      : { model: "cart", metric: "mse" }),
     optimizer: "tpe",
     evaluations: 2000,
     folds: 10,
@@ -69,7 +77,8 @@ function standInFor(settings: PipelineSettings): PipelineSettings["searchModel"]
   return searchModel ?? (trees && { model, modelOptions: { ...modelOptions, trees: trees[0] } });
 }
 
-function check(_dataset: Dataset, settings: PipelineSettings): PipelineSettings {
+function check(dataset: Dataset, asked: PipelineSettings): PipelineSettings {
+  const settings = { ...asked, tuned: tunableSettings(dataset, asked) };
   if (settings.objective !== undefined)
     throw new InputError(
       "--objective weighs the columns and rows that are kept, so it cannot rank pipelines. Leave it out.",
@@ -125,7 +134,9 @@ export const pipelineTask: TaskDefinition<
   changes(finding) {
     const { fitted, ...answer } = finding.answer;
     const numbers = numbersOf(fitted.intake).length;
-    const made = outputNames(fitted, finding.settings).length;
+    const made = leavesAsIs(answer.pipeline)
+      ? fitted.intake.columns.length
+      : outputNames(fitted, finding.settings).length;
     return { ...answer, columns: { numbers, categories: fitted.intake.columns.length - numbers, made } };
   },
   sections: pipelineSections,

@@ -1,9 +1,8 @@
-import { learners } from "../../core/learners/registry.ts";
 import type { ParameterValues } from "../../core/parameters.ts";
 import { alignColumns, count, figure } from "../../core/wording.ts";
 import type { Section } from "../../report/section.ts";
 import type { PipelineAnswer } from "./search/method.ts";
-import { type Pipeline, type PipelineSettings, STEP_OF } from "./search/pipeline.ts";
+import { leavesAsIs, type Pipeline, type PipelineSettings, STEP_OF } from "./search/pipeline.ts";
 import { STEP_LEGEND, STEP_NAMES } from "./search/prototypes.ts";
 
 export interface PipelineChanges extends Omit<PipelineAnswer, "fitted"> {
@@ -20,14 +19,17 @@ function operatorsText({ operations }: Pipeline): string {
   return operations.map(({ operator }) => operator).join(", ") || "none";
 }
 
-function stepRows({ pipeline, columns }: PipelineChanges, model: string): string[][] {
+function stepRows(
+  { pipeline, columns }: PipelineChanges,
+  { model, modelOptions }: PipelineSettings,
+): string[][] {
   const { impute, fillsCategories, encode } = pipeline.intake;
   const blanks = fillsCategories ? "a blank is the commonest level" : "a blank is a level";
   const changed = Object.fromEntries(
-    Object.entries(pipeline.modelOptions).filter(
-      ([name, value]) => value !== learners[model].parameters[name].default,
-    ),
+    Object.entries(pipeline.modelOptions).filter(([name, value]) => value !== modelOptions[name]),
   );
+  const modelRow = ["model", model, settingsText(changed) || "its settings as they were"];
+  if (leavesAsIs(pipeline)) return [modelRow];
   return [
     ...(columns.numbers > 0 ? [[STEP_NAMES.I, impute, ""]] : []),
     ...(columns.categories > 0 ? [[STEP_NAMES.E, encode, blanks]] : []),
@@ -36,11 +38,12 @@ function stepRows({ pipeline, columns }: PipelineChanges, model: string): string
       operator,
       settingsText(settings),
     ]),
-    ["model", model, settingsText(changed) || "its default settings"],
+    modelRow,
   ];
 }
 
-export function pipelineSections(changes: PipelineChanges, { model, metric }: PipelineSettings): Section[] {
+export function pipelineSections(changes: PipelineChanges, settings: PipelineSettings): Section[] {
+  const { metric } = settings;
   const { pipeline, columns, baseline, prototypes, score } = changes;
   const rebalances = pipeline.operations.some(({ operator }) => STEP_OF[operator] === "R");
   const scores = [
@@ -54,11 +57,13 @@ export function pipelineSections(changes: PipelineChanges, { model, metric }: Pi
   ];
   return [
     {
-      heading: `The pipeline makes ${count(columns.made, "column")} from ${columns.numbers + columns.categories}`,
+      heading: leavesAsIs(pipeline)
+        ? "No preprocessing scored better than the table as it is"
+        : `The pipeline makes ${count(columns.made, "column")} from ${columns.numbers + columns.categories}`,
       text: rebalances
         ? "Rebalancing belongs to training: the export does it, and the data file keeps every row."
         : undefined,
-      code: alignColumns(stepRows(changes, model)).join("\n"),
+      code: alignColumns(stepRows(changes, settings)).join("\n"),
       brief: true,
     },
     {

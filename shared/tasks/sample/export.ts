@@ -67,7 +67,10 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
   if (method === "paper") throw rowByRow();
   if (Object.hasOwn(CLASSICS, method)) {
     const seeded = CLASSICS[method].includes("SMOTE");
-    return { steps: [["sample", script.call(CLASSICS[method], { random_state: seeded ? 0 : undefined })]] };
+    return {
+      needsNumbers: true,
+      steps: [["sample", script.call(CLASSICS[method], { random_state: seeded ? 0 : undefined })]],
+    };
   }
   if (!policy) return {};
   const keywords = {

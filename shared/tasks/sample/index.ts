@@ -4,6 +4,7 @@ import { GREATEST } from "../../core/policy/policy.ts";
 import type { Sample } from "../../core/resampling/sample.ts";
 import { childrenByRow } from "../../core/resampling/sample.ts";
 import { count, grouped } from "../../core/wording.ts";
+import { ORIGINS_FILE } from "../../formats/origins-file.ts";
 import { checkHasClasses } from "../../options/suitability.ts";
 import { type GroupChange, groupChanges, groupSection } from "../common/groups.ts";
 import { firstPaper } from "../common/paper-preset.ts";
@@ -58,9 +59,10 @@ export const sampleTask: TaskDefinition<SamplingSettings, Sample, SampleStep, Sa
     },
 
     stepSchema,
+    classMetric: "f1",
     rowWiseMethods: ["paper"],
     output: sampledRows,
-    extraFiles: ({ answer }) => ({ "origins.csv": originsCsv(answer) }),
+    extraFiles: ({ answer }) => ({ [ORIGINS_FILE]: originsCsv(answer) }),
 
     changes: ({ dataset, answer }) => ({
       policy: answer.policy,

@@ -4,6 +4,7 @@ import { isMixed, outputRows } from "../../core/resampling/sample.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import type { Column } from "../../core/table/table.ts";
 import { formatCsv } from "../../formats/csv.ts";
+import { ORIGINS_HEADER } from "../../formats/origins-file.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
 import { unchangedRows } from "../../formats/rewrite.ts";
 import type { SamplingSettings } from "./search/settings.ts";
@@ -46,5 +47,5 @@ export function originsCsv(sample: Sample): string {
   const mixedWith = (child: number): string =>
     child < 0 ? "" : String((sample.synthetic?.neighbours[child] ?? 0) + 1);
   const rows = Array.from(origins, (origin, at) => [String(origin + 1), mixedWith(children[at])]);
-  return formatCsv([["source_row", "mixed_with_row"], ...rows]);
+  return formatCsv([ORIGINS_HEADER, ...rows]);
 }

@@ -6,7 +6,7 @@ import type { Dataset, Problem } from "../../core/table/dataset.ts";
 import { findName, namesOf } from "../../core/table/table.ts";
 import { checkHasClasses, resolveModel } from "../../options/suitability.ts";
 import { texts, wholeNumber } from "../../options/validation.ts";
-import { firstPaper, PAPER_BUDGET } from "../common/paper-preset.ts";
+import { firstPaper, PAPER_BUDGET, paperMetric } from "../common/paper-preset.ts";
 import type { TaskDefinition } from "../definition.ts";
 import type { SelectChanges } from "./report.ts";
 import { selectSections } from "./report.ts";
@@ -23,6 +23,7 @@ const STAND_INS: Record<string, Record<Problem, string>> = {
   forest: { classification: "cart", regression: "cart" },
   boosting: { classification: "cart", regression: "cart" },
   xgboost: { classification: "cart", regression: "cart" },
+  lightgbm: { classification: "cart", regression: "cart" },
   "ml-cart": { classification: "cart", regression: "cart" },
   mlp: { classification: "logistic", regression: "linear" },
 };
@@ -30,6 +31,7 @@ const STAND_INS: Record<string, Record<Problem, string>> = {
 /** The fourth paper's settings. It keeps "the top performers" as parents, which we take to be the better half. */
 const DISTRIBUTED_GA = {
   method: "distributed-ga",
+  model: "cart",
   optimizer: "ga",
   runs: 1,
   population: 150,
@@ -62,7 +64,8 @@ function checkMethod(
 }
 
 /** A wider table needs more votes, and a longer one is sampled. */
-function votingBudget({ features, labelled, target }: Dataset, model = ""): Partial<SelectionSettings> {
+function votingBudget(dataset: Dataset, model = ""): Partial<SelectionSettings> {
+  const { features, labelled, target } = dataset;
   const standIn = STAND_INS[model]?.[target.problem];
   return {
     folds: 3,
@@ -73,7 +76,7 @@ function votingBudget({ features, labelled, target }: Dataset, model = ""): Part
     evaluations: features.length > 10 ? 100 : 40,
     optimizerOptions: { mutationRate: 0.1 },
     searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
-    searchModel: standIn === undefined ? undefined : resolveModel(target, standIn),
+    searchModel: standIn === undefined ? undefined : resolveModel(dataset, standIn),
   };
 }
 
@@ -84,6 +87,7 @@ function defaults(
   const { features } = dataset;
   const budgets: Record<string, Partial<SelectionSettings>> = {
     votes: votingBudget(dataset, model),
+
     sequential: { folds: 5, evaluations: features.length * Math.min(features.length, MOST_SEQUENTIAL_STEPS) },
   };
   return {
@@ -128,7 +132,10 @@ export const selectTask: TaskDefinition<
   description: "Search for the columns to keep",
   search,
   options,
-  presets: { paper: firstPaper, "distributed-ga": () => DISTRIBUTED_GA },
+  presets: {
+    paper: firstPaper,
+    "distributed-ga": (dataset) => ({ ...DISTRIBUTED_GA, metric: paperMetric(dataset) }),
+  },
   defaults,
   check(dataset, settings) {
     checkMethod(dataset, settings);

@@ -8,7 +8,9 @@ class Weighted${base}(${base}):
     """It weighs its own training rows. Any weights that it is given multiply those."""
 
     def fit(self, X, y, sample_weight=None, **options):
-        weights = weigh(asarray(X), asarray(y), **POLICY) * (1 if sample_weight is None else asarray(sample_weight))
+        numbers = get_dummies(DataFrame(X), dtype=float)
+        numbers = numbers.fillna(numbers.mean()).fillna(0).to_numpy()
+        weights = weigh(numbers, asarray(y), **POLICY) * (1 if sample_weight is None else asarray(sample_weight))
         return super().fit(X, y, sample_weight=weights, **options)`;
 
 const BY_POLICY = `
@@ -32,7 +34,7 @@ export const exportWeighting: Exporter<WeightStep> = ({ method, policy }, contex
   else script.define(BALANCED, "sklearn.utils.class_weight.compute_sample_weight");
   return {
     subclass(base) {
-      script.define(weightedClass(base), "numpy.asarray");
+      script.define(weightedClass(base), "numpy.asarray pandas.get_dummies");
       return `Weighted${base}`;
     },
   };

@@ -48,6 +48,7 @@ export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightC
   addedColumns: [WEIGHT_COLUMN],
 
   stepSchema,
+  classMetric: "f1",
   rowWiseMethods: ["paper"],
   endsChain: true,
   output(finding, names) {

@@ -8,7 +8,9 @@ test.each([
   ["forest", { trees: 10, criterion: "entropy", maxLeaves: 5, splitColumns: 9 }],
   ["forest", { trees: 10, bootstrap: false, maxDepth: 4, minSplitRows: 5 }],
   ["mlp", { units: 21, batchRows: 7, maxEpochs: 40, learningRate: 0.01 }],
-  ["boosting", { rounds: 20, lambda: 0, minChildWeight: 0, maxDepth: 64 }],
+  ["boosting", { rounds: 20, lambda: 0, minChildWeight: 0, maxDepth: 64, maxLeaves: 0, minLeafRows: 0 }],
+  ["boosting", { refit: false, rowShare: 0.7, minLeafRows: 3 }],
+  ["lightgbm", { min_child_samples: 2, reg_alpha: 0.1, subsample: 0.8, subsample_freq: 1 }],
 ])("%s conforms with the settings %j", (model, settings) => {
   expect(() => checkLearner(learners[model], settings)).not.toThrow();
 });

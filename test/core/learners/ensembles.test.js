@@ -1,8 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { binColumn } from "../../../shared/core/learners/trees/bins.ts";
-import { rankFold } from "../../../shared/core/learners/trees/ranks.ts";
-import { mean, tally } from "../../../shared/core/numeric/arrays.ts";
-import { randomStream } from "../../../shared/core/numeric/random.ts";
+import { mean } from "../../../shared/core/numeric/arrays.ts";
 import { fitAll, foldOf, prepare } from "./folds.js";
 
 describe("forest", () => {
@@ -52,27 +49,5 @@ describe("forest", () => {
       { options },
     );
     expect([...probabilities]).toEqual([1, 0, 0, 1]);
-  });
-});
-
-describe("boosting", () => {
-  test("cuts a column of many values into 256 bins of equal weight", () => {
-    const random = randomStream("bins");
-    const X = Array.from({ length: 2049 }, () => [random() ** 3]);
-    const [column] = rankFold(foldOf({ X, y: Array(2048).fill(0), classCount: 0 })).ranked;
-    const { bins, cuts } = binColumn(column, new Float64Array(2048).fill(0.5));
-    expect([...tally(bins, 256)]).toEqual(Array(256).fill(8));
-    expect([...bins]).toEqual(
-      X.slice(0, 2048).map(([value]) => cuts.filter((cut) => cut <= Math.fround(value)).length),
-    );
-  });
-
-  test.each([
-    { gamma: 3.9, expected: [0, 2] },
-    { gamma: 4.1, expected: [1, 1] },
-  ])("weighs a split that gains 4 against a gamma of $gamma", ({ gamma, expected }) => {
-    const data = { X: [[0], [0], [1], [1], [0], [1]], y: [0, 0, 2, 2], classCount: 0 };
-    const options = { rounds: 1, learningRate: 1, lambda: 0, gamma };
-    expect([...fitAll("boosting", data, { options }).values]).toEqual(expected);
   });
 });

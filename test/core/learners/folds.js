@@ -3,9 +3,10 @@ import { defaultsOf } from "../../../shared/core/parameters.ts";
 import { matrixOf } from "../../support/tables.js";
 
 /** The first `trainRows` rows of `X` are trained on, and the rest are predicted. */
-export function foldOf({ X, y, trainRows = y.length, classCount }) {
-  const [train, validation] = [matrixOf(X.slice(0, trainRows)), matrixOf(X.slice(trainRows))];
-  return { train, validation, targets: Float64Array.from(y.slice(0, trainRows)), classCount };
+export function foldOf({ X, y, trainRows = y.length, classCount, levelCounts }) {
+  const rows = X.map((row) => row.map((value) => value ?? Number.NaN));
+  const [train, validation] = [matrixOf(rows.slice(0, trainRows)), matrixOf(rows.slice(trainRows))];
+  return { train, validation, targets: Float64Array.from(y.slice(0, trainRows)), classCount, levelCounts };
 }
 
 export function prepare(model, fold, { options, probabilities = false, seed = "0" } = {}) {

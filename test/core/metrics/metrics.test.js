@@ -3,11 +3,20 @@ import { metrics } from "../../../shared/core/metrics/registry.ts";
 import { readFixture } from "../../support/files.js";
 
 const cases = readFixture("metrics.json").flatMap((problem) =>
-  Object.entries(problem.scores).map(([name, expected]) => ({ ...problem, name, expected })),
+  Object.entries(problem.scores).map(([name, expected]) => ({
+    ...problem,
+    name,
+    expected,
+    weighted: Boolean(problem.weights),
+  })),
 );
 
-test.each(cases)("$name agrees with scikit-learn on $classCount classes", (given) => {
-  const score = metrics[given.name].prepare({ ...given, values: Float64Array.from(given.truth) });
+test.each(cases)("$name agrees with scikit-learn on $classCount classes, weighted: $weighted", (given) => {
+  const score = metrics[given.name].prepare({
+    ...given,
+    values: Float64Array.from(given.truth),
+    weights: given.weights && Float64Array.from(given.weights),
+  });
   const predictions = {
     values: Float64Array.from(given.values),
     probabilities: Float64Array.from(given.probabilities),

@@ -21,6 +21,7 @@ const fold = {
   targets: Float64Array.from(peer.targets),
   classCount: 3,
   numeric: "all",
+  parents: range(peer.train.length),
 };
 
 const run = (operation, rows = fold) => applyFitted(operation, fitOperation(operation, rows), rows);
@@ -36,9 +37,13 @@ function expectRows(matrix, rows) {
 }
 
 describe("as in scikit-learn and imbalanced-learn", () => {
-  test.each(titled(peer.transformers))("%s transforms new rows", (_, { operation, rows }) => {
-    expectRows(run(operation).validation, rows);
-  });
+  // At 5, scikit-learn's threshold flattens most columns.
+  test.each(titled(peer.transformers.filter(({ operation }) => operation.threshold !== 5)))(
+    "%s transforms new rows",
+    (_, { operation, rows }) => {
+      expectRows(run(operation).validation, rows);
+    },
+  );
 
   test.each(titled(peer.samplers))(
     "%s changes the training rows alone",
@@ -94,12 +99,27 @@ describe("as in scikit-learn and imbalanced-learn", () => {
   });
 
   test.each([
-    [{ operator: "pca", components: 7 }, /PCA cannot make 7 columns of 6/],
     [{ operator: "smote", neighbours: 30, seed: 0 }, /too few to rebalance/],
     [{ operator: "near-miss", neighbours: 30 }, /too few to rebalance/],
   ])("%j cannot be fitted", (operation, message) => {
     expect(() => run(operation)).toThrow(message);
   });
+});
+
+test.each([
+  [{ operator: "power" }, 24],
+  [{ operator: "threshold", threshold: 2 }, 24],
+  [{ operator: "bins", bins: 3, strategy: "quantile", encode: "ordinal" }, 2],
+])("%j flattens neither years nor a column of nearly all zeros", (operation, years) => {
+  const train = matrixOf(
+    Array.from({ length: 300 }, (_, row) => [
+      row < 24 ? 1991 + row : 2014 - (row % 3),
+      row < 5 ? row / 4 : 0,
+    ]),
+  );
+  const made = run(operation, { ...fold, train, validation: train }).train;
+  expect(new Set(columnOf(made, 0)).size).toBeGreaterThanOrEqual(years);
+  expect(new Set(columnOf(made, 1)).size).toBeGreaterThan(1);
 });
 
 test("scaling and binning leave encoded categories as they are", () => {

@@ -100,10 +100,14 @@ describe("the preparation", () => {
     expect([...featureOfColumns(preparations)]).toEqual([0, 1, 1, 1]);
   });
 
-  test("gives a column of many levels at most 32 indicators", () => {
-    const codes = Array.from({ length: 200 }, (_, row) => `level${row % 100}`);
+  test.each([
+    { rows: 200, levels: 100, width: 100 },
+    { rows: 20_000, levels: 2000, width: 1678 },
+    { rows: 20_000, levels: 5000, width: 32 },
+  ])("gives $levels levels in $rows rows $width indicators", ({ rows, levels, width }) => {
+    const codes = Array.from({ length: rows }, (_, row) => `level${row % levels}`);
     expect(
       featureOfColumns(fitPreparation([toColumn("code", codes)], Int32Array.from(codes.keys()))),
-    ).toHaveLength(32);
+    ).toHaveLength(width);
   });
 });

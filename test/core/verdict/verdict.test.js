@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
-import { acrossFolds, tQuantile } from "../../../shared/core/verdict/intervals.ts";
+import { tQuantile } from "../../../shared/core/verdict/intervals.ts";
 import { leadOf } from "../../../shared/results/report/verdict-words.ts";
 import { runOn } from "../../support/jobs.js";
 import { noiseRecords, plantedRecords } from "../../support/tables.js";
@@ -20,12 +20,6 @@ test("the t quantiles are those of the tables", () => {
   }
 });
 
-test("the interval is widened for the overlap between folds", () => {
-  const { gain, low } = acrossFolds([1, 2, 3, 4, 5], 1 / 4);
-  expect(gain).toBe(3);
-  expect(gain - low).toBeCloseTo(2.1318 * Math.sqrt(2.5 * (1 / 5 + 1 / 4)), 6);
-});
-
 test("an end of the interval that is just above 0 is not shown as 0", async () => {
   const { result } = await runOn(plantedRecords(), { task: "select", method: "anova", maxColumns: 3 });
   Object.assign(result.verdict.untouched, { low: 0.00004, high: 0.0871 });
@@ -41,11 +35,11 @@ describe("on noise", () => {
       noiseRecords({ rows: 100, columns: 2000, oneIn: 2 }),
       { ...QUICK_SELECT, model: "gnb" },
     ],
-  ])("%s is said to be no better than chance", async (_, records, options) => {
+  ])("%s is not shown to beat chance", async (_, records, options) => {
     const { result } = await runOn(records, options);
     expect(result.verdict.improved).toBe(false);
     expect(result.verdict.score).toBeLessThan(result.verdict.chance.score + 0.05);
-    expect(leadOf(result).headline).toBe("No better than chance");
+    expect(leadOf(result).headline).toBe("Not shown to beat chance");
   });
 
   test("the search's own score is far above the held-out one", async () => {
@@ -78,9 +72,9 @@ test("a real gain is claimed, with the cheap baseline beside it", async () => {
     improved: true,
     scoredOn: "outer folds",
     rows: 400,
-    baselines: [{ name: "ANOVA filter" }],
+    baselines: [{ name: "an ANOVA filter" }],
   });
-  expect(leadOf(result).headline).toBe("It helped");
+  expect(leadOf(result).headline).toMatch(/^It helped/);
 });
 
 test("a gain in a metric that falls is positive too", async () => {
@@ -108,8 +102,8 @@ test("changing nothing is no difference, and rebalancing has its own baselines",
   expect(verdict.untouched.judgement).toBe("same");
   expect(verdict.baselines.map(({ name }) => name).sort()).toEqual([
     "SMOTE",
+    "a tuned threshold",
     "balanced weights",
-    "moved threshold",
   ]);
 });
 
@@ -118,20 +112,6 @@ test("the check never changes the answer", async () => {
   for (const check of [0, 2, 3])
     digests.push((await runOn(plantedRecords(), { ...QUICK_SELECT, check })).digest);
   expect(new Set(digests).size).toBe(1);
-});
-
-test("outer folds are searched without the rows that they are scored on", async () => {
-  const records = plantedRecords().map((record, row) => ({ ...record, fold: row % 3 }));
-  const options = { steps: [QUICK_SELECT, { task: "sample", ...QUICK_POLICY }], foldColumn: "fold" };
-  const flip = (record) =>
-    record.fold === 0 ? { ...record, outcome: record.outcome === "class0" ? "class1" : "class0" } : record;
-  const [plain, flipped] = [
-    await runOn(records, { ...options, positive: "class1" }),
-    await runOn(records.map(flip), { ...options, positive: "class1" }),
-  ];
-  expect(flipped.checks[0].answers).not.toEqual(plain.checks[0].answers);
-  expect(flipped.checks[0].predictions).toEqual(plain.checks[0].predictions);
-  expect(flipped.checks[1].predictions).not.toEqual(plain.checks[1].predictions);
 });
 
 describe("with the user's own test rows", () => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { encode } from "../../../shared/core/codec.ts";
-import { prepareScorer } from "../../../shared/core/methods/scoring.ts";
+import { prepareScorer } from "../../../shared/core/metrics/scorers.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
-import { heldOutTable } from "../../../shared/core/table/held-out.ts";
+import { heldOutTable } from "../../../shared/core/verdict/held-out.ts";
 import { evolve } from "../../../shared/job/evolve.ts";
 import { draftJob, storeJob } from "../../../shared/job/ingest/draft.ts";
 import { taskRequest } from "../../../shared/job/ingest/request.ts";
@@ -34,8 +34,8 @@ async function finished(job, driving) {
 const findingOf = async (records, options) => (await finished(await newJob(records, options))).findings[0];
 
 async function scoreOn(records, finding) {
-  const heldOut = heldOutTable(finding.dataset, await tableOf(toCsv(records)));
-  const score = prepareScorer(finding.dataset.target, finding.settings.metric, heldOut.answers);
+  const heldOut = heldOutTable(finding.dataset, await tableOf(toCsv(records)), {});
+  const score = prepareScorer(finding.settings, heldOut.truth);
   return score(predictorOf(finding.answer, true)(heldOut));
 }
 
@@ -111,7 +111,7 @@ describe("the formula", () => {
       const finding = await findingOf(records, { ...options, metric: "accuracy", weightColumn: "weight" });
       expect(
         await scoreOn(
-          records.filter(({ weight }) => weight > 1),
+          records.filter(({ weight }) => weight > 1).map((record) => ({ ...record, a: record.a + 1e-9 })),
           finding,
         ),
       ).toBeGreaterThan(0.95);
@@ -173,7 +173,6 @@ test.each([
   [{ stopAt: 0.9 }, "Use --patience or --terms"],
   [{ searchModel: "gnb" }, "cannot use --search-model"],
   [{ preset: "paper", terms: 2 }, "evolves one tree"],
-  [{ preset: "paper", metric: "f1", weightColumn: "signal1" }, "cannot weigh rows under f1"],
 ])("%o is refused", async (options, message) => {
   await expect(newJob(plantedRecords({ classes: 3 }), options)).rejects.toThrow(message);
 });

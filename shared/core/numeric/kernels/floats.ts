@@ -5,7 +5,7 @@ function columnAt(matrix: usize, height: i32, listed: usize): usize {
   return matrix + ((load<u32>(listed) * usize(height)) << 2);
 }
 
-function sumFour(vector: v128): f32 {
+export function sumFour(vector: v128): f32 {
   const halves = f32x4.add(vector, f32x4.shuffle(vector, vector, 2, 3, 0, 1));
   return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
 }

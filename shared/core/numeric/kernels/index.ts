@@ -1,4 +1,5 @@
 // AssemblyScript, compiled by scripts/build-kernels.js. A `usize` is an array's address in a workspace.
+export * from "./boosting";
 export * from "./columns";
 export { boundSquared, measureManhattan, measureSquared, packRows } from "./distances";
 export { addScaled, dotFloatColumns, dotFloats, sumScaledColumns } from "./floats";
@@ -8,7 +9,7 @@ export * from "./math";
 export * from "./neighbours";
 export * from "./network";
 export * from "./programs";
-export * from "./splits/histograms";
+
 export * from "./splits/nodes";
 export * from "./splits/partition";
 export { bindOrders, bindSplits, useEntropy } from "./splits/state";

@@ -1,7 +1,7 @@
 import type { Conclusion, Outcome } from "../../../core/methods/method.ts";
-import { prepareScorer } from "../../../core/methods/scoring.ts";
 import { computedBy, winnersOf } from "../../../core/methods/units.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
+import { prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
 import type { GpContext } from "./context.ts";
@@ -43,7 +43,7 @@ export function answerOf(gp: GpContext, formulas: Formula[]): Conclusion<GpAnswe
   const confusion = target.classes.map(() => target.classes.map(() => 0));
   if (confusion.length > 0)
     for (let at = 0; at < answers.length; at++) confusion[answers[at]][predictions.values[at]]++;
-  const score = prepareScorer(target, settings.metric, answers)(predictions);
+  const score = prepareScorer(settings, truthOf(dataset, labelled))(predictions);
   return { answer: { ...model, confusion }, score: Number.isFinite(score) ? score : undefined };
 }
 

@@ -1,7 +1,7 @@
 import { predictFromVotes } from "../../../core/learners/class-scores.ts";
 import type { Predictions } from "../../../core/learners/learner.ts";
 import { exp } from "../../../core/numeric/portable-math.ts";
-import type { NewRows } from "../../../core/table/held-out.ts";
+import type { NewRows } from "../../../core/table/new-rows.ts";
 import { Evaluator } from "./evaluator.ts";
 import { type Input, readerOf } from "./inputs.ts";
 import type { Tree } from "./tree.ts";

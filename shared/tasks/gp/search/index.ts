@@ -3,12 +3,12 @@ import { InputError } from "../../../core/errors.ts";
 import { gather, mean, variance } from "../../../core/numeric/arrays.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
-import { rebalancingRivals } from "../../../core/verdict/rebalancing.ts";
 import type { GpAnswer } from "./answer.ts";
 import type { GpSettings } from "./context.ts";
 import type { FormulaModel } from "./formula.ts";
 import { predictorOf } from "./formula.ts";
 import { paperMethod } from "./paper.ts";
+import { readableRivals } from "./rivals.ts";
 import { termsMethod } from "./terms.ts";
 
 export interface GpStep extends FormulaModel {
@@ -40,5 +40,5 @@ export const search: TaskSearch<GpSettings, GpAnswer, GpStep> = {
     predict: predictorOf(step, true),
     digits: step.digits,
   }),
-  rivals: rebalancingRivals,
+  rivals: readableRivals,
 };

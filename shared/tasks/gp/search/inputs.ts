@@ -4,7 +4,7 @@ import { fitPreparation } from "../../../core/preparation/fit.ts";
 import type { CategoryPreparation } from "../../../core/preparation/preparation.ts";
 import { filled, placesOf, prepareMatrix } from "../../../core/preparation/preparation.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
-import type { NewRows } from "../../../core/table/held-out.ts";
+import type { NewRows } from "../../../core/table/new-rows.ts";
 import { bounded, GREATEST_SIZE, rounded } from "./tree.ts";
 
 /**
@@ -34,11 +34,12 @@ export function inputsOf({ features, labelled }: Dataset): Input[] {
     const column = prepared.name;
     if (prepared.type === "text") return prepared.words.map((word) => ({ column, word }));
     if (prepared.type === "number") {
+      const { fill: usual = 0 } = prepared;
       const origin = originOf(prepareMatrix([features[feature]], [prepared], labelled).values);
-      const fill = origin + rounded(prepared.fill - origin, 7);
+      const fill = origin + rounded(usual - origin, 7);
       return [
         origin === 0 || Math.abs(origin) > GREATEST_SIZE
-          ? { column, fill: rounded(prepared.fill, 7) }
+          ? { column, fill: rounded(usual, 7) }
           : { column, fill, origin },
       ];
     }

@@ -3,6 +3,7 @@
 import type { Computed, Method, MethodContext, Outcome } from "../../../core/methods/method.ts";
 import { flipSign } from "../../../core/metrics/metric.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
+import { prepareScorer } from "../../../core/metrics/scorers.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import { originOf } from "../../../core/numeric/origin.ts";
 import type { Objective } from "../../../core/search/evaluation.ts";
@@ -10,10 +11,11 @@ import type { Dataset } from "../../../core/table/dataset.ts";
 import { answerOf, finalistsFor, type GpAnswer, lastValue } from "./answer.ts";
 import { type EvaluationSet, emptyFormulas, GpContext, type GpSettings } from "./context.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { type Formula, predictionsOf } from "./formula.ts";
+import { type Formula, predictionsOf, scoresOf } from "./formula.ts";
 import { countMisses, type Goal, goalOf } from "./goal.ts";
 import { Refinement } from "./refine.ts";
 import { regrow } from "./space.ts";
+import { fitThresholds } from "./threshold.ts";
 import type { Tree } from "./tree.ts";
 
 const FINALISTS = 100;
@@ -41,12 +43,28 @@ function squaredLoss({ answers, weights }: Goal, evaluator: Evaluator): Loss {
   };
 }
 
-/** The metrics that run on the kernels. Only these can weigh rows. */
-export const QUICK_LOSSES: Record<string, typeof accuracyLoss> = { accuracy: accuracyLoss, mse: squaredLoss };
+/** The metrics that run on the kernels.  */
+const QUICK_LOSSES: Record<string, typeof accuracyLoss> = {
+  accuracy: accuracyLoss,
+  mse: squaredLoss,
+  rmse(goal, evaluator) {
+    const squared = squaredLoss(goal, evaluator);
+    return () => Math.sqrt(squared());
+  },
+};
 
-function metricLoss(name: string, { classifying, answers }: Goal, evaluator: Evaluator): Loss {
-  const metric = metrics[name];
-  const score = metric.prepare({ values: answers, classCount: classifying ? 2 : 0, positive: 1 });
+function metricLoss(
+  { dataset, settings }: MethodContext,
+  { classifying, answers, weights }: Goal,
+  evaluator: Evaluator,
+): Loss {
+  const metric = metrics[settings.metric];
+  const score = prepareScorer(settings, {
+    values: answers,
+    classCount: classifying ? 2 : 0,
+    positive: 1,
+    weights: dataset.weights && weights,
+  });
   const formulas = [{ label: classifying ? 1 : undefined, intercept: 0, terms: [], threshold: 0 }];
   const scores = new Float64Array(answers.length);
   return () => {
@@ -62,15 +80,15 @@ function startingFormulas({ target, labelled }: Dataset): Formula[] {
 }
 
 function objectiveOf(
-  { dataset, settings }: MethodContext<GpSettings>,
+  context: MethodContext<GpSettings>,
   formula: Formula,
   set: EvaluationSet,
 ): Objective<Tree> {
+  const { dataset, settings } = context;
   const { evaluator, rows, misses } = set;
   const goal = goalOf(dataset, formula, rows);
   if (formula.intercept !== 0) goal.answers = goal.answers.map((answer) => answer - formula.intercept);
-  const loss =
-    QUICK_LOSSES[settings.metric]?.(goal, evaluator) ?? metricLoss(settings.metric, goal, evaluator);
+  const loss = QUICK_LOSSES[settings.metric]?.(goal, evaluator) ?? metricLoss(context, goal, evaluator);
   return (tree) => {
     const values = evaluator.run(tree);
     if (misses) countMisses(goal, values, misses);
@@ -85,7 +103,9 @@ function chooseWinners(gp: GpContext, searches: Outcome[]): Computed {
     const set = gp.evaluationSet(gp.context.dataset.labelled, finalists);
     const winner = new Refinement(finalists, objectiveOf(gp.context, formula, set));
     evaluations += winner.simplify(set.evaluator).evaluations;
-    return { ...formula, terms: [{ weight: 1, tree: winner.tree }] };
+    const found = { ...formula, terms: [{ weight: 1, tree: winner.tree }] };
+    if (gp.context.settings.threshold === undefined) return found;
+    return fitThresholds(gp.context, [found], [scoresOf(found, set.evaluator)])[0];
   });
   return { evaluations, value: answerOf(gp, formulas) };
 }

@@ -1,8 +1,8 @@
 import type { MethodContext } from "../../../core/methods/method.ts";
-import { prepareScorer } from "../../../core/methods/scoring.ts";
 import { flipSign } from "../../../core/metrics/metric.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
-import { argmax, gather, mean } from "../../../core/numeric/arrays.ts";
+import { decisionScoring, prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
+import { argmax, mean } from "../../../core/numeric/arrays.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
 import { classSizes } from "../../../core/table/dataset.ts";
 import type { GpSettings } from "./context.ts";
@@ -17,23 +17,28 @@ const NEIGHBOURS = FINE.slice(0, 5);
 
 /**
  * The thresholds that suit the metric best. Many classes' thresholds move together, by how common each
- * class is. The user's own weights have already said what a mistake costs, so with them none moves.
+ * class is.
  */
 export function fitThresholds(
   { dataset, settings }: MethodContext<GpSettings>,
   formulas: Formula[],
   scores: Float64Array[],
 ): Formula[] {
-  const { target, labelled, weights } = dataset;
-  const metric = metrics[settings.metric];
-  if (target.problem === "regression" || metric.needsProbabilities || weights) return formulas;
+  const { target, labelled } = dataset;
+  const { threshold } = settings;
+  if (typeof threshold === "number")
+    return formulas.map((formula) => ({ ...formula, threshold: log(threshold / (1 - threshold)) }));
+  if (target.problem === "regression" || (metrics[settings.metric].needsProbabilities && !threshold))
+    return formulas;
+  const scoring = decisionScoring(settings);
+  const metric = metrics[scoring.metric];
   const sizes = classSizes(target, labelled);
   const slopes = formulas.map((_, label) =>
     formulas.length === 1 ? 1 : log(Math.max(1, sizes[label]) / Math.max(...sizes)) / 4,
   );
   const movedTo = (place: number): Formula[] =>
     formulas.map((formula, at) => ({ ...formula, threshold: rounded(place * slopes[at], 4) }));
-  const score = prepareScorer(target, settings.metric, gather(target.values, labelled));
+  const score = prepareScorer(scoring, truthOf(dataset, labelled));
   const merits = new Map<number, number>();
   const meritAt = (place: number): number => {
     if (!merits.has(place))

@@ -6,9 +6,9 @@ import type { Regression } from "../../../core/preparation/iterative.ts";
 import { estimateBlanks, fitRegressions } from "../../../core/preparation/iterative.ts";
 import type { NumberPreparation, Preparation } from "../../../core/preparation/preparation.ts";
 import { prepareMatrix } from "../../../core/preparation/preparation.ts";
-import type { NewRows } from "../../../core/table/held-out.ts";
-import { columnFinder } from "../../../core/table/held-out.ts";
 import type { Matrix } from "../../../core/table/matrix.ts";
+import type { NewRows } from "../../../core/table/new-rows.ts";
+import { columnFinder } from "../../../core/table/new-rows.ts";
 import type { CategoryColumn, Column } from "../../../core/table/table.ts";
 import { namesOf } from "../../../core/table/table.ts";
 
@@ -26,7 +26,7 @@ export function numbersOf({ columns }: Pick<Intake, "columns">): NumberPreparati
 function withBlanks(features: Column[], numbers: NumberPreparation[], rows: Int32Array): Matrix {
   return prepareMatrix(
     features,
-    numbers.map((number) => ({ ...number, fill: Number.NaN })),
+    numbers.map((number) => ({ ...number, fill: undefined })),
     rows,
   );
 }
@@ -43,7 +43,7 @@ export function fitIntake(given: Column[], rows: Int32Array, choice: Preparation
   const regressions = fitRegressions(
     withBlanks(features, numbers, rows),
     prepareMatrix(features, numbers, rows),
-    numbers.map(({ fill }) => fill),
+    numbers.map(({ fill = 0 }) => fill),
   );
   return { columns, regressions };
 }

@@ -3,6 +3,7 @@
 
 import { InputError } from "../../../core/errors.ts";
 import { lazily } from "../../../core/lazily.ts";
+import { learners } from "../../../core/learners/registry.ts";
 import {
   type Method,
   type Outcome,
@@ -11,6 +12,7 @@ import {
   streamOf,
   type Unit,
 } from "../../../core/methods/method.ts";
+import { whileSearching } from "../../../core/methods/scoring.ts";
 import {
   checkSomeSucceeded,
   computedBy,
@@ -25,8 +27,16 @@ import type { SearchOutcome } from "../../../core/search/search.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
 import type { Pipeline, PipelineContext, PipelineSettings } from "./pipeline.ts";
+import { leavesAsIs } from "./pipeline.ts";
 import { type PipelineLoss, preparePipelineLoss } from "./scoring.ts";
-import { type PipelineSpace, prototypeSpace, slotsFor, tunedSettings, tuningSpace } from "./spaces.ts";
+import {
+  baselineSpace,
+  type PipelineSpace,
+  prototypeSpace,
+  slotsFor,
+  tunedSettings,
+  tuningSpace,
+} from "./spaces.ts";
 import type { FittedPipeline } from "./step.ts";
 import { fitPipeline } from "./step.ts";
 
@@ -127,12 +137,15 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     return outcomes[this.stages.findIndex((stage) => stage.name === name)] ?? [];
   }
 
-  /** A stand-in model serves until tuning. */
-  private modelOf({ modelOptions }: Pipeline, stage: StageName): ModelSettings {
-    const { model, searchModel } = this.context.settings;
-    return searchModel && (stage === "baseline" || stage === "pipelines")
-      ? searchModel
-      : { model, modelOptions };
+  /** A stand-in model serves until tuning, and the model's quicker settings until the last choice. */
+  private modelOf(pipeline: Pipeline, stage: StageName): ModelSettings {
+    const { settings } = this.context;
+    const { model, searchModel } = settings;
+    const own = { model, modelOptions: pipeline.modelOptions };
+    if (stage === "fit") return own;
+    const standsIn =
+      searchModel && stage !== "tuning" && (!leavesAsIs(pipeline) || learners[searchModel.model].native);
+    return standsIn ? searchModel : whileSearching(settings, own);
   }
 
   private prototypeOf(index: number): string {
@@ -140,11 +153,11 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     return prototypes[index % prototypes.length];
   }
 
-  /** The baseline is a search of the empty prototype, whose one candidate shows a host how expensive they are. */
+  /** The baseline is a search, whose one candidate shows a host how expensive they are. */
   private spaceOf(name: StageName, index: number, earlier: Outcome[][]): PipelineSpace {
     const { settings } = this.context;
-    if (name !== "tuning")
-      return prototypeSpace(this.slots(), name === "baseline" ? "" : this.prototypeOf(index), settings);
+    if (name === "baseline") return baselineSpace(this.slots(), settings);
+    if (name === "pipelines") return prototypeSpace(this.slots(), this.prototypeOf(index), settings);
     const distinct = new Map(
       this.untuned(earlier).map(({ pipeline }) => [JSON.stringify(pipeline), pipeline]),
     );
@@ -207,10 +220,10 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
   private fitBest(outcomes: Outcome[][]): PipelineAnswer {
     const { settings } = this.context;
     const [untuned] = this.untuned(outcomes);
-    const sampled = settings.searchRows !== undefined;
+    const approximate = settings.searchRows !== undefined || settings.hurries;
     const [{ pipeline, score }] = this.ranked([
-      settings.searchModel || sampled ? this.rescored(untuned) : untuned,
-      ...this.winners("tuning", outcomes).map((winner) => (sampled ? this.rescored(winner) : winner)),
+      settings.searchModel || approximate ? this.rescored(untuned) : untuned,
+      ...this.winners("tuning", outcomes).map((winner) => (approximate ? this.rescored(winner) : winner)),
     ]);
     if (!Number.isFinite(score))
       throw new InputError(

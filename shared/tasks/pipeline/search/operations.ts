@@ -11,8 +11,9 @@ import {
   type Scaling,
   standardScaling,
 } from "../../../core/operators/normalise.ts";
+import type { Distribution } from "../../../core/operators/order-statistics.ts";
 import { columnDistribution } from "../../../core/operators/order-statistics.ts";
-import { type Output, transform } from "../../../core/operators/outputs.ts";
+import { type Output, transform, yeoJohnson } from "../../../core/operators/outputs.ts";
 import { principalComponents } from "../../../core/operators/pca.ts";
 import { perMatrix } from "../../../core/operators/per-matrix.ts";
 import { condensedNeighbours, nearMiss, smoteToBalance } from "../../../core/operators/rebalance.ts";
@@ -23,6 +24,10 @@ import { type NumericColumns, numericAfter, type Operation } from "./pipeline.ts
 /** A fold part of the way through a pipeline. It is never changed once made. */
 export interface Rows extends Fold {
   weights?: Float64Array;
+  /** Each training row's row in the dataset. */
+  parents: Int32Array;
+  /** The last rows are synthetic, one for each of these rows of the dataset. */
+  neighbours?: Int32Array;
   numeric: NumericColumns;
   /** How many numeric columns the table had. */
   givenNumbers: number;
@@ -34,6 +39,8 @@ export type Fitted = { outputs: Output[] } | { kept: Int32Array } | { synthetic:
 /** Components are found in fours, so that nearby sizes share the work. */
 const COMPONENTS_AT_ONCE = 4;
 
+export const LEAST_VALUES_KEPT = 0.9;
+
 const components = perMatrix<Output[]>();
 const scores = perMatrix<number[]>();
 
@@ -41,12 +48,31 @@ function onNumbers({ train, numeric, givenNumbers }: Rows, fit: (from: number) =
   const count = { given: givenNumbers, all: train.columns, none: 0 }[numeric];
   const outputs: Output[] = [];
   for (let from = 0; from < train.columns; from++)
-    outputs.push(...[from < count ? fit(from) : ({ kind: "copy", from } as const)].flat());
+    outputs.push(...[from < count ? fit(from) : copied(from)].flat());
   return { outputs };
+}
+
+function copied(from: number): Output {
+  return { kind: "copy", from };
 }
 
 function scaled(from: number, { centre, spread }: Scaling, wanted = { centre: true, scale: true }): Output {
   return { kind: "scale", from, centre: wanted.centre ? centre : 0, spread: wanted.scale ? spread : 1 };
+}
+
+/** A power can crush values that are far from 0, such as years. Those are standardised instead. */
+function powered(from: number, column: Distribution): Output {
+  const scaling = powerScaling(column);
+  const kept = new Set(column.values.map((value) => yeoJohnson(value, scaling.lambda))).size;
+  const flattens =
+    kept < LEAST_VALUES_KEPT * column.values.length || (scaling.spread === 1 && column.values.length > 1);
+  return flattens ? scaled(from, standardScaling(column)) : { kind: "power", from, ...scaling };
+}
+
+/** A column that lies wholly on one side is left as it is. */
+function thresholded(from: number, { values }: Distribution, threshold: number): Output {
+  const flattens = values.length > 1 && values[0] > threshold === values[values.length - 1] > threshold;
+  return flattens ? copied(from) : { kind: "above", from, threshold };
 }
 
 function binned(from: number, edges: number[], encode: string): Output | Output[] {
@@ -56,7 +82,7 @@ function binned(from: number, edges: number[], encode: string): Output | Output[
 
 function leadingComponents({ train }: Rows, count: number): Output[] {
   const most = Math.min(train.rows, train.columns);
-  if (count > most) throw new Error(`PCA cannot make ${count} columns of ${most}`);
+
   const found = Math.min(most, roundUp(count, COMPONENTS_AT_ONCE));
   return components(train, found, () => principalComponents(train, found)).slice(0, count);
 }
@@ -70,7 +96,7 @@ function bestColumns({ train, targets, classCount }: Rows, count: number): Outpu
   return argsort(merits)
     .slice(-count)
     .sort((a, b) => a - b)
-    .map((from) => ({ kind: "copy", from }));
+    .map(copied);
 }
 
 export function fitOperation(operation: Operation, rows: Rows): Fitted {
@@ -79,17 +105,20 @@ export function fitOperation(operation: Operation, rows: Rows): Fitted {
     case "standard":
       return onNumbers(rows, (from) => scaled(from, standardScaling(column(from)), operation));
     case "power":
-      return onNumbers(rows, (from) => ({ kind: "power", from, ...powerScaling(column(from)) }));
+      return onNumbers(rows, (from) => powered(from, column(from)));
     case "min-max":
       return onNumbers(rows, (from) => scaled(from, minMaxScaling(column(from))));
     case "robust":
       return onNumbers(rows, (from) => scaled(from, robustScaling(column(from), operation.tail), operation));
     case "bins":
-      return onNumbers(rows, (from) =>
-        binned(from, binEdges(column(from), operation.bins, operation.strategy), operation.encode),
-      );
+      return onNumbers(rows, (from) => {
+        const edges = binEdges(column(from), operation.bins, operation.strategy);
+        return edges.length === 0 && column(from).values.length > 1
+          ? copied(from)
+          : binned(from, edges, operation.encode);
+      });
     case "threshold":
-      return onNumbers(rows, (from) => ({ kind: "above", from, threshold: operation.threshold }));
+      return onNumbers(rows, (from) => thresholded(from, column(from), operation.threshold));
     case "pca":
       return { outputs: leadingComponents(rows, operation.components) };
     case "best":
@@ -122,6 +151,10 @@ function resampled(rows: Rows, sources: Int32Array, synthetic?: Synthetic): Rows
     train,
     targets: gather(rows.targets, sources),
     weights: rows.weights && gather(rows.weights, sources),
+    parents: sources.map((row) => rows.parents[row]),
+    neighbours: synthetic?.neighbours.map((row) => rows.parents[row]),
+    groups: gather(rows.groups ?? rows.parents, sources),
+    times: rows.times && gather(rows.times, sources),
   };
 }
 
@@ -137,6 +170,7 @@ export function applyFitted(operation: Operation, fitted: Fitted, rows: Rows): R
     ...rows,
     train: transform(fitted.outputs, rows.train),
     validation: transform(fitted.outputs, rows.validation),
+    levelCounts: undefined,
     numeric: numericAfter(rows.numeric, operation),
   };
 }

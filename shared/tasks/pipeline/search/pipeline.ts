@@ -1,6 +1,7 @@
 import type { MethodContext } from "../../../core/methods/method.ts";
 import type { ParameterValues } from "../../../core/parameters.ts";
 import type { PreparationChoice } from "../../../core/preparation/fit.ts";
+import { NATIVE } from "../../../core/preparation/fit.ts";
 import type { Settings } from "../../../core/settings.ts";
 
 export interface PipelineSettings extends Settings {
@@ -13,6 +14,8 @@ export interface PipelineSettings extends Settings {
   tuningShare: number;
   /** How many of the best pipelines have the model tuned for them. */
   finalists: number;
+  /** The model's settings that are tuned. */
+  tuned: string[];
 }
 
 export type PipelineContext = MethodContext<PipelineSettings>;
@@ -39,6 +42,11 @@ export interface Pipeline {
   intake: PreparationChoice;
   operations: Operation[];
   modelOptions: ParameterValues;
+}
+
+/** For a native learner, a pipeline may leave the table as it came. It then has no operations. */
+export function leavesAsIs({ intake }: Pipeline): boolean {
+  return intake.encode === NATIVE.encode;
 }
 
 export const STEP_OF: Record<Operator, "N" | "D" | "F" | "R"> = {

@@ -45,12 +45,16 @@ const TREE: Grid = { maxDepth: [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16] };
 const KNN: Grid = { votes: ["uniform", "distance"], distance: ["euclidean", "manhattan"] };
 const FOREST: Grid = { bootstrap: FLAG, criterion: ["gini", "entropy"] };
 
-const BOOSTING: Grid = {
-  rounds: [25, 50, 100, 200],
-  learningRate: [0.03, 0.1, 0.3],
-  maxDepth: [1, 2, 3, 4, 6, 8],
-  minChildWeight: [1, 3, 10],
-  lambda: [0.1, 1, 10],
+const [LEAVES, LEAF_ROWS, LAMBDAS, SHARES] = [
+  [2, 4, 8, 16, 31, 63],
+  [2, 5, 10, 20, 50],
+  [0.1, 1, 10],
+  [0.5, 0.8, 1],
+];
+const UNSTOPPED: Grid = {
+  n_estimators: [25, 50, 100, 200],
+  learning_rate: [0.03, 0.1, 0.3],
+  reg_lambda: LAMBDAS,
 };
 
 const WIDE_MODELS: Record<string, Grid> = {
@@ -66,8 +70,15 @@ const WIDE_MODELS: Record<string, Grid> = {
     ...FOREST,
   },
   mlp: { units: [16, 32, 64, 100], alpha: decades(-5, 0), learningRate: [0.0003, 0.001, 0.003, 0.01] },
-  boosting: BOOSTING,
-  xgboost: BOOSTING,
+  boosting: {
+    maxLeaves: LEAVES,
+    minLeafRows: LEAF_ROWS,
+    lambda: LAMBDAS,
+    rowShare: SHARES,
+    columnShare: SHARES,
+  },
+  xgboost: { ...UNSTOPPED, max_depth: [1, 2, 3, 4, 6, 8], min_child_weight: [1, 3, 10] },
+  lightgbm: { ...UNSTOPPED, num_leaves: LEAVES, min_child_samples: LEAF_ROWS },
 };
 
 export const RANGES: Record<"paper" | "wide", Ranges> = {

@@ -1,9 +1,10 @@
 import type { Predictions } from "../../../core/learners/learner.ts";
 import { learners } from "../../../core/learners/registry.ts";
-import { gather } from "../../../core/numeric/arrays.ts";
+import { levelCountsOf } from "../../../core/preparation/preparation.ts";
+import { factsOfRows } from "../../../core/preparation/training-set.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
-import type { NewRows } from "../../../core/table/held-out.ts";
+import type { NewRows } from "../../../core/table/new-rows.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 import { fitIntake, type Intake, intakeReader, numbersOf } from "./intake.ts";
 import { applyFitted, type Fitted, fitOperation, type Rows } from "./operations.ts";
@@ -97,18 +98,14 @@ export class Runner {
   }
 }
 
-export function readRows(
-  intake: Intake,
-  { features, labelled, target, weights }: Dataset,
-  scored: NewRows,
-): Rows {
+export function readRows(intake: Intake, dataset: Dataset, scored: NewRows): Rows {
   const read = intakeReader(intake);
   return {
-    train: read({ columns: features, rows: labelled }),
+    ...factsOfRows(dataset),
+    train: read({ columns: dataset.features, rows: dataset.labelled }),
     validation: read(scored),
-    targets: gather(target.values, labelled),
-    classCount: target.classes.length,
-    weights: weights && gather(weights, labelled),
+    levelCounts: levelCountsOf(intake.columns),
+    parents: dataset.labelled,
     numeric: "given",
     givenNumbers: numbersOf(intake).length,
   };

@@ -1,8 +1,8 @@
 import { streamOf } from "../../../core/methods/method.ts";
-import { prepareScorer } from "../../../core/methods/scoring.ts";
 import { flipSign } from "../../../core/metrics/metric.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
-import { gather, mean } from "../../../core/numeric/arrays.ts";
+import { needsProbabilities, prepareSearchScorer, truthOf } from "../../../core/metrics/scorers.ts";
+import { mean } from "../../../core/numeric/arrays.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import { classSizes, type Dataset } from "../../../core/table/dataset.ts";
 import { crossValidation, mostFolds, type Split, splitsOf } from "../../../core/table/splits.ts";
@@ -35,7 +35,7 @@ export function foldsInOrder(dataset: Dataset, folds: number): Split[] {
 /** All the rows that candidates are trained and scored on come from here. */
 function searchSplits(context: PipelineContext): Split[] {
   const { dataset, settings } = context;
-  const constrained = dataset.groups ?? dataset.times ?? dataset.folds;
+  const constrained = dataset.groups ?? dataset.times ?? dataset.folds ?? dataset.origins;
   return settings.splitting === "in-order" && !constrained
     ? foldsInOrder(dataset, Math.min(settings.folds, mostFolds(dataset)))
     : crossValidation(dataset, settings.folds, streamOf(context, "folds"));
@@ -54,14 +54,16 @@ export function preparePipelineLoss(context: PipelineContext): PipelineLoss {
       `${seed} fold ${fold}`,
       caches,
     ),
-    score: prepareScorer(dataset.target, settings.metric, gather(dataset.target.values, validation)),
+    score: prepareSearchScorer(settings, truthOf(dataset, validation)),
   }));
   return (pipeline, model) =>
     losses.get(JSON.stringify([pipeline.intake, pipeline.operations, model]), () =>
       flipSign(
         metric,
         mean(
-          folds.map(({ runner, score }) => score(runner.predict(pipeline, model, metric.needsProbabilities))),
+          folds.map(({ runner, score }) =>
+            score(runner.predict(pipeline, model, needsProbabilities(settings))),
+          ),
         ),
       ),
     );

@@ -6,9 +6,13 @@ import {
   type Grid,
   type Slot,
 } from "../../../core/optimizers/choice-space.ts";
-import type { ParameterValue } from "../../../core/parameters.ts";
+import type { ParameterValue, ParameterValues } from "../../../core/parameters.ts";
+import { defaultsOf } from "../../../core/parameters.ts";
 import type { PreparationChoice } from "../../../core/preparation/fit.ts";
+import { fitPreparation, NATIVE } from "../../../core/preparation/fit.ts";
+import { featureOfColumns } from "../../../core/preparation/preparation.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
+import { classSizes } from "../../../core/table/dataset.ts";
 import type { Operation, Pipeline, PipelineContext, PipelineSettings } from "./pipeline.ts";
 import type { StepLetter } from "./prototypes.ts";
 import { RANGES } from "./ranges.ts";
@@ -24,6 +28,9 @@ const MOST_CONDENSED_ROWS = 10_000;
 const MOST_INDICATOR_CELLS = 1 << 25;
 
 const NONE: Grid = { operator: ["none"] };
+
+/** Each step's choices, and what else decides which of them the table allows. */
+type Slots = Record<StepLetter, Slot> & { ordinalWidth: number; hasNumbers: boolean };
 
 type Test = (name: string, value: ParameterValue, place: number) => boolean;
 
@@ -43,11 +50,19 @@ function narrowed(slot: Slot, keeps: Test): Slot {
 
 const forced = (slot: Slot): Slot => narrowed(slot.slice(0, 1), (_name, _value, place) => place === 0);
 
-function shapeOf({ features, labelled }: Dataset) {
+function shapeOf({ features, labelled, target }: Dataset) {
   const numbers = features.filter((column) => column.type === "number");
   const categories = features.filter((column) => column.type === "category");
   return {
     numbers: numbers.length,
+    /** The columns that the intake makes, under a pooled or an ordinal encoding. */
+    widths: ["pooled", "ordinal"].map(
+      (encode) =>
+        featureOfColumns(
+          fitPreparation(features, labelled, { impute: "mean", fillsCategories: false, encode }),
+        ).length,
+    ),
+    rarest: Math.min(...classSizes(target, labelled)),
     indicators: sum(categories.map(({ levels }) => levels.length)),
     blankNumbers: numbers.some(({ values }) => labelled.some((row) => Number.isNaN(values[row]))),
     blankCategories: categories.some(({ codes }) => labelled.some((row) => codes[row] < 0)),
@@ -55,36 +70,72 @@ function shapeOf({ features, labelled }: Dataset) {
 }
 
 /** Each step's choices, less those that could make no difference on this table, or could not be afforded. */
-export function slotsFor({ dataset, settings }: PipelineContext): Record<StepLetter, Slot> {
+export function slotsFor({ dataset, settings }: PipelineContext): Slots {
   const { I, E, N, D, F, R } = RANGES[settings.ranges].steps;
-  const { numbers, indicators, blankNumbers, blankCategories } = shapeOf(dataset);
+  const { numbers, indicators, widths, rarest, blankNumbers, blankCategories } = shapeOf(dataset);
   const rows = dataset.labelled.length;
   const imputers = narrowed(I, (name, value, place) => {
     if (name === "fillsCategories") return blankCategories || place === 0;
     return (blankNumbers || place === 0) && (value !== "iterative" || numbers <= MOST_ITERATIVE_COLUMNS);
   });
   const encoders = rows * indicators > MOST_INDICATOR_CELLS ? RANGES.wide.steps.E : E;
+  const inFold = (count: number): number => Math.floor(count * (1 - 1 / settings.folds));
+  const fitsRows: Test = (name, value) =>
+    name === "neighbours"
+      ? Number(value) < inFold(rarest)
+      : value !== "condensed" || rows <= MOST_CONDENSED_ROWS;
+  const fitsColumns: Test = (name, size) =>
+    name === "operator" ||
+    Number(size) <= (name === "components" ? Math.min(widths[0], inFold(rows)) : widths[0]);
   const samplers = R.map((grid) => (grid.seed ? { ...grid, seed: [settings.seed >>> 0] } : grid));
   return {
     I: blankNumbers || blankCategories ? imputers : forced(I),
     E: indicators > 0 ? encoders : forced(encoders),
     N: [NONE, ...N],
     D: [NONE, ...D],
-    F: [NONE, ...narrowed(F, (name, size) => name === "operator" || Number(size) <= numbers + indicators)],
-    R: [NONE, ...narrowed(samplers, (_, value) => value !== "condensed" || rows <= MOST_CONDENSED_ROWS)],
+    F: [NONE, ...narrowed(F, fitsColumns)],
+    R: [NONE, ...narrowed(samplers, fitsRows)],
+    ordinalWidth: widths[1],
+    hasNumbers: numbers > 0,
+  };
+}
+
+/** Sizes are offered for the widest encoding, and are cut to a narrower one. */
+function within(operation: ParameterValues, width: number): ParameterValues {
+  const sizes = ["components", "columns"].filter((name) => name in operation);
+  return {
+    ...operation,
+    ...Object.fromEntries(sizes.map((name) => [name, Math.min(Number(operation[name]), width)])),
+  };
+}
+
+/** The paper's baseline has the forced steps alone. Ours is as near as can be to what the untouched model gets. */
+export function baselineSpace(slots: Slots, settings: PipelineSettings): PipelineSpace {
+  const { space, decode } = prototypeSpace(slots, "", settings);
+  const { native, wantsStandardised } = learners[settings.model];
+  if (settings.ranges === "paper") return { space, decode };
+  const operations: Operation[] =
+    wantsStandardised && slots.hasNumbers ? [{ operator: "standard", centre: true, scale: true }] : [];
+  return {
+    space,
+    decode: (genome) => ({ ...decode(genome), operations, ...(native && { intake: NATIVE }) }),
   };
 }
 
 /** Where a prototype lacks I or E, they are forced. The model keeps the settings that it was given. */
 export function prototypeSpace(
-  slots: Record<StepLetter, Slot>,
+  slots: Slots,
   prototype: string,
   { modelOptions }: PipelineSettings,
 ): PipelineSpace {
   const intake = (["I", "E"] as const).map((step) =>
     prototype.includes(step) ? slots[step] : forced(slots[step]),
   );
-  const later = [...prototype.replace(/[IE]/g, "")].map((step) => slots[step as StepLetter]);
+  // With no numbers, there is nothing to normalise or discretise until F has made some.
+  const letters = slots.hasNumbers
+    ? prototype
+    : prototype.replace(/^[^F]*/, (first) => first.replace(/[ND]/g, ""));
+  const later = [...letters.replace(/[IE]/g, "")].map((step) => slots[step as StepLetter]);
   const space = choiceSpace([...intake, ...later]);
   return {
     space,
@@ -96,7 +147,9 @@ export function prototypeSpace(
       );
       return {
         intake: { ...imputing, ...encoding } as PreparationChoice,
-        operations: operations as Operation[],
+        operations: (encoding.encode === "ordinal"
+          ? operations.map((each) => within(each, slots.ordinalWidth))
+          : operations) as Operation[],
         modelOptions,
       };
     },
@@ -104,11 +157,17 @@ export function prototypeSpace(
 }
 
 /** A setting that the user moved from its default is held there. */
-export function tunedSettings({ ranges, model, modelOptions }: PipelineSettings): Grid {
-  const free = Object.entries(RANGES[ranges].models[model] ?? {}).filter(
-    ([name]) => modelOptions[name] === learners[model].parameters[name].default,
-  );
-  return Object.fromEntries(free);
+export function tunableSettings(
+  dataset: Dataset,
+  { ranges, model, modelOptions }: PipelineSettings,
+): string[] {
+  const { parameters, defaultsFor } = learners[model];
+  const usual = { ...defaultsOf(parameters), ...defaultsFor?.(dataset.labelled.length) };
+  return Object.keys(RANGES[ranges].models[model] ?? {}).filter((name) => modelOptions[name] === usual[name]);
+}
+
+export function tunedSettings({ ranges, model, tuned }: PipelineSettings): Grid {
+  return Object.fromEntries(tuned.map((name) => [name, RANGES[ranges].models[model][name]]));
 }
 
 export function tuningSpace(pipeline: Pipeline, settings: PipelineSettings): PipelineSpace {

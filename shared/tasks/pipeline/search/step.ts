@@ -5,10 +5,11 @@ import { range } from "../../../core/numeric/arrays.ts";
 import type { Output } from "../../../core/operators/outputs.ts";
 import { preparedNames } from "../../../core/preparation/preparation.ts";
 import type { Settings } from "../../../core/settings.ts";
+import { rolesAfter } from "../../../core/table/dataset.ts";
 import type { Intake } from "./intake.ts";
 import { applyFitted, fitOperation } from "./operations.ts";
 import type { Operation, Pipeline } from "./pipeline.ts";
-import { STEP_OF } from "./pipeline.ts";
+import { leavesAsIs, STEP_OF } from "./pipeline.ts";
 import { Runner, readRows } from "./runner.ts";
 
 export interface FittedPipeline {
@@ -30,7 +31,13 @@ export function fitPipeline(pipeline: Pipeline, { dataset, seed }: MethodContext
   const transforms = pipeline.operations.flatMap((operation, position) =>
     rebalances(operation) ? [] : [(runner.fitted(pipeline, position) as { outputs: Output[] }).outputs],
   );
-  return { pipeline, fitted: { intake: runner.intake(pipeline), transforms } };
+  // The export must not ask for more components than there were.
+  const operations = pipeline.operations.map((operation, position) => {
+    if (!("components" in operation)) return operation;
+    const { outputs } = runner.fitted(pipeline, position) as { outputs: Output[] };
+    return { ...operation, components: outputs.filter(({ kind }) => kind === "mix").length };
+  });
+  return { pipeline: { ...pipeline, operations }, fitted: { intake: runner.intake(pipeline), transforms } };
 }
 
 /** A column keeps its name through scaling. Bins and components are numbered. */
@@ -65,8 +72,11 @@ export function fitPipelineStep({
 }: Answered<Settings, FittedPipeline>): FittedStep<PipelineStep> {
   const { pipeline, fitted } = answer;
   const outputs = outputNames(fitted, settings);
+  const step = { task: "pipeline" as const, pipeline, outputs, fitted };
+  const { modelOptions } = pipeline;
+  if (leavesAsIs(pipeline)) return { step, training: dataset, modelOptions };
   const transforms = [...fitted.transforms];
-  const { train, targets, weights } = pipeline.operations.reduce(
+  const { train, parents, neighbours } = pipeline.operations.reduce(
     (rows, operation) =>
       applyFitted(
         operation,
@@ -75,14 +85,10 @@ export function fitPipelineStep({
       ),
     readRows(fitted.intake, dataset, { columns: dataset.features, rows: new Int32Array(0) }),
   );
-  return {
-    step: { task: "pipeline", pipeline, outputs, fitted },
-    training: {
-      features: columnsOfMatrix(train, outputs),
-      target: { ...dataset.target, values: targets },
-      labelled: range(train.rows),
-      weights,
-    },
-    modelOptions: pipeline.modelOptions,
+  const training = {
+    ...rolesAfter(dataset, parents, neighbours),
+    features: columnsOfMatrix(train, outputs),
+    labelled: range(train.rows),
   };
+  return { step, training, modelOptions };
 }

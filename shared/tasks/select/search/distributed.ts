@@ -3,9 +3,8 @@
 import { predictAfter } from "../../../core/chain/fitted-learner.ts";
 import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
 import { type Method, streamOf } from "../../../core/methods/method.ts";
-import { prepareScorer } from "../../../core/methods/scoring.ts";
 import { computedBy } from "../../../core/methods/units.ts";
-import { gather } from "../../../core/numeric/arrays.ts";
+import { prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
 import { bitStrings } from "../../../core/optimizers/bit-strings.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { crossValidation, type Split } from "../../../core/table/splits.ts";
@@ -59,7 +58,7 @@ function testScore(context: SelectionContext, { features }: Selection): number {
     { ...dataset, features: kept, labelled: train },
     { columns: kept, rows: test },
   );
-  return prepareScorer(dataset.target, settings.metric, gather(dataset.target.values, test))(predictions);
+  return prepareScorer(settings, truthOf(dataset, test))(predictions);
 }
 
 export const distributedSelection: Method<SelectionSettings, Selection> = {

@@ -1,12 +1,18 @@
 import type { Method } from "../../../core/methods/method.ts";
+import { streamOf } from "../../../core/methods/method.ts";
 import { directMethod } from "../../../core/methods/units.ts";
-import { gather } from "../../../core/numeric/arrays.ts";
+import { argmin, gather, mean } from "../../../core/numeric/arrays.ts";
 import type { Filter } from "../../../core/operators/filters.ts";
+import { anovaF } from "../../../core/operators/filters.ts";
 import { fitPreparation } from "../../../core/preparation/fit.ts";
 import { prepareMatrix } from "../../../core/preparation/preparation.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { columnOf } from "../../../core/table/matrix.ts";
+import { atMostRows } from "../../../core/table/pool.ts";
+import { crossValidation } from "../../../core/table/splits.ts";
+import type { SelectionContext } from "./selection.ts";
 import { bestFeatures, type Selection, type SelectionSettings } from "./selection.ts";
+import { lossesOfSizes, sizesToTry } from "./sizes.ts";
 
 /** As scikit-learn's SelectKBest keeps. */
 const USUAL_SIZE = 10;
@@ -28,4 +34,19 @@ export function filterMethod(filter: Filter): Method<SelectionSettings, Selectio
     const size = settings.maxColumns < dataset.features.length ? settings.maxColumns : USUAL_SIZE;
     return { features: bestFeatures(context, filterScores(dataset, filter), size) };
   });
+}
+
+const SIZING = { folds: 3, rows: 10_000 };
+
+/** The best columns by ANOVA F, as many as cross-validate best. Each fold ranks the columns afresh. */
+export function sizedFilter(context: SelectionContext): Selection {
+  const random = streamOf(context, "sizing");
+  const sampled = atMostRows(context.dataset, SIZING.rows, random);
+  // Sizes about double, counting down from the greatest.
+  const sizes = sizesToTry(context).filter((_, at, { length }) => (length - at) % 2 === 1);
+  const folds = crossValidation(sampled, SIZING.folds, random).map((split) =>
+    lossesOfSizes(context, filterScores({ ...sampled, labelled: split.train }, anovaF), sizes, split),
+  );
+  const size = sizes[argmin(sizes.map((_, at) => mean(folds.map((losses) => losses[at]))))];
+  return { features: bestFeatures(context, filterScores(context.dataset, anovaF), size) };
 }

@@ -1,13 +1,12 @@
 import { predictAfter } from "../../../core/chain/fitted-learner.ts";
-import type { TaskSearch } from "../../../core/chain/task-search.ts";
+import type { Rivals, TaskSearch } from "../../../core/chain/task-search.ts";
 import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
 import { directMethod } from "../../../core/methods/units.ts";
-import { argsortDown, sum } from "../../../core/numeric/arrays.ts";
 import { anovaF, chiSquared, mutualInformation } from "../../../core/operators/filters.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { namesOf } from "../../../core/table/table.ts";
 import { distributedSelection } from "./distributed.ts";
-import { filterMethod, filterScores } from "./filters.ts";
+import { filterMethod, sizedFilter } from "./filters.ts";
 import { paperSelection } from "./paper.ts";
 import type { Selection, SelectionContext, SelectionSettings } from "./selection.ts";
 import { sequentialSelection } from "./sequential.ts";
@@ -22,14 +21,6 @@ function narrowed(dataset: Dataset, kept: Uint8Array): Dataset {
   return { ...dataset, features: dataset.features.filter((_, feature) => kept[feature]) };
 }
 
-/** The columns with the best ANOVA F. */
-function filtered(dataset: Dataset, size: number): Dataset {
-  const scores = filterScores(dataset, anovaF);
-  const kept = new Uint8Array(scores.length);
-  for (const feature of argsortDown(scores).slice(0, size)) kept[feature] = 1;
-  return narrowed(dataset, kept);
-}
-
 export const search: TaskSearch<SelectionSettings, Selection, SelectStep> = {
   methods: {
     votes: voting,
@@ -37,6 +28,7 @@ export const search: TaskSearch<SelectionSettings, Selection, SelectStep> = {
     "distributed-ga": distributedSelection,
     sequential: sequentialSelection,
     anova: filterMethod(anovaF),
+    "anova-cv": directMethod(sizedFilter),
     chi2: filterMethod(chiSquared),
     "mutual-information": filterMethod(mutualInformation),
     none: directMethod(({ dataset }) => ({ features: new Uint8Array(dataset.features.length).fill(1) })),
@@ -51,7 +43,15 @@ export const search: TaskSearch<SelectionSettings, Selection, SelectStep> = {
     return { ...(context as SelectionContext), answer: { features } };
   },
   transformOf: ({ columns }) => ({ keeps: columns, reads: [], makes: [] }),
-  rivals: ({ untouched, rows }, { features }) => ({
-    "ANOVA filter": () => predictAfter(untouched, filtered(untouched.dataset, sum(features)), rows),
-  }),
+  rivals({ untouched, rows }, { settings }): Rivals {
+    if (["none", "anova-cv"].includes(settings.method)) return {};
+    const { keep, minColumns, maxColumns } = settings.asked.step;
+    const kept = (): Uint8Array => sizedFilter({ ...untouched, settings }).features;
+    return {
+      "an ANOVA filter": {
+        job: { task: "select", method: "anova-cv", keep, minColumns, maxColumns },
+        predict: () => predictAfter(untouched, narrowed(untouched.dataset, kept()), rows),
+      },
+    };
+  },
 };

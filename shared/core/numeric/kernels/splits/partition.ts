@@ -53,6 +53,50 @@ export function cutAfter(rows: usize, rowCount: i32, values: usize, bound: f32):
   return nearest > middle ? nearest : reinterpret<f32>(reinterpret<i32>(nearest) + (nearest < 0 ? -1 : 1));
 }
 
+function fourLeft(found: v128, cuts: v128, sides: usize): i32 {
+  if (!sides) return i32x4.bitmask(f32x4.lt(found, cuts));
+  const codes = i32x4.trunc_sat_f32x4_s(found);
+  const first =
+    load<u8>(sides + i32x4.extract_lane(codes, 0)) | (load<u8>(sides + i32x4.extract_lane(codes, 1)) << 1);
+  const second =
+    load<u8>(sides + i32x4.extract_lane(codes, 2)) | (load<u8>(sides + i32x4.extract_lane(codes, 3)) << 1);
+  return i32(first | (second << 2)) ^ 15;
+}
+
+function moveRows(
+  rows: usize,
+  rowCount: i32,
+  values: usize,
+  cut: f32,
+  sides: usize,
+  output: usize,
+  scratch: usize,
+): i32 {
+  const end = rows + (usize(rowCount) << 2);
+  const cuts = f32x4.splat(cut);
+  let left = output;
+  let right = scratch;
+  for (; rows + 16 <= end; rows += 16) {
+    const found = inline.always(fourValues(rows, values));
+    const four = v128.load(rows);
+    const lanes = inline.always(fourLeft(found, cuts, sides));
+    v128.store(left, gatherLanes(four, lanes));
+    v128.store(right, gatherLanes(four, lanes ^ 15));
+    left += popcnt(lanes) << 2;
+    right += 16 - (popcnt(lanes) << 2);
+  }
+  for (; rows < end; rows += 4) {
+    const row = load<u32>(rows);
+    const step = usize(inline.always(fourLeft(v128.load32_splat(values + (row << 2)), cuts, sides)) & 1) << 2;
+    store<u32>(left, row);
+    store<u32>(right, row);
+    left += step;
+    right += 4 - step;
+  }
+  memory.copy(left, scratch, right - scratch);
+  return i32(left - output) >> 2;
+}
+
 /**
  * Lists rows again from `output`, which may be `rows`: in order, with those whose f32 value is below `cut`
  * first. Returns their count. `scratch` is room for a u32 a row.
@@ -65,27 +109,16 @@ export function partition(
   output: usize,
   scratch: usize,
 ): i32 {
-  const end = rows + (usize(rowCount) << 2);
-  const cuts = f32x4.splat(cut);
-  let left = output;
-  let right = scratch;
-  for (; rows + 16 <= end; rows += 16) {
-    const found = inline.always(fourValues(rows, values));
-    const four = v128.load(rows);
-    const lanes = i32x4.bitmask(f32x4.lt(found, cuts));
-    v128.store(left, gatherLanes(four, lanes));
-    v128.store(right, gatherLanes(four, lanes ^ 15));
-    left += popcnt(lanes) << 2;
-    right += 16 - (popcnt(lanes) << 2);
-  }
-  for (; rows < end; rows += 4) {
-    const row = load<u32>(rows);
-    const step = usize(load<f32>(values + (row << 2)) < cut) << 2;
-    store<u32>(left, row);
-    store<u32>(right, row);
-    left += step;
-    right += 4 - step;
-  }
-  memory.copy(left, scratch, right - scratch);
-  return i32(left - output) >> 2;
+  return inline.always(moveRows(rows, rowCount, values, cut, 0, output, scratch));
+}
+
+/** As `partition`, in place, where a row goes first if `sides` has a byte of 0, and not 1, for its code. */
+export function partitionByLevel(
+  rows: usize,
+  rowCount: i32,
+  codes: usize,
+  sides: usize,
+  scratch: usize,
+): i32 {
+  return inline.always(moveRows(rows, rowCount, codes, 0, sides, rows, scratch));
 }

@@ -1,0 +1,119 @@
+import { gather, tally } from "../../numeric/arrays.ts";
+import { originOf } from "../../numeric/origin.ts";
+import { orderFloats } from "../../numeric/radix-sort.ts";
+import { filledRows } from "../../table/dataset.ts";
+import { columnOf } from "../../table/matrix.ts";
+import type { Fold } from "../learner.ts";
+import type { BoostingSettings } from "./settings.ts";
+
+/** One way for trees to read a column. A number with blanks has two: with the blanks below all values, and above. */
+export interface BinnedColumn {
+  column: number;
+  /** For the training rows, then the validation rows. A level is its code. */
+  values: Float32Array;
+  /** Each training row's bin. */
+  bins: Int32Array;
+  /** The training rows in each bin. */
+  sizes: Int32Array;
+  /** Of a number: values below a cut are in the bins before it. */
+  cuts?: Float32Array;
+  blanksRight?: boolean;
+}
+
+export interface BinnedFold {
+  /** What was subtracted from each column, so that its values stay apart as 32-bit floats. */
+  origins: Float64Array;
+  columns: BinnedColumn[];
+}
+
+/** The places in `sorted` where bins begin, after the first. A value that could fill a bin has one to itself. */
+function binStarts(sorted: Float32Array, { bins, minBinRows }: BoostingSettings): number[] {
+  const ends: number[] = [];
+  for (let at = 1; at <= sorted.length; at++) if (sorted[at] !== sorted[at - 1]) ends.push(at);
+  const sizeOf = (value: number): number => ends[value] - (value > 0 ? ends[value - 1] : 0);
+  const isCommon = (value: number): boolean => ends.length > bins && sizeOf(value) * bins >= sorted.length;
+  let [rowsLeft, binsLeft] = [sorted.length, bins];
+  for (let value = 0; value < ends.length; value++) {
+    if (!isCommon(value)) continue;
+    rowsLeft -= sizeOf(value);
+    binsLeft--;
+  }
+  const starts: number[] = [];
+  for (let value = 0, held = 0; value + 1 < ends.length && starts.length + 1 < bins; value++) {
+    const wanted = Math.max(minBinRows, ends.length > bins ? rowsLeft / Math.max(1, binsLeft) : 0);
+    held += isCommon(value) ? 0 : sizeOf(value);
+    if (held < wanted && !isCommon(value) && !isCommon(value + 1)) continue;
+    starts.push(ends[value]);
+    rowsLeft -= held;
+    binsLeft -= +(held > 0);
+    held = 0;
+  }
+  return starts;
+}
+
+function cutBetween(below: number, above: number, { asXgboost }: BoostingSettings): number {
+  const middle = Math.fround(below / 2 + above / 2);
+  return asXgboost || !(middle > below) ? above : middle;
+}
+
+function binNumbers(
+  column: number,
+  values: Float32Array,
+  rows: number,
+  settings: BoostingSettings,
+): BinnedColumn[] {
+  // A blank is below no cut, as infinity is.
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) values[row] = Infinity;
+  const order = new Int32Array(rows);
+  orderFloats(values.subarray(0, rows), order);
+  const all = new Float32Array(rows);
+  let filled = 0;
+  for (let place = 0; place < rows; place++) {
+    all[place] = values[order[place]];
+    filled += +(all[place] < Infinity);
+  }
+  const starts = binStarts(all.subarray(0, filled), settings);
+  const cuts = starts.map((start) => cutBetween(all[start - 1], all[start], settings));
+  const hasBlanks = filled > 0 && filled < rows;
+  const ends = [...starts, ...(hasBlanks ? [filled] : []), rows];
+  const bins = new Int32Array(rows);
+  for (let place = 0, bin = 0; place < rows; place++) {
+    if (place === ends[bin]) bin++;
+    bins[order[place]] = bin;
+  }
+  const binned = (
+    own: Pick<BinnedColumn, "values" | "bins" | "blanksRight">,
+    all: number[],
+  ): BinnedColumn => ({
+    column,
+    ...own,
+    sizes: tally(own.bins, all.length + 1),
+    cuts: new Float32Array(all),
+  });
+  if (!hasBlanks) return [binned({ values, bins, blanksRight: true }, cuts)];
+  const blanksLeft = {
+    values: values.map((value) => (value === Infinity ? -Infinity : value)),
+    bins: bins.map((bin) => (bin > cuts.length ? 0 : bin)),
+    blanksRight: false,
+  };
+  return [binned({ values, bins, blanksRight: true }, [...cuts, Infinity]), binned(blanksLeft, cuts)];
+}
+
+/** Bins depend on the rows' values alone, so every fit on the fold shares them. */
+export function binFold({ train, validation, levelCounts }: Fold, settings: BoostingSettings): BinnedFold {
+  const origins = new Float64Array(train.columns);
+  const columns = Array.from(origins.keys()).flatMap((column): BinnedColumn[] => {
+    const [known, fresh] = [columnOf(train, column), columnOf(validation, column)];
+    const levels = levelCounts?.[column] ?? 0;
+    const origin =
+      levels > 0 ? 0 : originOf(known.includes(Number.NaN) ? gather(known, filledRows(known)) : known);
+    const values = new Float32Array(known.length + fresh.length);
+    origins[column] = origin;
+    for (let row = 0; row < known.length; row++) values[row] = known[row] - origin;
+    for (let row = 0; row < fresh.length; row++) values[known.length + row] = fresh[row] - origin;
+    if (levels === 0) return binNumbers(column, values, known.length, settings);
+    const bins = new Int32Array(known);
+    return [{ column, values, bins, sizes: tally(bins, levels) }];
+  });
+  return { origins, columns };
+}
