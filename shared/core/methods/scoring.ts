@@ -3,8 +3,10 @@ import { learners } from "../learners/registry.ts";
 import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
 import { needsProbabilities, prepareSearchScorer, truthOf } from "../metrics/scorers.ts";
+import type { PreparationChoice } from "../preparation/fit.ts";
+import { choiceFor, fitPreparation } from "../preparation/fit.ts";
 import { featureOfColumns, prepareMatrix } from "../preparation/preparation.ts";
-import { preparationFor, trainingSetOf } from "../preparation/training-set.ts";
+import { trainingSetOf } from "../preparation/training-set.ts";
 import type { ModelSettings, Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { rescale, standardise } from "../table/matrix.ts";
@@ -23,6 +25,8 @@ export interface ModelOptions extends ModelSettings {
   seed: string;
   probabilities: boolean;
   once?: boolean;
+  /** In place of the model's fixed preparation. */
+  choice?: PreparationChoice;
 }
 
 function carriesWeight(weights: Float64Array): boolean {
@@ -38,7 +42,11 @@ export function prepareModel(
 ): (choice: Choice) => Predictions {
   const { features } = dataset;
   const { model, modelOptions: parameters, probabilities, seed } = options;
-  const preparations = preparationFor(dataset, model);
+  const preparations = fitPreparation(
+    features,
+    dataset.labelled,
+    options.choice ?? choiceFor(learners[model]),
+  );
   const featureOf = featureOfColumns(preparations);
   const newColumns = rows.columns === features ? features : columnFinder(namesOf(features))(rows.columns);
   const { weights: own, ...known } = trainingSetOf(dataset, preparations);

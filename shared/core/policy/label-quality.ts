@@ -10,6 +10,7 @@ import { decisionScoring, prepareScorer, truthOf } from "../metrics/scorers.ts";
 import { argmax, argsort, gather, mean } from "../numeric/arrays.ts";
 import { pow } from "../numeric/portable-math.ts";
 import { defaultsOf, type ParameterValues } from "../parameters.ts";
+import { NARROW } from "../preparation/fit.ts";
 import { classSizes } from "../table/dataset.ts";
 import { atMostRows } from "../table/pool.ts";
 import { crossValidation, mostFolds } from "../table/splits.ts";
@@ -49,7 +50,14 @@ function outOfFoldPredictions(context: MethodContext, effort: Effort): Float64Ar
     for (const row of validation) predictions[row] = new Float64Array(width);
     for (const { model, options, mostRows } of ensemble) {
       const modelOptions = { ...defaultsOf(learners[model].parameters), ...options };
-      const settings = { model, modelOptions, seed: context.seed, probabilities: width > 1, once: true };
+      const settings = {
+        model,
+        modelOptions,
+        seed: context.seed,
+        probabilities: width > 1,
+        once: true,
+        choice: NARROW,
+      };
       const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
       const { values, probabilities } = prepareModel(
         known,

@@ -15,11 +15,13 @@ export type PreparationChoice = {
   impute: string;
   /** Otherwise a category's blank is a level of its own. */
   fillsCategories: boolean;
-  /** one-hot, ordinal, native, or pooled: one-hot with the rare levels pooled. */
+  /** one-hot, ordinal, native; pooled: one-hot with the rare levels pooled; or common, which pools all but a few. */
   encode: string;
 };
 
 const FIXED: PreparationChoice = { impute: "mean", fillsCategories: false, encode: "pooled" };
+/** For distances and rough ensembles, which gain little from a wide table. */
+export const NARROW: PreparationChoice = { ...FIXED, encode: "common" };
 export const NATIVE: PreparationChoice = { impute: "native", fillsCategories: false, encode: "native" };
 
 /** The fixed preparation for a learner. */
@@ -101,12 +103,12 @@ function fitCategory(
   const fill = modes.length > 1 ? modes.sort(levelOrder(column))[0] : modes.at(0);
   if (fill !== undefined) counts[levels.indexOf(fill) + 1] += counts[0];
   if (fill !== undefined || choice.encode === "ordinal") counts[0] = 0;
-  const pools = choice.encode === "pooled";
+  const pools = choice.encode === "pooled" || choice.encode === "common";
   const { room, deserved } = indicatorsFor(counts, rows.length);
   const kept = pools
     ? byCount(counted(), LEAST_ROWS_A_LEVEL).slice(
         0,
-        Math.min(room, Math.max(deserved, USUAL_INDICATORS - 1)),
+        Math.max(USUAL_INDICATORS - 1, choice.encode === "pooled" ? Math.min(room, deserved) : 0),
       )
     : byCount(counted(), 1);
   const pooled = kept.length < counts.filter((count) => count > 0).length;

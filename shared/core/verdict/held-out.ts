@@ -50,14 +50,14 @@ function answersIn(test: Table, target: Target): Float64Array {
   return Float64Array.from(labelsOf(column), codeOf);
 }
 
-function checkScorable({ classes }: Target, { truth, groups, copies }: HeldOut): void {
+function checkScorable({ classes }: Target, { truth, groups, times, copies }: HeldOut): void {
   const besides = copies ? `, once ${grouped(copies)} copies of training rows are left out` : "";
   const absent = tally(truth.values, classes.length).indexOf(0);
   if (absent >= 0)
     throw new InputError(`The test table has no row of class ${quote(classes[absent])}${besides}. Add some.`);
   if (truth.values.length < 2)
     throw new InputError(`The test table needs at least two rows with a target${besides}.`);
-  if (groups?.every((group) => group === groups[0]))
+  if (groups && [groups, times ?? []].every((keys) => new Set(keys).size < 2))
     throw new InputError(
       "The test table has only one group, so its score's spread cannot be known. Add some.",
     );
@@ -96,11 +96,12 @@ function freshTestRows(known: Dataset, test: Dataset): Int32Array {
   const cells = cellsOfRows(
     ...[known, test].map(({ features, labelled }) => ({ columns: features, rows: labelled })),
   );
-  const targets = Float64Array.from(
-    [known, test].flatMap(({ target, labelled }) => [...gather(target.values, labelled)]),
-  );
-  const firsts =
-    known.times || !areCopies(cells, targets) ? undefined : firstEqualRows(cells, targets.length);
+  const joined = (valuesOf: (dataset: Dataset) => Float64Array): Float64Array =>
+    Float64Array.from([known, test].flatMap((own) => [...gather(valuesOf(own), own.labelled)]));
+  if (known.times && !test.times) return test.labelled;
+  if (known.times) cells.push(() => joined(({ times }) => times as Float64Array));
+  const targets = joined(({ target }) => target.values);
+  const firsts = areCopies(cells, targets) ? firstEqualRows(cells, targets.length) : undefined;
   const start = known.labelled.length;
   return firsts ? test.labelled.filter((_, at) => firsts[start + at] >= start) : test.labelled;
 }
