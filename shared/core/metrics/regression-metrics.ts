@@ -1,3 +1,4 @@
+import { dot } from "../numeric/arrays.ts";
 import type { Metric, Truth } from "./metric.ts";
 import { weightedMean } from "./metric.ts";
 
@@ -23,6 +24,7 @@ function residualMetric(
 }
 
 function meanSquare(residuals: Float64Array, { weights }: Truth): number {
+  if (!weights) return dot(residuals, residuals) / residuals.length;
   for (let row = 0; row < residuals.length; row++) residuals[row] *= residuals[row];
   return weightedMean(residuals, weights);
 }

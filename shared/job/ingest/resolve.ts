@@ -160,7 +160,7 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
     : undefined;
   const used = { ...whole, spare, features: whole.features.filter(({ name }) => !ids.includes(name)) };
   checkHasFeatures(used);
-  const { dataset, ...ofRows } = resolveRows(used, notes);
+  const { dataset, ...ofRows } = resolveRows(used, notes, !byPreset || Boolean(shared.check));
   const classMetric = request.steps.flatMap(({ task }) => definitions[task].classMetric ?? []).at(0);
   const metric = (dataset.target.problem === "classification" && classMetric) || usualMetric(dataset.target);
   const added = request.steps.flatMap(({ task }) => definitions[task].addedColumns ?? []);

@@ -16,6 +16,7 @@ import { ORIGINS_FILE } from "../../formats/origins-file.ts";
 export function resolveRows(
   given: Dataset,
   notes: string[],
+  joinsCopies: boolean,
 ): { dataset: Dataset } & Pick<Settings, "panel" | "copies"> {
   const panel = isPanel(given) || undefined;
   if (panel)
@@ -31,7 +32,7 @@ export function resolveRows(
         "Rows that it dropped are missing from the scores; a chain on the first table has them.",
     );
   }
-  const copies = countCopies(dataset) || undefined;
+  const copies = (joinsCopies && countCopies(dataset)) || undefined;
   return { dataset: copies ? withCopiesJoined(dataset) : dataset, panel, copies };
 }
 
