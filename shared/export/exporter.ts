@@ -10,6 +10,8 @@ export type NamedStep = [name: string, estimator: Code];
 export interface Part {
   /** On the DataFrame of the columns as they were read. */
   before?: NamedStep[];
+  /** Columns that it reads beside the features. */
+  reads?: string[];
   /** In place of the fixed preparation. The first of them is given that DataFrame. */
   preparation?: NamedStep[];
   /** Between the preparation and the learner. */
@@ -25,8 +27,10 @@ export interface Part {
 export interface ExportContext {
   script: Script;
   recipe: RecipeFrame;
-  /** The features that the export reads. */
+  /** The features that reach this part of the pipeline, and are used. */
   columns: ColumnSchema[];
+  /** Its step's place in the recipe. */
+  position: number;
 }
 
 export type Exporter<Step = never> = (step: Step, context: ExportContext) => Part;

@@ -46,7 +46,7 @@ export function exportColumns({ script, columns }: ExportContext, estimators: By
     ["categories", estimators.category, namesWith("category", "boolean")],
   ] as const;
   const parts = groups.flatMap(([label, estimator, names]) =>
-    names.length > 0 ? tuple(label, estimator(), script.constant(label.toUpperCase(), names)) : [],
+    names.length > 0 ? tuple(label, estimator(), script.freshConstant(label.toUpperCase(), names)) : [],
   );
   const texts = namesWith("text").map((name, at) => tuple(`text${at + 1}`, exportWords(script), name));
   return [
@@ -58,10 +58,18 @@ export function exportColumns({ script, columns }: ExportContext, estimators: By
   ];
 }
 
-export function exportFixedColumns(context: ExportContext): NamedStep {
+export function exportFixedColumns(context: ExportContext, standardises = false): NamedStep {
   const { script } = context;
   return exportColumns(context, {
-    number: () => exportImputer(script, "mean"),
+    number: () =>
+      standardises
+        ? script.call(
+            "sklearn.pipeline.make_pipeline",
+            {},
+            exportImputer(script, "mean"),
+            script.call("sklearn.preprocessing.StandardScaler"),
+          )
+        : exportImputer(script, "mean"),
     category: () => exportPooledOneHot(script, context.recipe.model.preparation),
   });
 }
@@ -96,7 +104,7 @@ class NativeColumns(TransformerMixin, BaseEstimator):
 
     def fit(self, table, y=None):
         self.fills_, self.origins_, self.levels_, self.words_ = {}, {}, {}, {}
-        for name, kind, _ in COLUMNS:
+        for name, kind in FEATURES:
             cells = table[name]
             if kind == "text":
                 self.words_[name] = build_words().fit(cells)
@@ -120,6 +128,10 @@ class NativeColumns(TransformerMixin, BaseEstimator):
 
 /** For XGBoost and LightGBM, which take blanks and categories themselves. */
 export function exportNativePreparation({ script, columns }: ExportContext): NamedStep[] {
+  script.constant(
+    "FEATURES",
+    columns.map(({ name, type }) => tuple(name, type)),
+  );
   script.constant("FAR_FROM_ZERO", namesOf(columns.filter(({ farFromZero }) => farFromZero)));
   script.defineReturning("build_words()", exportWords(script));
   script.define(NATIVE_COLUMNS, "pandas.Categorical");
@@ -128,8 +140,5 @@ export function exportNativePreparation({ script, columns }: ExportContext): Nam
 
 /** The fixed preparation, and the standardising that some learners get. */
 export function exportFixedPreparation(context: ExportContext): NamedStep[] {
-  const { script, recipe } = context;
-  const columns = exportFixedColumns(context);
-  if (!learners[recipe.model.name]?.wantsStandardised) return [columns];
-  return [columns, ["standardise", script.call("sklearn.preprocessing.StandardScaler")]];
+  return [exportFixedColumns(context, learners[context.recipe.model.name]?.wantsStandardised)];
 }

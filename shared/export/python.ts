@@ -28,7 +28,7 @@ export class Code {
     return `${this.open}\n${lines.join("")}${indent}${this.close}`;
   }
 
-  private flat(): string {
+  flat(): string {
     return `${this.open}${this.items.map((item) => item.flat()).join(", ")}${this.close}`;
   }
 }
@@ -87,8 +87,17 @@ export class Script {
     return new Code(`${this.name(path).open}(`, [...positional.map(literal), ...named], ")");
   }
 
+  /** As `constant`, under a numbered name if this one has another value. */
+  freshConstant(name: string, value: Value): Code {
+    for (let copy = 1; ; copy++) {
+      const own = copy > 1 ? `${name}_${copy}` : name;
+      if ((this.constants.get(own) ?? this.line(own, value)) === this.line(own, value))
+        return this.constant(own, value);
+    }
+  }
+
   constant(name: string, value: Value): Code {
-    this.constants.set(name, prefixed(`${name} = `, value).format());
+    this.constants.set(name, this.line(name, value));
     return new Code(name);
   }
 
@@ -100,6 +109,10 @@ export class Script {
 
   defineReturning(signature: string, value: Code): void {
     this.define(`def ${signature}:\n${INDENT}${prefixed("return ", value).format(INDENT)}`);
+  }
+
+  private line(name: string, value: Value): string {
+    return prefixed(`${name} = `, value).format();
   }
 
   text(docstring: string): string {

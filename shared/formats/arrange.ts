@@ -40,3 +40,8 @@ export function arranged(
     ],
   };
 }
+
+/** A computed number as a cell. */
+export function numberCell(value: number): string {
+  return Number.isNaN(value) ? "" : String(value);
+}

@@ -18,7 +18,8 @@ export interface Frame {
   column(position: number): Cells;
   withColumns(positions: number[]): Data;
   /** New cells for every column. */
-  from(columns: Cell[][]): Data;
+  /** With `names`, for other columns than its own. */
+  from(columns: Cell[][], names?: string[]): Data;
 }
 
 export function isList(value: unknown): value is Cells {
@@ -65,8 +66,8 @@ function recordsFrame(records: readonly Record<string, Cell>[]): Frame {
       records.map((record) =>
         Object.fromEntries(positions.map((at) => [names[at], cellOf(record, names[at])])),
       ),
-    from: (columns) =>
-      columns[0].map((_, row) => Object.fromEntries(names.map((name, at) => [name, columns[at][row]]))),
+    from: (columns, own = names) =>
+      columns[0].map((_, row) => Object.fromEntries(own.map((name, at) => [name, columns[at][row]]))),
   };
 }
 
@@ -81,7 +82,7 @@ function columnsFrame(columns: Record<string, Cells>): Frame {
     names,
     column: (position) => columns[names[position]],
     withColumns: (positions) => Object.fromEntries(positions.map((at) => [names[at], columns[names[at]]])),
-    from: (cells) => Object.fromEntries(names.map((name, at) => [name, cells[at]])),
+    from: (cells, own = names) => Object.fromEntries(own.map((name, at) => [name, cells[at]])),
   };
 }
 

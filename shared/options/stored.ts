@@ -2,6 +2,8 @@
 
 import * as z from "zod";
 import type { Preparation } from "../core/preparation/preparation.ts";
+import type { Tree } from "../core/programs/tree.ts";
+import { GREATEST_SIZE, OPERATOR_NAMES, OPERATORS } from "../core/programs/tree.ts";
 
 export const preparationSchema: z.ZodType<Preparation> = z.discriminatedUnion("type", [
   z.object({ name: z.string(), type: z.literal("number"), fill: z.number().optional() }),
@@ -16,3 +18,15 @@ export const preparationSchema: z.ZodType<Preparation> = z.discriminatedUnion("t
   }),
   z.object({ name: z.string(), type: z.literal("text"), words: z.array(z.string()) }),
 ]);
+
+export const constantSchema = z.number().min(-GREATEST_SIZE).max(GREATEST_SIZE);
+
+export const treeSchema: z.ZodType<Tree> = z.lazy(() =>
+  z.union([
+    constantSchema,
+    z.object({ input: z.int().min(0) }),
+    z
+      .object({ operator: z.enum(OPERATOR_NAMES), operands: z.array(treeSchema) })
+      .refine(({ operator, operands }) => operands.length === OPERATORS[operator]),
+  ]),
+);

@@ -9,7 +9,7 @@ import type { NewRows } from "../core/table/new-rows.ts";
 import { columnFinder } from "../core/table/new-rows.ts";
 import type { NumberColumn } from "../core/table/table.ts";
 import { namesOf } from "../core/table/table.ts";
-import { arranged } from "../formats/arrange.ts";
+import { arranged, numberCell } from "../formats/arrange.ts";
 import { PREDICTION_COLUMN, predictionCells } from "../formats/prediction-columns.ts";
 import type { Rewrite } from "../formats/rewrite.ts";
 import { appending } from "../formats/rewrite.ts";
@@ -38,7 +38,7 @@ export function madeCells(
   rows: NewRows,
 ): (row: number) => string[] {
   const columns = columnFinder(makes)(transformRows(transforms, rows).columns) as NumberColumn[];
-  return (row) => columns.map(({ values }) => String(values[row]));
+  return (row) => columns.map(({ values }) => numberCell(values[row]));
 }
 
 /** For a table in memory, whose rows are asked for in order. */

@@ -1,14 +1,15 @@
+import { inputsFor, transformsOf } from "../core/chain/chain.ts";
 import type { Recipe } from "../core/chain/recipe.ts";
 import { learners } from "../core/learners/registry.ts";
-import type { NamedStep, Part } from "../export/exporter.ts";
+import type { ColumnSchema } from "../core/table/schema.ts";
+import type { ExportContext, NamedStep, Part } from "../export/exporter.ts";
 import { asSubclass } from "../export/exporter.ts";
 import { exportLearner, withThreshold } from "../export/learners.ts";
 import { exportFixedPreparation, exportNativePreparation, exportOrigins } from "../export/preparation.ts";
 import { type Code, Script, tuple } from "../export/python.ts";
 import { exportReading } from "../export/reading.ts";
-import { definitions } from "../tasks/registry.ts";
-import { endsInModel, estimatorOf } from "./model.ts";
-import { featuresUsed } from "./recipe.ts";
+import { definitions, searches } from "../tasks/registry.ts";
+import { outputsOf } from "./arrangement.ts";
 
 const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
 
@@ -16,27 +17,59 @@ const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
     model = build_pipeline().fit(table.drop(columns=TARGET), table[TARGET])
 `;
 
+/** The columns that reach the step at this position and that the model needs, with `more` of the table's. */
+function columnsAt(recipe: Recipe, position: number, more: string[]): ColumnSchema[] {
+  const { steps, schema, columns } = recipe;
+  const transforms = transformsOf(steps, searches);
+  const { keeps, makes } = outputsOf(transforms, columns);
+  const wanted = searches[steps[steps.length - 1].task].estimatorOf?.(steps[steps.length - 1]).reads ?? [
+    ...keeps,
+    ...makes,
+  ];
+  const needed = new Set([...inputsFor(transformsOf(steps.slice(position), searches), wanted), ...more]);
+  const made = transformsOf(steps.slice(0, position), searches).flatMap((transform) => transform.makes);
+  const own = schema.columns.filter(({ name }) => !made.includes(name));
+  return [...own, ...made.map((name): ColumnSchema => ({ name, type: "number" }))].filter(({ name }) =>
+    needed.has(name),
+  );
+}
+
 /** A Python file whose `build_pipeline()` makes the recipe's steps and its model afresh. */
 export function exportToSklearn(recipe: Recipe): string {
   const script = new Script();
-  const used = new Set(endsInModel(recipe) ? estimatorOf({ recipe }).reads : featuresUsed(recipe));
-  const context = { script, recipe, columns: recipe.schema.columns.filter(({ name }) => used.has(name)) };
+  const contextAt = (position: number, more: string[] = []): ExportContext => ({
+    script,
+    recipe,
+    position,
+    columns: columnsAt(recipe, position, more),
+  });
   script.constant("TARGET", recipe.target.name);
-  const reading = exportReading(context);
-  const parts = recipe.steps.map((step) => definitions[step.task].exportStep(step, context));
+  const parts = recipe.steps.map((step, at) => definitions[step.task].exportStep(step, contextAt(at)));
+  const reading = exportReading(
+    contextAt(
+      0,
+      parts.flatMap((part) => part.reads ?? []),
+    ),
+  );
   const { preparation: own, needsNumbers, last, subclass }: Part = Object.assign({}, ...parts);
+  // A step with a preparation of its own is given the table, as the fixed preparation is.
+  const context = contextAt(recipe.steps.length - +Boolean(own));
   const native = !own && !needsNumbers && learners[recipe.model.name]?.native;
   const preparation = own ?? (native ? exportNativePreparation : exportFixedPreparation)(context);
   const learner = (): Code =>
     withThreshold(subclass ? asSubclass(exportLearner(context), subclass) : exportLearner(context), context);
-  // A formula is fitted already, so nothing may come between it and the columns.
+  // A formula is fitted already, so nothing may prepare its columns.
   const between = (): NamedStep[] => [
-    ...parts.flatMap((part) => part.before ?? []),
     ...preparation,
     ...parts.flatMap((part) => part.steps ?? []),
     ...(native ? [] : exportOrigins(context)),
   ];
-  const steps: NamedStep[] = [reading, ...(last ? [] : between()), ["model", last ?? learner()]];
+  const steps: NamedStep[] = [
+    reading,
+    ...parts.flatMap((part) => part.before ?? []),
+    ...(last ? [] : between()),
+    ["model", last ?? learner()],
+  ];
   // Steps must have different names, and a chain may sample twice.
   const named = steps.map(([name, step], at) =>
     tuple(steps.findIndex(([other]) => other === name) < at ? `${name}${at}` : name, step),

@@ -53,6 +53,7 @@ const frameSchema = z.object({
     positive: text,
     weightColumn: text,
     groupColumn: text,
+    timeColumn: text,
   }),
   model: z.object({
     name: z.string(),
@@ -74,7 +75,7 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
   const { features, target } = findings[0].dataset;
   const { settings, fitted } = findings[count - 1];
   const { training, modelOptions = settings.modelOptions } = fitted();
-  const { metric, cost, seed, weightColumn, groupColumn } = settings;
+  const { metric, cost, seed, weightColumn, groupColumn, timeColumn } = settings;
   const chain = findings.slice(0, count).map((finding) => finding.fitted());
   const steps = chain.map(({ step }) => step) as Recipe["steps"];
   const columns = namesOf(features);
@@ -91,6 +92,7 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
       positive: target.classes.length === 2 ? target.classes[target.positive] : undefined,
       weightColumn,
       groupColumn,
+      timeColumn,
     },
     steps,
     model: {

@@ -1,6 +1,6 @@
 // `--train`: the recipe's choices, fitted on other rows with no search.
 
-import { fitChain } from "../core/chain/chain.ts";
+import { fitChain, refitSteps } from "../core/chain/chain.ts";
 import type { Recipe } from "../core/chain/recipe.ts";
 import { seedOf } from "../core/chain/task-search.ts";
 import { learners } from "../core/learners/registry.ts";
@@ -13,6 +13,7 @@ import { schemaOf } from "../core/table/schema.ts";
 import { findName, namesOf } from "../core/table/table.ts";
 import { readLabelledTable } from "../formats/schema/later-table.ts";
 import type { ReadOptions, Source } from "../formats/source.ts";
+import { resolveRows } from "../job/ingest/rows.ts";
 import { resolveModel } from "../options/suitability.ts";
 import { searches } from "../tasks/registry.ts";
 import type { StoredModel } from "./model.ts";
@@ -36,33 +37,29 @@ function withRoles({
 
 export async function refitModel(recipe: Recipe, source: Source, options: ReadOptions): Promise<StoredModel> {
   const { name: target, problem } = recipe.target;
-  const { weightColumn, groupColumn, seed } = recipe.training;
+  const { weightColumn, groupColumn, timeColumn, seed } = recipe.training;
   const schema = withRoles(recipe);
   const names = namesOf(schema.columns);
-  const roles = [weightColumn, groupColumn].flatMap((name) =>
+  const roles = [weightColumn, groupColumn, timeColumn].flatMap((name) =>
     name === undefined ? [] : names[findName(names, name)],
   );
   const { table } = await readLabelledTable(
     source,
-    { schema, needed: [...featuresUsed(recipe), ...roles] },
+    { schema, needed: [...new Set([...featuresUsed(recipe), ...roles])] },
     { ...options, target },
   );
   if (!Object.hasOwn(learners, recipe.model.name)) missingPart("model", recipe.model.name);
   if (!Object.hasOwn(metrics, recipe.training.metric)) missingPart("metric", recipe.training.metric);
   const spare = featuresUsed(recipe).filter((name) => !recipe.columns.includes(name));
-  let dataset = toDataset(table, { ...recipe.training, target, problem, ignore: spare, spare });
+  const given = toDataset(table, { ...recipe.training, target, problem, ignore: spare, spare });
+  const { dataset } = resolveRows(given, [], true);
   const model = resolveModel(dataset, recipe.model.name, recipe.model.options);
 
   // A step that is fitted without a search reads no other settings.
   const settings = { ...recipe.training, ...model, target, problem } as Settings;
   const contextAt = (step: number): MethodContext => ({ dataset, settings, seed: seedOf(seed, 0, step) });
   const classes = dataset.target.classes;
-  const fitted = recipe.steps.map((step, at) => {
-    const search = searches[step.task];
-    const own = search.fit(search.refit(step, contextAt(at)));
-    dataset = own.training;
-    return own;
-  });
+  const fitted = refitSteps(recipe.steps, dataset, contextAt, searches);
   const { steps, preparation, ...learnt } = fitChain(fitted, contextAt(fitted.length - 1), searches);
   const seen = new Map(schemaOf(table, featuresUsed(recipe)).columns.map((column) => [column.name, column]));
   const columns = schema.columns.map((column) => ({

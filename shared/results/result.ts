@@ -125,7 +125,9 @@ export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
     ofStage.flatMap((outcome, index) => {
       if (!("history" in outcome)) return [];
       const { name, metric = settings.metric } = stages[stage];
-      const scoreOf = (loss: number): number => flipScore({ ...settings, metric }, loss);
+      // A merit is no metric, and is better where it is higher.
+      const scoreOf = (loss: number): number =>
+        Object.hasOwn(metrics, metric) ? flipScore({ ...settings, metric }, loss) : -loss;
       const points = outcome.history.points.map(({ generation, best, mean, worst }) => ({
         generation: generation + 1,
         best: scoreOf(best),

@@ -4,6 +4,7 @@ import { unknownName } from "../core/errors.ts";
 import type { SearchOptions, SharedOptions } from "../options/schemas.ts";
 import { searchSchema, sharedSchema } from "../options/schemas.ts";
 import { oneOf } from "../options/validation.ts";
+import { constructTask } from "./construct/index.ts";
 import type { TaskDefinition } from "./definition.ts";
 import { gpTask } from "./gp/index.ts";
 import { pipelineTask } from "./pipeline/index.ts";
@@ -13,6 +14,7 @@ import { weightTask } from "./weight/index.ts";
 
 /** Each under the name of its folder. */
 const TASKS = {
+  construct: constructTask,
   select: selectTask,
   sample: sampleTask,
   weight: weightTask,

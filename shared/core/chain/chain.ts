@@ -7,6 +7,7 @@ import type { MethodContext } from "../methods/method.ts";
 import { range } from "../numeric/arrays.ts";
 import type { Preparation } from "../preparation/preparation.ts";
 import { preparationFor } from "../preparation/training-set.ts";
+import type { Dataset } from "../table/dataset.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { columnOf } from "../table/matrix.ts";
 import type { NewRows } from "../table/new-rows.ts";
@@ -55,6 +56,23 @@ export function fitChain(
   };
   const holdsRows = chain.holdsRows || keepingOf(learners[choice.model]).holdsRows;
   return { ...chain, holdsRows, learner: fitLearner(training, chain.preparation, choice) };
+}
+
+/** The steps' choices, fitted on other rows with no search. */
+export function refitSteps(
+  steps: RecipeStep[],
+  table: Dataset,
+  contextAt: (step: number) => Omit<MethodContext, "dataset">,
+  searches: Searches,
+): FittedStep[] {
+  let dataset = table;
+  return steps.map((step, at) => {
+    const { settings, seed } = contextAt(at);
+    const search = searches[step.task];
+    const own = search.fit(search.refit(step, { settings, seed, dataset }));
+    dataset = own.training;
+    return own;
+  });
 }
 
 export function chainOf(findings: Finding[], searches: Searches): FittedChain {
@@ -118,9 +136,19 @@ export function chainThreshold(
 ): number | undefined {
   const final = fitted[fitted.length - 1];
   if (searches[final.step.task].estimatorOf) return undefined;
-  return thresholdOf(first, final.training, (training) =>
-    chainEstimator(fitChain(fitted.with(-1, { ...final, training }), last, searches), searches),
-  );
+  // A step's statistics have seen the rows that are held out, so they must be learnt again.
+  const learns = fitted.some(({ tables }) => tables);
+  return thresholdOf(first, final.training, (training, dataset) => {
+    const steps = learns
+      ? refitSteps(
+          fitted.map(({ step }) => step),
+          dataset,
+          () => last,
+          searches,
+        )
+      : fitted.with(-1, { ...final, training });
+    return chainEstimator(fitChain(steps, last, searches), searches);
+  });
 }
 
 export function shippedEstimator(fitted: FittedStep[], ends: Ends, searches: Searches): Estimator {

@@ -4,7 +4,7 @@ import { learners } from "../learners/registry.ts";
 import type { MethodContext } from "../methods/method.ts";
 import { dot } from "../numeric/arrays.ts";
 import type { Preparation } from "../preparation/preparation.ts";
-import { preparedNames, prepareMatrix } from "../preparation/preparation.ts";
+import { numberFlags, preparedNames, prepareMatrix } from "../preparation/preparation.ts";
 import { preparationFor, trainingSetOf } from "../preparation/training-set.ts";
 import type { ModelSettings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
@@ -44,7 +44,10 @@ export function fitLearner(
 ): FittedLearner {
   const learner = learners[choice.model];
   const rows = trainingSetOf(dataset, preparation);
-  const standardising = learner.wantsStandardised && !choice.unscaled ? standardise(rows.train) : undefined;
+  const standardising =
+    learner.wantsStandardised && !choice.unscaled
+      ? standardise(rows.train, numberFlags(preparation))
+      : undefined;
   const model = keepingOf(learner).fit(rows, {
     parameters: choice.modelOptions,
     probabilities: rows.classCount > 0,

@@ -14,7 +14,10 @@ export interface RecipeFrame {
   /** The features that the job was given. */
   columns: string[];
   /** What fitting it on other rows needs of the job's options. */
-  training: Pick<Settings, "metric" | "cost" | "seed" | "positive" | "weightColumn" | "groupColumn">;
+  training: Pick<
+    Settings,
+    "metric" | "cost" | "seed" | "positive" | "weightColumn" | "groupColumn" | "timeColumn"
+  >;
   /** `preparation` is for the columns that the last step gives. */
   model: {
     name: string;

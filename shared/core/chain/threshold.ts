@@ -9,7 +9,8 @@ import { rowsUnrelatedTo, sourcesOutside } from "../table/origins.ts";
 import { crossValidation } from "../table/splits.ts";
 import type { Estimator } from "./task-search.ts";
 
-type Fit = (training: Dataset) => Pick<Estimator, "predict">;
+/** `known` is the table's own rows that `training` was made from. */
+type Fit = (training: Dataset, known: Dataset) => Pick<Estimator, "predict">;
 
 const FOLDS = 3;
 /** No further fold is fitted once so many rows have been scored. */
@@ -26,7 +27,7 @@ export function thresholdOf(context: MethodContext, training: Dataset, fit: Fit)
   for (const { train, validation } of crossValidation(dataset, FOLDS, streamOf(context, "threshold"))) {
     if (scored.length >= ENOUGH_ROWS) break;
     const labelled = rowsUnrelatedTo(training, training.labelled, sourcesOutside(dataset, train));
-    const predictions = fit({ ...training, labelled }).predict({
+    const predictions = fit({ ...training, labelled }, { ...dataset, labelled: train }).predict({
       columns: inputColumns(dataset),
       rows: validation,
     });
@@ -48,5 +49,5 @@ export function deciding(estimator: Estimator, positive: number, threshold: numb
 /** Fits a model, and decides at the job's threshold. */
 export function predictWith(context: MethodContext, training: Dataset, fit: Fit, rows: NewRows): Predictions {
   const threshold = thresholdOf(context, training, fit);
-  return decideAt(fit(training).predict(rows), training.target.positive, threshold);
+  return decideAt(fit(training, context.dataset).predict(rows), training.target.positive, threshold);
 }

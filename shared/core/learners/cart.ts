@@ -46,6 +46,7 @@ const keep: Keeping<{ maxDepth: number }, VotingTrees> = {
 /** Gini or squared error, grown until its leaves are pure. Of equal splits, the first column's wins. */
 export const cart: Learner<{ maxDepth: number }> = {
   problems: ["classification", "regression"],
+  splits: true,
   parameters: {
     maxDepth: MAX_DEPTH,
   },

@@ -81,6 +81,8 @@ export interface Learner<Values = ParameterValues> {
   ignoresWeights?: boolean;
   /** Its columns are first scaled to the training rows' mean 0 and spread 1, except inside a searched pipeline. */
   wantsStandardised?: boolean;
+  /** It cuts columns into ranges, so no rising function of a column helps it. */
+  splits?: boolean;
   /** Useless columns do it little harm, so dropping any needs strong evidence. */
   toleratesNoise?: boolean;
   /** It takes blanks as NaN, and a category as one column of codes. */
@@ -88,8 +90,8 @@ export interface Learner<Values = ParameterValues> {
   parameters: Parameters<Values>;
   /** Defaults that suit a table of so many rows, in place of the parameters' own. */
   defaultsFor?(rows: number): Partial<Values>;
-  /** Settings near these that fit several times faster, for a search to rank its candidates with. */
-  hurried?(values: Values): Values;
+  /** Settings near these that fit faster, with steps `pace` times as long, for a search to rank its candidates with. */
+  hurried?(values: Values, pace: number): Values;
   /** Settings that are accepted and change nothing, each with the values that it may have; none means any. */
   inertSettings?: Record<string, ParameterValue[]>;
   /** Does, once, all the work that fits on this fold can share. */

@@ -5,7 +5,7 @@ import { metrics } from "../metrics/registry.ts";
 import { needsProbabilities, prepareSearchScorer, truthOf } from "../metrics/scorers.ts";
 import type { PreparationChoice } from "../preparation/fit.ts";
 import { choiceFor, fitPreparation } from "../preparation/fit.ts";
-import { featureOfColumns, prepareMatrix } from "../preparation/preparation.ts";
+import { featureOfColumns, numberFlags, prepareMatrix } from "../preparation/preparation.ts";
 import { trainingSetOf } from "../preparation/training-set.ts";
 import type { ModelSettings, Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
@@ -21,12 +21,15 @@ import { objectives } from "./objectives.ts";
 /** Their subsets number 65,536, which bounds what is remembered. */
 const MOST_REMEMBERED_FEATURES = 16;
 
+const USUAL_PACE = 4;
+
 export interface ModelOptions extends ModelSettings {
   seed: string;
   probabilities: boolean;
   once?: boolean;
   /** In place of the model's fixed preparation. */
   choice?: PreparationChoice;
+  scalesIndicators?: boolean;
 }
 
 function carriesWeight(weights: Float64Array): boolean {
@@ -51,7 +54,11 @@ export function prepareModel(
   const newColumns = rows.columns === features ? features : columnFinder(namesOf(features))(rows.columns);
   const { weights: own, ...known } = trainingSetOf(dataset, preparations);
   const validation = prepareMatrix(newColumns, preparations, rows.rows);
-  if (learners[model].wantsStandardised) rescale(validation, standardise(known.train));
+  if (learners[model].wantsStandardised)
+    rescale(
+      validation,
+      standardise(known.train, options.scalesIndicators ? undefined : numberFlags(preparations)),
+    );
   const fold = { ...known, validation, once: options.once };
   const refit = learners[model].prepare(fold, { parameters, probabilities, seed });
 
@@ -75,8 +82,12 @@ export function prepareModel(
 }
 
 /** The settings that a search fits the model with. */
-export function whileSearching({ hurries }: Settings, { model, modelOptions }: ModelSettings): ModelSettings {
-  return { model, modelOptions: (hurries && learners[model].hurried?.(modelOptions)) || modelOptions };
+export function whileSearching(
+  { hurries }: Pick<Settings, "hurries">,
+  { model, modelOptions }: ModelSettings,
+  pace = USUAL_PACE,
+): ModelSettings {
+  return { model, modelOptions: (hurries && learners[model].hurried?.(modelOptions, pace)) || modelOptions };
 }
 
 /** The model that a search scores its candidates with, on one split. */

@@ -106,3 +106,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** Every so many of the items, so that at most `most` are left. */
+export function thinned<List extends Int32Array | Float32Array>(items: List, most: number): List {
+  const stride = Math.ceil(items.length / most);
+  return items.filter((_, at) => at % stride === 0) as List;
+}

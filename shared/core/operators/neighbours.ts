@@ -15,7 +15,7 @@ const BLOCK = 8;
 /** Bounds and distances are rounded differently, and a tie must not be lost to that. */
 const SLACK = 1 - 1e-12;
 
-class NeighbourSearch {
+export class NeighbourSearch {
   readonly places: Int32Array;
   readonly squaredDistances: Float64Array;
   private readonly points: Matrix;
@@ -27,11 +27,11 @@ class NeighbourSearch {
   private readonly point: Float64Array;
   private query = 0;
 
-  constructor(points: Matrix, candidates: Int32Array, count: number) {
+  constructor(points: Matrix, candidates: Int32Array, count: number, workspace = borrowWorkspace) {
     const { columns, rows, values } = points;
     const { root, leaves } = growKdTree(points, candidates, count + 1);
     const sizes = leaves.map(({ places, varying }) => roundUp(places.length, BLOCK) * varying.length);
-    this.space = borrowWorkspace({
+    this.space = workspace({
       /** The query in one leaf's varying columns, and its distances to that leaf's rows. */
       query: [Float64Array, columns],
       gaps: [Float64Array, roundUp(candidates.length, BLOCK)],
@@ -59,11 +59,12 @@ class NeighbourSearch {
     this.squaredDistances = new Float64Array(count);
   }
 
-  find(query: number): void {
-    const { columns, rows, values } = this.points;
+  /** `from` has the query as a row. A row of the searched points is not its own neighbour. */
+  find(query: number, from = this.points): void {
+    const { columns, rows, values } = from;
     for (let column = 0; column < columns; column++) this.point[column] = values[column * rows + query];
     for (let at = 0; at < this.places.length; at++) this.squaredDistances[at] = Infinity;
-    this.query = query;
+    this.query = from === this.points ? query : -1;
     this.visit(this.root, 0);
   }
 

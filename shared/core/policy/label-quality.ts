@@ -57,6 +57,7 @@ function outOfFoldPredictions(context: MethodContext, effort: Effort): Float64Ar
         probabilities: width > 1,
         once: true,
         choice: NARROW,
+        scalesIndicators: true,
       };
       const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
       const { values, probabilities } = prepareModel(

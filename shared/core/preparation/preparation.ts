@@ -94,6 +94,11 @@ export function levelCountsOf(preparations: Preparation[]): Int32Array {
   });
 }
 
+/** For each column of the prepared matrix, 1 if it is a number. Scaled up, a rare level's indicator would swamp the rest. */
+export function numberFlags(preparations: Preparation[]): Int32Array {
+  return featureOfColumns(preparations).map((feature) => +(preparations[feature].type === "number"));
+}
+
 /** Writes its columns into zeros, from `start` on. */
 function write(
   preparation: Preparation,

@@ -228,3 +228,17 @@ export function rolesAfter(
     origins: originsAfter(dataset, rows, neighbours),
   };
 }
+
+/** The columns that a job's data file carries through, beside the features. */
+export function carriedNames({
+  target,
+  ignore = [],
+  groupColumn,
+  timeColumn,
+  foldColumn,
+  weightColumn,
+}: DataSettings): string[] {
+  return [target, ...ignore, groupColumn, timeColumn, foldColumn, weightColumn].filter(
+    (name) => name !== undefined,
+  );
+}

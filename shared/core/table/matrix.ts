@@ -29,10 +29,14 @@ export function rescale(matrix: Matrix, { centres, spreads }: Standardising): vo
   }
 }
 
-/** Gives each column a mean of 0 and a spread of 1, in place. */
-export function standardise(matrix: Matrix): Standardising {
-  const fitted = { centres: new Float64Array(matrix.columns), spreads: new Float64Array(matrix.columns) };
+/** Gives each column, or each that is flagged, a mean of 0 and a spread of 1, in place. */
+export function standardise(matrix: Matrix, flags?: ArrayLike<number>): Standardising {
+  const fitted = {
+    centres: new Float64Array(matrix.columns),
+    spreads: new Float64Array(matrix.columns).fill(1),
+  };
   for (let column = 0; column < matrix.columns; column++) {
+    if (flags?.[column] === 0) continue;
     const values = columnOf(matrix, column);
     const constant = values.every((value) => value === values[0]);
     fitted.centres[column] = constant ? values[0] : mean(values);

@@ -207,3 +207,13 @@ export function verdictSplits(whole: Dataset, folds: number, seed: number): Spli
     dataset.folds ? givenFolds(dataset, dataset.folds) : foldsOf(dataset, folds, random),
   );
 }
+
+/**
+ * Splits for cross-fitting, in which every row gets its value from rows that are not its kin. In time those are
+ * earlier rows, so the first period is in no split's `validation`.
+ */
+export function crossFittingSplits(dataset: Dataset, folds: number, random: Random): Split[] {
+  return foldsOf(dataset, folds, random)
+    .map((split) => ({ ...split, train: sealed(dataset, split).train }))
+    .filter(({ train, validation }) => train.length > 0 && validation.length > 0);
+}

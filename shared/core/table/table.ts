@@ -62,3 +62,14 @@ export function findName(names: readonly string[], name: string): number {
 export function namesOf(columns: readonly { name: string }[]): string[] {
   return columns.map((column) => column.name);
 }
+
+/** The names, with a number added to each that is taken, in any letter case. */
+export function freeNames(names: string[], taken: string[]): string[] {
+  const used = new Set(taken.map(loosely));
+  return names.map((name) => {
+    let free = name;
+    for (let copy = 2; used.has(loosely(free)); copy++) free = `${name} (${copy})`;
+    used.add(loosely(free));
+    return free;
+  });
+}

@@ -6,8 +6,6 @@ import { isCode } from "../numbers.ts";
 import type { CellContext } from "./cell-context.ts";
 import { LevelFinder } from "./levels.ts";
 
-/** Stands for every level that training did not have. No cell is read as it, since cells are trimmed. */
-const UNSEEN_LEVEL = " unseen";
 const [BLANK, UNSEEN] = [-1, -2];
 
 /** A model is loaded once and read against many times. */
@@ -25,7 +23,7 @@ export class CategoryCells {
   constructor(column: ColumnSchema, context: CellContext) {
     const own = prepared.get(column) ?? {
       finder: new LevelFinder(column),
-      levels: [...(column.levels ?? []), UNSEEN_LEVEL],
+      levels: column.levels ?? [],
     };
     prepared.set(column, own);
     this.column = column;
@@ -34,11 +32,11 @@ export class CategoryCells {
     this.levels = own.levels;
   }
 
-  /** With `namesUnseen`, each new level keeps its text. Otherwise every batch shares one list of levels. */
-  read(count: number, cellAt: (row: number) => Cell, namesUnseen: boolean): CategoryColumn {
+  /** A new level keeps its text, whose words a step may read. Batches with none share one list of levels. */
+  read(count: number, cellAt: (row: number) => Cell): CategoryColumn {
     const { name, type } = this.column;
-    const known = this.levels.length - 1;
-    const added = namesUnseen || type === "text" ? new Map<string, number>() : undefined;
+    const known = this.levels.length;
+    const added = new Map<string, number>();
     const blankIsUnseen = this.column.levels && !this.column.blanks && !this.context.schema.partial;
     const codes = new Int32Array(count);
     for (let row = 0; row < count; row++) {
@@ -49,10 +47,10 @@ export class CategoryCells {
       if (codes[row] !== UNSEEN) continue;
       const level = cell.trim().normalize();
       if (this.column.levels) this.countUnseen(level);
-      if (added && !added.has(level)) added.set(level, added.size);
-      codes[row] = known + (added?.get(level) ?? 0);
+      if (!added.has(level)) added.set(level, added.size);
+      codes[row] = known + (added.get(level) as number);
     }
-    const levels = added ? [...this.levels.slice(0, known), ...added.keys()] : this.levels;
+    const levels = added.size > 0 ? [...this.levels, ...added.keys()] : this.levels;
     return {
       name,
       type: "category",

@@ -107,7 +107,7 @@ export async function readLabelledTable(
   for await (const batch of later.grid.batches()) {
     rows += batch.rows.length;
     checkSize(source.name, rows, later.grid.names.length);
-    batches.push(readBatch(later, batch, { namesUnseen: true }));
+    batches.push(readBatch(later, batch));
   }
   if (rows === 0) throw new InputError(`${quote(source.name)} has a header but no rows. Add some.`);
   const joined = batches[0].map((_, at) =>

@@ -32,8 +32,6 @@ export interface Unseen {
 }
 
 export interface BatchOptions {
-  /** New levels keep their text, so that they can be learnt. */
-  namesUnseen?: boolean;
   only?(column: ColumnSchema): boolean;
 }
 
@@ -133,19 +131,14 @@ export class SchemaReader {
   }
 
   /** The needed columns of some rows. `placeOf` opens a message about one of them. */
-  read(
-    given: Cell[][],
-    placeOf: (row: number) => string,
-    { namesUnseen = false, only }: BatchOptions = {},
-  ): Column[] {
+  read(given: Cell[][], placeOf: (row: number) => string, { only }: BatchOptions = {}): Column[] {
     let row = 0;
     const count = given.length;
     this.rows += count;
     try {
       const wanted = only ? this.needed.filter(({ column }) => only(column)) : this.needed;
       return wanted.map(({ column: { name, type, unit, dateOrder }, position, cells }) => {
-        if (cells instanceof CategoryCells)
-          return cells.read(count, (at) => given[at][position] ?? "", namesUnseen);
+        if (cells instanceof CategoryCells) return cells.read(count, (at) => given[at][position] ?? "");
         const values = new Float64Array(count);
         for (row = 0; row < count; row++)
           values[row] = position < 0 ? Number.NaN : cells.valueOf(given[row][position]);

@@ -1,9 +1,10 @@
+import type { Notation } from "../../core/programs/notation.ts";
+import { GREATEST_SIZE, isCall, LEAST_SIZE, nodesOf, type Operator } from "../../core/programs/tree.ts";
 import type { Exporter } from "../../export/exporter.ts";
 import { literal, type Script } from "../../export/python.ts";
 import type { GpStep } from "./search/index.ts";
 import type { Input } from "./search/inputs.ts";
-import { formulaLines, type Notation } from "./search/notation.ts";
-import { GREATEST_SIZE, isCall, LEAST_SIZE, nodesOf, type Operator } from "./search/tree.ts";
+import { formulaLines } from "./search/notation.ts";
 
 /** The operators that are not Python's own signs, as numeric/kernels/programs.ts defines them. */
 const FUNCTIONS: Partial<Record<Operator, [signature: string, body: string]>> = {

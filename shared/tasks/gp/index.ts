@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
+import { MOST_NODES } from "../../core/programs/evaluator.ts";
+import { GREATEST_SIZE } from "../../core/programs/tree.ts";
 import { NAMED_STACKS, NO_SAMPLING, parseStack } from "../../core/samplers/stacks.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import { checkTargetSize } from "../../core/table/dataset.ts";
@@ -12,10 +14,8 @@ import type { GpChanges } from "./report.ts";
 import { gpChanges, gpSections } from "./report.ts";
 import type { GpAnswer } from "./search/answer.ts";
 import { emptyFormulas, type GpSettings } from "./search/context.ts";
-import { MOST_NODES } from "./search/evaluator.ts";
 import type { GpStep } from "./search/index.ts";
 import { search } from "./search/index.ts";
-import { GREATEST_SIZE } from "./search/tree.ts";
 import { gpStepSchema, suitsTarget } from "./step.ts";
 
 const MOST_ROWS_UNSAMPLED = 20_000;

@@ -1,5 +1,7 @@
 import type { Finding } from "../../core/chain/task-search.ts";
 import type { MethodContext } from "../../core/methods/method.ts";
+import type { Operator } from "../../core/programs/tree.ts";
+import { isCall, nodesOf } from "../../core/programs/tree.ts";
 import { describeStack, parseStack } from "../../core/samplers/stacks.ts";
 import { grouped } from "../../core/wording.ts";
 import type { Section } from "../../report/section.ts";
@@ -8,8 +10,6 @@ import { treesOf } from "./search/answer.ts";
 import type { GpSettings } from "./search/context.ts";
 import { columnText, formulaLines, readableNotation } from "./search/notation.ts";
 import { MOST_SCORING_ROWS, scoresOnSample } from "./search/terms.ts";
-import type { Operator } from "./search/tree.ts";
-import { isCall, nodesOf } from "./search/tree.ts";
 
 const MOST_CLASSES_TABULATED = 20;
 

@@ -2,22 +2,12 @@
 
 import * as z from "zod";
 import type { RecipeFrame } from "../../core/chain/recipe.ts";
-import { MOST_NODES } from "./search/evaluator.ts";
+import { MOST_NODES } from "../../core/programs/evaluator.ts";
+import { inputsUsed, sizeOf } from "../../core/programs/tree.ts";
+import { constantSchema, treeSchema } from "../../options/stored.ts";
 import type { GpStep } from "./search/index.ts";
-import { GREATEST_SIZE, inputsUsed, OPERATOR_NAMES, OPERATORS, sizeOf, type Tree } from "./search/tree.ts";
 
-const constant = z.number().min(-GREATEST_SIZE).max(GREATEST_SIZE);
 const level = z.string().nullable();
-
-const treeSchema: z.ZodType<Tree> = z.lazy(() =>
-  z.union([
-    constant,
-    z.object({ input: z.int().min(0) }),
-    z
-      .object({ operator: z.enum(OPERATOR_NAMES), operands: z.array(treeSchema) })
-      .refine(({ operator, operands }) => operands.length === OPERATORS[operator]),
-  ]),
-);
 
 const formulaSchema = z.object({
   label: z.int().min(0).optional(),
@@ -31,7 +21,7 @@ export const gpStepSchema = z
     task: z.literal("gp"),
     inputs: z.array(
       z.union([
-        z.object({ column: z.string(), fill: constant, origin: constant.optional() }),
+        z.object({ column: z.string(), fill: constantSchema, origin: constantSchema.optional() }),
         z.object({ column: z.string(), word: z.string() }),
         z.object({ column: z.string(), level }),
         z.object({ column: z.string(), otherThan: z.array(level) }),

@@ -152,8 +152,8 @@ function unflattening(script: Script, step: Code, { operator }: Operation): Code
   return script.call("Unflattening", { share: operator === "power" ? LEAST_VALUES_KEPT : 0 }, step, other);
 }
 
-function onLeadingNumbers(script: Script, estimator: Code): Code {
-  const numbers = tuple("numbers", estimator, new Code("slice(len(NUMBERS))"));
+function onLeadingNumbers(script: Script, estimator: Code, count: number): Code {
+  const numbers = tuple("numbers", estimator, script.call("slice", {}, count));
   return script.call("sklearn.compose.ColumnTransformer", { remainder: "passthrough" }, [numbers]);
 }
 
@@ -179,7 +179,10 @@ export const exportPipeline: Exporter<PipelineStep> = ({ pipeline, fitted }, con
       const estimator = sparesColumns(operation, outputs, count)
         ? unflattening(script, plain, operation)
         : plain;
-      steps.push([STEP_NAMES[step], scope === "all" ? estimator : onLeadingNumbers(script, estimator)]);
+      steps.push([
+        STEP_NAMES[step],
+        scope === "all" ? estimator : onLeadingNumbers(script, estimator, count),
+      ]);
     }
     numeric = numericAfter(numeric, operation);
     if (step === "F") count = outputs.length;

@@ -17,10 +17,10 @@ const CLASSICS: Record<string, string> = {
 };
 
 const RESAMPLE = `
-def resample(table, y, fill, under_sample_only, **policy):
+def resample(table, y, columns, mixed, never_mixed, fill, under_sample_only, **policy):
     """Drops each class's likeliest mislabelled rows, then mixes new rows from neighbours that were kept."""
     y, random = asarray(y), default_rng(0)
-    points = scale(build_columns().fit_transform(table))
+    points = scale(clone(columns).fit_transform(table))
     classes = list(classes_of(points, y, **policy))
     largest = max(len(members) for members, _, _ in classes)
     parents, others = [], []
@@ -56,10 +56,9 @@ def resample(table, y, fill, under_sample_only, **policy):
         return where(isna(between), values[nearer], floor(between + 0.5) if is_whole(values) else between)
 
     rows = table.iloc[nearer].reset_index(drop=True)
-    for name, kind, _ in COLUMNS:
-        if kind in ("number", "date"):
-            values = table[name].to_numpy()
-            rows[name] = values[parents] if name in NEVER_MIXED else mix(values)
+    for name in mixed + never_mixed:
+        values = table[name].to_numpy()
+        rows[name] = mix(values) if name in mixed else values[parents]
     return rows, mix(y) if len(classes) == 1 and not is_whole(y) else y[nearer]`;
 
 export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSampleOnly }, context) => {
@@ -73,17 +72,18 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
     };
   }
   if (!policy) return {};
+  const numbers = context.columns.filter(({ type }) => type === "number" || type === "date");
+  const neverMixed = numbers.filter(({ type, unit }) => type === "date" || unit === HOURS);
   const keywords = {
+    columns: exportFixedColumns(context)[1],
+    mixed: namesOf(numbers.filter((column) => !neverMixed.includes(column))),
+    never_mixed: namesOf(neverMixed),
     ...definePolicy(policy, context),
     fill: policy.fill,
     under_sample_only: underSampleOnly,
   };
   script.constant("MOST_FILL", policy.fill > 0 ? GREATEST.fill : 0);
-  script.constant(
-    "NEVER_MIXED",
-    namesOf(context.columns.filter(({ type, unit }) => type === "date" || unit === HOURS)),
-  );
-  script.defineReturning("build_columns()", exportFixedColumns(context)[1]);
+
   script.define(
     RESAMPLE,
     "numpy.array_split numpy.floor numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",

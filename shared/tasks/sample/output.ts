@@ -3,6 +3,7 @@ import type { Sample } from "../../core/resampling/sample.ts";
 import { isMixed, outputRows } from "../../core/resampling/sample.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import type { Column } from "../../core/table/table.ts";
+import { numberCell } from "../../formats/arrange.ts";
 import { formatCsv } from "../../formats/csv.ts";
 import { ORIGINS_HEADER } from "../../formats/origins-file.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
@@ -20,7 +21,7 @@ export function mixedColumns({ features, target }: Dataset): Column[] {
 
 function textIn(column: Column, row: number): string {
   if (column.type === "category") return column.levels[column.codes[row]] ?? "";
-  return Number.isNaN(column.values[row]) ? "" : String(column.values[row]);
+  return numberCell(column.values[row]);
 }
 
 /** Each row's copies, and then the synthetic rows that it is the parent of. */

@@ -1,16 +1,22 @@
 import { describe, expect, test } from "vitest";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
-import { Evaluator } from "../../../shared/tasks/gp/search/evaluator.ts";
-import { memoised } from "../../../shared/tasks/gp/search/memoise.ts";
+import { Evaluator } from "../../../shared/core/programs/evaluator.ts";
+import { memoised } from "../../../shared/core/programs/memoise.ts";
+import { Refinement } from "../../../shared/core/programs/refine.ts";
+import { nudge, regrow, shrink, treeSpace, wrap } from "../../../shared/core/programs/space.ts";
+import { depthOf, nodesOf, OPERATOR_NAMES, replaceAt, sizeOf } from "../../../shared/core/programs/tree.ts";
 import { formulaLines, readableNotation } from "../../../shared/tasks/gp/search/notation.ts";
-import { Refinement } from "../../../shared/tasks/gp/search/refine.ts";
-import { nudge, regrow, shrink, treeSpace, wrap } from "../../../shared/tasks/gp/search/space.ts";
-import { depthOf, nodesOf, OPERATOR_NAMES, replaceAt, sizeOf } from "../../../shared/tasks/gp/search/tree.ts";
 
 const call = (operator, ...operands) => ({ operator, operands });
 const [x, y, z] = [0, 1, 2].map((input) => ({ input }));
 const inputs = ["x", "y", "z"].map((column) => ({ column, fill: 0 }));
-const grammar = { inputs: 3, depth: 3, maxNodes: 20, drawValue: (_input, random) => 10 * random() };
+const grammar = {
+  inputs: 3,
+  operators: OPERATOR_NAMES,
+  depth: 3,
+  maxNodes: 20,
+  drawValue: (_input, random) => 10 * random(),
+};
 
 function evaluatorOn(columns) {
   const rows = columns[0].length;

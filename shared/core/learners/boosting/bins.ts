@@ -28,22 +28,27 @@ export interface BinnedFold {
 
 /** The places in `sorted` where bins begin, after the first. A value that could fill a bin has one to itself. */
 function binStarts(sorted: Float32Array, { bins, minBinRows }: BoostingSettings): number[] {
-  const ends: number[] = [];
-  for (let at = 1; at <= sorted.length; at++) if (sorted[at] !== sorted[at - 1]) ends.push(at);
-  const sizeOf = (value: number): number => ends[value] - (value > 0 ? ends[value - 1] : 0);
-  const isCommon = (value: number): boolean => ends.length > bins && sizeOf(value) * bins >= sorted.length;
-  let [rowsLeft, binsLeft] = [sorted.length, bins];
-  for (let value = 0; value < ends.length; value++) {
-    if (!isCommon(value)) continue;
-    rowsLeft -= sizeOf(value);
+  const sizes = new Int32Array(sorted.length);
+  let values = 0;
+  for (let at = 0; at < sorted.length; at++) {
+    sizes[values]++;
+    if (at + 1 === sorted.length || sorted[at + 1] !== sorted[at]) values++;
+  }
+  const common = values > bins ? sorted.length / bins : Infinity;
+  let rowsLeft = values > bins ? sorted.length : 0;
+  let binsLeft = bins;
+  for (let value = 0; value < values; value++) {
+    if (sizes[value] < common) continue;
+    rowsLeft -= sizes[value];
     binsLeft--;
   }
   const starts: number[] = [];
-  for (let value = 0, held = 0; value + 1 < ends.length && starts.length + 1 < bins; value++) {
-    const wanted = Math.max(minBinRows, ends.length > bins ? rowsLeft / Math.max(1, binsLeft) : 0);
-    held += isCommon(value) ? 0 : sizeOf(value);
-    if (held < wanted && !isCommon(value) && !isCommon(value + 1)) continue;
-    starts.push(ends[value]);
+  for (let value = 0, held = 0, passed = 0; value + 1 < values && starts.length + 1 < bins; value++) {
+    passed += sizes[value];
+    if (sizes[value] < common) held += sizes[value];
+    const isFull = held >= minBinRows && held * Math.max(1, binsLeft) >= rowsLeft;
+    if (!isFull && sizes[value] < common && sizes[value + 1] < common) continue;
+    starts.push(passed);
     rowsLeft -= held;
     binsLeft -= +(held > 0);
     held = 0;

@@ -85,35 +85,36 @@ export class Booster {
   }
 
   fit(training: Training): Predictions {
-    const course = this.plan(training);
-    if (!course.heldBack) this.boost(course);
+    this.train(training);
     return this.outputs.predict(this.kept, this.fold.validation.rows);
   }
 
   keep(training: Training): BoostedTrees {
     const writer = new TreeWriter(this.origins);
-    this.boost({ ...this.plan(training), writer });
-    return { outputs: this.outputs.layout, starts: this.starts, trees: writer.finish() };
+    const rounds = this.train(training, writer);
+    const trees = writer.finish();
+    return {
+      outputs: this.outputs.layout,
+      starts: this.starts,
+      trees: { ...trees, roots: trees.roots.slice(0, rounds * this.outputs.count) },
+    };
   }
 
-  /** The last pass. If it holds rows back, it has just been run. */
-  private plan(training: Training): Course {
+  /** Returns the model's number of rounds. The writer may have been given a few more. */
+  private train(training: Training, writer?: TreeWriter): number {
     const { rounds, patience, stoppingFolds, refit } = this.settings;
     const { weights } = this;
     this.begin(training);
-    if (patience === 0) return { rounds };
+    if (patience === 0) return this.boost({ rounds, writer });
     const fifths = this.dealer()(weights);
     const carrying = range(weights.length).filter((row) => weights[row] > 0);
-    const courses = Array.from(range(refit ? stoppingFolds : 1), (fifth) =>
+    const parts = Array.from(range(stoppingFolds), (fifth) =>
       carrying.filter((row) => fifths[row] === fifth),
-    )
-      .filter(({ length }) => length >= LEAST_HELD_BACK && length < carrying.length)
-      .map((heldBack) => ({ heldBack, rounds: this.boost({ rounds, heldBack }) }));
-    if (courses.length === 0) return { rounds: Math.min(rounds, ROUNDS_UNSTOPPED) };
-    if (!refit) return courses[0];
-    return {
-      rounds: Math.min(rounds, Math.ceil(REFIT_STRETCH * mean(courses.map((course) => course.rounds)))),
-    };
+    ).filter(({ length }) => length >= LEAST_HELD_BACK && length < carrying.length);
+    if (parts.length === 0) return this.boost({ rounds: Math.min(rounds, ROUNDS_UNSTOPPED), writer });
+    if (!refit) return this.boost({ rounds, heldBack: parts[0], writer });
+    const best = mean(parts.map((heldBack) => this.boost({ rounds, heldBack })));
+    return this.boost({ rounds: Math.min(rounds, Math.ceil(REFIT_STRETCH * best)), writer });
   }
 
   private begin(training: Training): void {
@@ -255,7 +256,7 @@ export class Booster {
     for (let round = 0; ; round++) {
       if (this.fold.classCount > 0)
         kernels.toProbabilities(predicted.byteOffset, scores.byteOffset, histograms.height, outputs.count);
-      const loss = heldBack && !writer ? this.lossOf(heldBack) : -round;
+      const loss = heldBack ? this.lossOf(heldBack) : -round;
       if (loss < leastLoss) [best, leastLoss] = [round, loss];
       if (best === round && (heldBack ? !settings.refit : round === rounds)) this.keepScores();
       if (round === rounds || round - best > settings.patience) return best;

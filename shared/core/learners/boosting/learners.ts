@@ -29,6 +29,7 @@ function boostingUnder(library?: Library): Omit<Learner, "parameters"> {
     problems: ["classification", "regression"],
     toleratesNoise: true,
     native: true,
+    splits: true,
     inertSettings: library?.inert,
     keep,
     prepare(fold, context) {
@@ -42,7 +43,7 @@ export const boosting: Learner = {
   ...boostingUnder(),
   parameters: OWN_PARAMETERS,
   defaultsFor,
-  hurried: (options) => hurried(options as BoostingOptions),
+  hurried: (options, pace) => hurried(options as BoostingOptions, pace),
 };
 export const xgboost: Learner = { ...boostingUnder(XGBOOST), parameters: parametersOf(XGBOOST) };
 export const lightgbm: Learner = { ...boostingUnder(LIGHTGBM), parameters: parametersOf(LIGHTGBM) };

@@ -82,6 +82,9 @@ export const OWN_PARAMETERS: Parameters<BoostingOptions> = {
   levelSmoothing: penalty("Fewest rows of a level that is split off, and the prior that orders levels", 5),
 };
 
+/** A tree of 31 leaves learns little more from more rows than this. */
+const ROWS_A_ROUND = 200_000;
+
 /** A small table needs small trees, and more rows held back to choose their number. A long one can take longer steps. */
 export function defaultsFor(rows: number): Partial<BoostingOptions> {
   const root = Math.sqrt(rows);
@@ -90,6 +93,8 @@ export function defaultsFor(rows: number): Partial<BoostingOptions> {
   return {
     learningRate: within(5, Math.sqrt(root) / 2, 20) / 100,
     stoppingFolds: rows < 2000 ? 3 : 1,
+    refit: rows <= ROWS_A_ROUND,
+    rowShare: within(10, (100 * ROWS_A_ROUND) / rows, 100) / 100,
     maxLeaves: within(4, root / 3, 31),
     minLeafRows: within(1, root / 4, 20),
     minGroupRows: within(1, root / 4, 10),
@@ -97,18 +102,16 @@ export function defaultsFor(rows: number): Partial<BoostingOptions> {
   };
 }
 
-const HURRY = 4;
-
 /** One pass of longer steps ranks candidates much as the whole procedure does. */
-export function hurried(options: BoostingOptions): BoostingOptions {
+export function hurried(options: BoostingOptions, pace: number): BoostingOptions {
   const { patience, rounds, learningRate } = options;
   if (patience === 0) return options;
   return {
     ...options,
     refit: false,
-    learningRate: Math.max(learningRate, Math.min(0.3, HURRY * learningRate)),
-    rounds: Math.ceil(rounds / HURRY),
-    patience: Math.ceil(patience / HURRY),
+    learningRate: Math.max(learningRate, Math.min(0.3, pace * learningRate)),
+    rounds: Math.ceil(rounds / pace),
+    patience: Math.ceil(patience / pace),
   };
 }
 

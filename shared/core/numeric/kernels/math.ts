@@ -9,3 +9,7 @@ export function log(x: f64): f64 {
 export function pow(base: f64, exponent: f64): f64 {
   return base ** exponent;
 }
+
+export function sin(x: f64): f64 {
+  return Math.sin(x);
+}

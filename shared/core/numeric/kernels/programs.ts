@@ -2,7 +2,7 @@
 import { addProduct } from "./floats";
 import { sumLanes } from "./lanes";
 
-/** In the order of `OPERATORS` in tasks/gp/tree.ts. */
+/** In the order of `OPERATORS` in programs/tree.ts. */
 enum Operator {
   Add,
   Subtract,
@@ -201,5 +201,52 @@ export function sumMoments(
     store<f64>(sums, load<f64>(sums) + widenedSum(firsts));
     store<f64>(sums, load<f64>(sums, 8) + widenedSum(seconds), 8);
     store<f64>(sums, load<f64>(sums, 16) + widenedSum(products), 16);
+  }
+}
+
+/**
+ * Squashes each value about `middle` into one of 64 bins, whose i32 number goes to `bins`. `sums` gets, for each bin
+ * and then each of four lanes, two f32: the sum of the rows' errors, and of their squares.
+ */
+export function binErrors(
+  sums: usize,
+  bins: usize,
+  values: usize,
+  errors: usize,
+  rows: i32,
+  middle: f32,
+  spread: f32,
+): void {
+  const middles = f32x4.splat(middle);
+  const spreads = f32x4.splat(spread);
+  const reach = f32x4.splat(31.99);
+  const half = f32x4.splat(32);
+  memory.fill(sums, 0, 64 * 32);
+  let at: usize = 0;
+  do {
+    const gap = f32x4.sub(v128.load(values + at), middles);
+    const place = addProduct(half, reach, f32x4.div(gap, f32x4.add(f32x4.abs(gap), spreads)));
+    v128.store(bins + at, i32x4.trunc_sat_f32x4_s(place));
+    at += 16;
+  } while (at < usize(rows) << 2);
+  for (at = 0; at < usize(rows) << 2; at += 16) {
+    const error = v128.load(errors + at);
+    const square = f32x4.mul(error, error);
+    const bin0 = sums + (load<u32>(bins + at) << 5);
+    const bin1 = sums + (load<u32>(bins + at, 4) << 5);
+    const bin2 = sums + (load<u32>(bins + at, 8) << 5);
+    const bin3 = sums + (load<u32>(bins + at, 12) << 5);
+    const first = f32x4.add(
+      v128.load64_lane(bin1, v128.load64_zero(bin0), 1, 8),
+      f32x4.shuffle(error, square, 0, 4, 1, 5),
+    );
+    const second = f32x4.add(
+      v128.load64_lane(bin3, v128.load64_zero(bin2, 16), 1, 24),
+      f32x4.shuffle(error, square, 2, 6, 3, 7),
+    );
+    v128.store64_lane(bin0, first, 0);
+    v128.store64_lane(bin1, first, 1, 8);
+    v128.store64_lane(bin2, second, 0, 16);
+    v128.store64_lane(bin3, second, 1, 24);
   }
 }

@@ -3,11 +3,11 @@ import { computedBy, winnersOf } from "../../../core/methods/units.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
 import { prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
+import { inputsUsed, renumbered, type Tree } from "../../../core/programs/tree.ts";
 import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
 import type { GpContext } from "./context.ts";
 import type { Formula, FormulaModel } from "./formula.ts";
 import { predictorOf } from "./formula.ts";
-import { inputsUsed, renumbered, type Tree } from "./tree.ts";
 
 export interface GpAnswer extends FormulaModel {
   /** On the training rows: for each true class, how many were predicted as each class. */

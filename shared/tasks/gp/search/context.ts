@@ -1,46 +1,26 @@
 import { lazily } from "../../../core/lazily.ts";
-import { type MethodContext, type SearchUnit, streamOf } from "../../../core/methods/method.ts";
-import { planOf, searchUnit } from "../../../core/methods/units.ts";
+import type { MethodContext, SearchUnit } from "../../../core/methods/method.ts";
 import { randomIndex } from "../../../core/numeric/random.ts";
-import { sampledUnit } from "../../../core/samplers/sampled-search.ts";
-import { parseStack } from "../../../core/samplers/stacks.ts";
-import type { Objective } from "../../../core/search/evaluation.ts";
-import type { Settings } from "../../../core/settings.ts";
+import type { InputReader } from "../../../core/programs/evaluator.ts";
+import { Evaluator } from "../../../core/programs/evaluator.ts";
+import { type Grammar, type Mutation, treeSpace } from "../../../core/programs/space.ts";
+import { inputsUsed, OPERATOR_NAMES, type Tree } from "../../../core/programs/tree.ts";
+import type { EvaluationSet, SampledSettings, TreeSearch } from "../../../core/programs/tree-search.ts";
+import { treeSearchUnit } from "../../../core/programs/tree-search.ts";
 import type { Target } from "../../../core/table/dataset.ts";
 import { poolOf } from "../../../core/table/pool.ts";
-import { Evaluator } from "./evaluator.ts";
 import type { Formula } from "./formula.ts";
 import { type Input, inputsOf, numberValue, readerOf } from "./inputs.ts";
-import { memoised } from "./memoise.ts";
-import { type Grammar, type Mutation, treeSpace } from "./space.ts";
-import { inputsUsed, sizeOf, type Tree } from "./tree.ts";
 
-export interface GpSettings extends Settings {
-  sampling: string;
-  blockPeriod?: number;
+export interface GpSettings extends SampledSettings {
   depth: number;
   maxNodes: number;
   terms: number;
 }
 
-/** Rows that trees are scored on, already loaded into the evaluator. */
-export interface EvaluationSet {
-  evaluator: Evaluator;
-  rows: Int32Array;
-  /** Where DSS wants to know, an objective adds 1 here for each row that its tree misses. */
-  misses?: Int32Array;
-}
-
-export interface TreeSearch {
-  /** Names the search's random streams. */
-  path: number[];
+interface FormulaSearch extends Pick<TreeSearch<Input>, "path" | "finalists" | "objectiveOn"> {
   mutations: Mutation[];
-  finalists: number;
-  objectiveOn(set: EvaluationSet): Objective<Tree>;
 }
-
-/** On fewer rows than this, scoring a tree costs no more than looking it up. */
-const LEAST_ROWS_TO_REMEMBER = 2000;
 
 /** The formulas that a target needs, with nothing in them yet. */
 export function emptyFormulas({ classes, positive }: Target): Formula[] {
@@ -61,37 +41,22 @@ export class GpContext {
 
   /** Naming the only trees that will be run, with their parts, saves memory. */
   evaluationSet(rows: Int32Array, trees?: Tree[]): EvaluationSet {
-    return this.load(this.evaluatorFor(rows, trees), rows);
+    const evaluator = this.evaluatorFor(rows, trees);
+    evaluator.load(rows.length, this.readerFor(rows));
+    return { evaluator, rows };
   }
 
-  searchUnit({ path, mutations, finalists, objectiveOn }: TreeSearch): SearchUnit {
-    const { context } = this;
-    const { settings } = context;
-    const plan = { ...planOf(settings, treeSpace(this.grammar(), mutations)), sizeOf };
-    const levels = parseStack(settings.sampling, settings.blockPeriod);
-    const prepare = (set: EvaluationSet): Objective<Tree> =>
-      set.misses || set.rows.length < LEAST_ROWS_TO_REMEMBER ? objectiveOn(set) : memoised(objectiveOn(set));
-    if (levels.length === 0) {
-      return searchUnit(
-        plan,
-        () => streamOf(context, "search", ...path),
-        () => prepare(this.evaluationSet(context.dataset.labelled)),
-      );
-    }
-    let evaluator: Evaluator | undefined;
-    return sampledUnit(plan, {
-      levels,
-      finalists,
+  searchUnit({ mutations, ...search }: FormulaSearch): SearchUnit {
+    return treeSearchUnit(this.context, {
+      ...search,
+      space: treeSpace(this.grammar(), mutations),
       pool: this.pool,
-      stream: (purpose) => streamOf(context, purpose, ...path),
-      prepare: (rows, misses) => {
-        if (!evaluator || evaluator.mostRows < rows.length) evaluator = this.evaluatorFor(rows);
-        return prepare({ ...this.load(evaluator, rows), misses });
-      },
+      evaluatorFor: (rows) => this.evaluatorFor(rows),
+      readerFor: (rows) => this.readerFor(rows),
     });
   }
 
-  private evaluatorFor(rows: Int32Array, trees?: Tree[]): Evaluator {
+  private evaluatorFor(rows: Int32Array, trees?: Tree[]): Evaluator<Input> {
     const inputs = trees && inputsUsed(trees).length;
     return new Evaluator(this.inputs(), {
       rows: rows.length,
@@ -100,9 +65,8 @@ export class GpContext {
     });
   }
 
-  private load(evaluator: Evaluator, rows: Int32Array): EvaluationSet {
-    evaluator.load(rows.length, readerOf({ columns: this.context.dataset.features, rows }));
-    return { evaluator, rows };
+  private readerFor(rows: Int32Array): InputReader<Input> {
+    return readerOf({ columns: this.context.dataset.features, rows });
   }
 
   private grammar(): Grammar {
@@ -111,6 +75,7 @@ export class GpContext {
     const columns = new Map(dataset.features.map((column) => [column.name, column]));
     return {
       inputs: inputs.length,
+      operators: OPERATOR_NAMES,
       depth: settings.depth,
       maxNodes: settings.maxNodes,
       drawValue(position, random) {

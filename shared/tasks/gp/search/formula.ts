@@ -1,10 +1,10 @@
 import { predictFromVotes } from "../../../core/learners/class-scores.ts";
 import type { Predictions } from "../../../core/learners/learner.ts";
 import { exp } from "../../../core/numeric/portable-math.ts";
+import { Evaluator } from "../../../core/programs/evaluator.ts";
+import type { Tree } from "../../../core/programs/tree.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
-import { Evaluator } from "./evaluator.ts";
 import { type Input, readerOf } from "./inputs.ts";
-import type { Tree } from "./tree.ts";
 
 export interface Term {
   weight: number;
@@ -93,7 +93,7 @@ export function predictorOf(
   { inputs, formulas }: FormulaModel,
   withProbabilities: boolean,
 ): (rows: NewRows) => Predictions {
-  let evaluator: Evaluator | undefined;
+  let evaluator: Evaluator<Input> | undefined;
   return (given) => {
     const rows = given.rows.length;
     const own = evaluator && evaluator.mostRows >= rows ? evaluator : new Evaluator(inputs, { rows });

@@ -3,9 +3,10 @@ import { originOf } from "../../../core/numeric/origin.ts";
 import { fitPreparation } from "../../../core/preparation/fit.ts";
 import type { CategoryPreparation } from "../../../core/preparation/preparation.ts";
 import { filled, placesOf, prepareMatrix } from "../../../core/preparation/preparation.ts";
+import type { InputReader } from "../../../core/programs/evaluator.ts";
+import { bounded, GREATEST_SIZE, rounded } from "../../../core/programs/tree.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
-import { bounded, GREATEST_SIZE, rounded } from "./tree.ts";
 
 /**
  * A number with its blanks filled, less any `origin`; or 1 where a category has one level, or none of some, or
@@ -22,9 +23,6 @@ interface NumberInput {
   fill: number;
   origin?: number;
 }
-
-/** Writes one input's values for the rows at hand. */
-export type InputReader = (input: Input, values: Float32Array) => void;
 
 const preparations = new WeakMap<Input, CategoryPreparation>();
 
@@ -71,7 +69,7 @@ function preparationOf(
   return preparation;
 }
 
-export function readerOf({ columns, rows }: NewRows): InputReader {
+export function readerOf({ columns, rows }: NewRows): InputReader<Input> {
   return (input, values) => {
     const column = columns.find(({ name }) => name === input.column);
     if ("fill" in input && column?.type === "number") {

@@ -1,38 +1,10 @@
-// Formulas as text. People and Python read the same expressions, and differ in the leaves and a few calls.
+// Formulas as text.
+
+import type { Notation } from "../../../core/programs/notation.ts";
+import { PRODUCT, treeText } from "../../../core/programs/notation.ts";
+import type { Tree } from "../../../core/programs/tree.ts";
 import type { Formula } from "./formula.ts";
 import type { Input } from "./inputs.ts";
-import { isCall, isInput, type Operator, type Tree } from "./tree.ts";
-
-export interface Notation {
-  input(position: number): string;
-  /** The operators that stand between their operands. Any other is written as a call. */
-  signs: Partial<Record<Operator, string>>;
-  nameOf(operator: Operator): string;
-  /** Wraps a tree that a weight multiplies, in place of brackets. */
-  factor?(tree: string): string;
-}
-
-const [LOOSEST, SUM, PRODUCT] = [0, 1, 2];
-const BINDING: Partial<Record<Operator, number>> = {
-  add: SUM,
-  subtract: SUM,
-  multiply: PRODUCT,
-  divide: PRODUCT,
-};
-
-/** `least` is how tightly the expression must bind to go without brackets. */
-function treeText(tree: Tree, notation: Notation, least = LOOSEST): string {
-  if (isInput(tree)) return notation.input(tree.input);
-  if (!isCall(tree)) return String(tree);
-  const { operator, operands } = tree;
-  const sign = notation.signs[operator];
-  if (!sign)
-    return `${notation.nameOf(operator)}(${operands.map((each) => treeText(each, notation)).join(", ")})`;
-  const binding = BINDING[operator] ?? LOOSEST;
-  const left = treeText(operands[0], notation, Math.max(binding, SUM));
-  const text = `${left} ${sign} ${treeText(operands[1], notation, binding + 1)}`;
-  return binding < least ? `(${text})` : text;
-}
 
 /** The intercept and then each term, with its sign in front. */
 export function formulaLines({ intercept, terms }: Formula, notation: Notation): string[] {

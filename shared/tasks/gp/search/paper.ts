@@ -6,17 +6,18 @@ import { metrics } from "../../../core/metrics/registry.ts";
 import { prepareScorer } from "../../../core/metrics/scorers.ts";
 import { gather } from "../../../core/numeric/arrays.ts";
 import { originOf } from "../../../core/numeric/origin.ts";
+import type { Evaluator } from "../../../core/programs/evaluator.ts";
+import { Refinement } from "../../../core/programs/refine.ts";
+import { regrow } from "../../../core/programs/space.ts";
+import type { Tree } from "../../../core/programs/tree.ts";
+import type { EvaluationSet } from "../../../core/programs/tree-search.ts";
 import type { Objective } from "../../../core/search/evaluation.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { answerOf, finalistsFor, type GpAnswer, lastValue } from "./answer.ts";
-import { type EvaluationSet, emptyFormulas, GpContext, type GpSettings } from "./context.ts";
-import type { Evaluator } from "./evaluator.ts";
+import { emptyFormulas, GpContext, type GpSettings } from "./context.ts";
 import { type Formula, predictionsOf, scoresOf } from "./formula.ts";
 import { countMisses, type Goal, goalOf } from "./goal.ts";
-import { Refinement } from "./refine.ts";
-import { regrow } from "./space.ts";
 import { fitThresholds } from "./threshold.ts";
-import type { Tree } from "./tree.ts";
 
 const FINALISTS = 100;
 /** Stands for an error that overflowed: the tree ranks last, but has not failed. */

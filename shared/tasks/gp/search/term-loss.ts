@@ -1,19 +1,15 @@
+import type { Evaluator } from "../../../core/programs/evaluator.ts";
+import { LinearGain } from "../../../core/programs/linear-gain.ts";
+import { sizeOf, type Tree } from "../../../core/programs/tree.ts";
+import type { EvaluationSet } from "../../../core/programs/tree-search.ts";
 import type { Objective } from "../../../core/search/evaluation.ts";
-import { Basis } from "./basis.ts";
-import type { EvaluationSet } from "./context.ts";
-import type { Evaluator } from "./evaluator.ts";
 import { type Formula, probabilityOf, scoresOf } from "./formula.ts";
 import { countMisses, type Goal } from "./goal.ts";
-import { sizeOf, type Tree } from "./tree.ts";
 
 /** Without a floor, the term that singles out one confidently missed row would always win. */
 const LEAST_CURVATURE = 0.02;
 /** A tree's merit is divided by 1 and so much for each node, however many rows vouch for it. */
 const NODE_SHARE = 0.1;
-/** A tree whose spread is less than this share of its squares is a constant, but for rounding. */
-const LEAST_SPREAD = 1e-4;
-/** Added to the share of a tree that is new. It keeps out near copies of a term, whose weights would cancel. */
-const COPY_DAMPING = 0.01;
 
 /** The residuals' weighted mean, and the size that they were divided by. */
 interface Residuals {
@@ -50,18 +46,9 @@ function loadResiduals(
   return { shift, scale, totalWeight };
 }
 
-/** A tree's weighted mean, its squares about that, and its products with the residuals; nothing for a constant. */
-function measure(tree: Tree, evaluator: Evaluator, totalWeight: number) {
-  const { centre, sum, squares, products } = evaluator.moments(evaluator.run(tree)[0]);
-  const spread = squares - (sum * sum) / totalWeight;
-  const varies = spread > LEAST_SPREAD * squares && squares < Infinity;
-  return varies ? { mean: centre + sum / totalWeight, spread, products } : undefined;
-}
-
 /**
- * Scores a tree as the formula's next term, by the share of the residuals that it would explain once all
- * the weights were fitted again. A few sums give that, with no fit. The loss is minus that share, after a
- * discount for size and `nodePrice` for each node.
+ * Scores a tree as the formula's next term. The loss is minus the share of the residuals that it would explain,
+ * after a discount for size and `nodePrice` for each node.
  */
 export function termObjective(
   formula: Formula,
@@ -72,16 +59,13 @@ export function termObjective(
   const { evaluator, misses } = set;
   const scores = scoresOf(formula, evaluator);
   const { shift, scale, totalWeight } = loadResiduals(goal, scores, evaluator);
-  const basis = new Basis(evaluator);
-  for (const { tree } of formula.terms) {
-    const term = measure(tree, evaluator, totalWeight);
-    if (term) basis.add(term.mean, term.spread);
-  }
+  const model = new LinearGain(evaluator, totalWeight);
+  for (const { tree } of formula.terms) model.add(tree);
   const stepped = new Float64Array(misses?.length ?? 0);
   return (tree) => {
-    const term = measure(tree, evaluator, totalWeight);
+    const term = model.of(tree);
     if (misses) {
-      const [slope, mean] = term ? [(scale * term.products) / term.spread, term.mean] : [0, 0];
+      const [slope, mean] = term ? [scale * term.slope, term.mean] : [0, 0];
       const { values } = evaluator;
       for (let at = 0; at < stepped.length; at++)
         stepped[at] = scores[at] + shift + slope * (values[at] - mean);
@@ -89,7 +73,6 @@ export function termObjective(
     }
     const size = sizeOf(tree);
     if (!term) return size * nodePrice;
-    const own = Math.max(0, term.spread - basis.covered()) + COPY_DAMPING * term.spread;
-    return size * nodePrice - (term.products * term.products) / own / (1 + NODE_SHARE * size);
+    return size * nodePrice - term.gain / (1 + NODE_SHARE * size);
   };
 }

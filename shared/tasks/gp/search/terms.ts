@@ -6,19 +6,20 @@ import { type Computed, type Method, type Outcome, streamOf } from "../../../cor
 import { computedBy } from "../../../core/methods/units.ts";
 import { range, sum } from "../../../core/numeric/arrays.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
+import { Refinement } from "../../../core/programs/refine.ts";
+import { nudge, regrow, shrink, wrap } from "../../../core/programs/space.ts";
+import { OPERATOR_NAMES, sizeOf, type Tree } from "../../../core/programs/tree.ts";
+import type { EvaluationSet } from "../../../core/programs/tree-search.ts";
 import { ActiveSample } from "../../../core/samplers/active-sample.ts";
 import { NO_SAMPLING } from "../../../core/samplers/stacks.ts";
 import type { Objective } from "../../../core/search/evaluation.ts";
 import { classSizes } from "../../../core/table/dataset.ts";
 import { answerOf, finalistsFor, type GpAnswer, lastValue, treesOf } from "./answer.ts";
-import { type EvaluationSet, emptyFormulas, GpContext, type GpSettings } from "./context.ts";
+import { emptyFormulas, GpContext, type GpSettings } from "./context.ts";
 import { type Formula, scoresOf } from "./formula.ts";
 import { type Goal, goalOf } from "./goal.ts";
-import { Refinement } from "./refine.ts";
-import { nudge, regrow, shrink, wrap } from "./space.ts";
 import { termObjective } from "./term-loss.ts";
 import { fitThresholds } from "./threshold.ts";
-import { OPERATOR_NAMES, sizeOf, type Tree } from "./tree.ts";
 import { type FittedFormula, fitWeights, shortened } from "./weights.ts";
 
 const FINALISTS = 24;

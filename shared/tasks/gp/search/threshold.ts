@@ -4,10 +4,10 @@ import { metrics } from "../../../core/metrics/registry.ts";
 import { decisionScoring, prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
 import { argmax, mean } from "../../../core/numeric/arrays.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
+import { rounded } from "../../../core/programs/tree.ts";
 import { classSizes } from "../../../core/table/dataset.ts";
 import type { GpSettings } from "./context.ts";
 import { type Formula, predictionsOf } from "./formula.ts";
-import { rounded } from "./tree.ts";
 
 /** In log-odds: a coarse grid, and then the steps from the best of that. Nearer ones come first, and win a tie. */
 const COARSE = [0, ...[1, 2, 3, 4, 5, 6, 7, 8].flatMap((step) => [-step, step])];

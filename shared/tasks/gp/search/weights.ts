@@ -2,7 +2,7 @@
 import { mean, variance } from "../../../core/numeric/arrays.ts";
 import { NormalEquations } from "../../../core/numeric/normal-equations.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { Evaluator } from "../../../core/programs/evaluator.ts";
 import { type Formula, probabilityOf, scoresOf } from "./formula.ts";
 import type { Goal } from "./goal.ts";
 

@@ -5,7 +5,8 @@ import { range } from "../../../core/numeric/arrays.ts";
 import type { Output } from "../../../core/operators/outputs.ts";
 import { preparedNames } from "../../../core/preparation/preparation.ts";
 import type { Settings } from "../../../core/settings.ts";
-import { rolesAfter } from "../../../core/table/dataset.ts";
+import { carriedNames, rolesAfter } from "../../../core/table/dataset.ts";
+import { freeNames } from "../../../core/table/table.ts";
 import type { Intake } from "./intake.ts";
 import { applyFitted, fitOperation } from "./operations.ts";
 import type { Operation, Pipeline } from "./pipeline.ts";
@@ -53,16 +54,10 @@ function namesAfter(names: string[], outputs: Output[]): string[] {
 
 /** The names of the columns that the pipeline makes. None is one that the job's table carries through. */
 export function outputNames({ intake, transforms }: FittedPipeline["fitted"], settings: Settings): string[] {
-  const { target, ignore = [], groupColumn, timeColumn, foldColumn, weightColumn } = settings;
-  const taken = new Set(
-    [target, ...ignore, groupColumn, timeColumn, foldColumn, weightColumn].map((name) => name?.toLowerCase()),
+  return freeNames(
+    transforms.reduce(namesAfter, intake.columns.flatMap(preparedNames)),
+    carriedNames(settings),
   );
-  return transforms.reduce(namesAfter, intake.columns.flatMap(preparedNames)).map((name) => {
-    let free = name;
-    for (let copy = 2; taken.has(free.toLowerCase()); copy++) free = `${name} (${copy})`;
-    taken.add(free.toLowerCase());
-    return free;
-  });
 }
 
 export function fitPipelineStep({

@@ -1,13 +1,10 @@
 import type { Method } from "../../../core/methods/method.ts";
 import { streamOf } from "../../../core/methods/method.ts";
 import { directMethod } from "../../../core/methods/units.ts";
-import { argmin, gather, mean } from "../../../core/numeric/arrays.ts";
+import { argmin, mean } from "../../../core/numeric/arrays.ts";
 import type { Filter } from "../../../core/operators/filters.ts";
 import { anovaF } from "../../../core/operators/filters.ts";
-import { fitPreparation } from "../../../core/preparation/fit.ts";
-import { prepareMatrix } from "../../../core/preparation/preparation.ts";
-import type { Dataset } from "../../../core/table/dataset.ts";
-import { columnOf } from "../../../core/table/matrix.ts";
+import { filterScores } from "../../../core/preparation/filter-scores.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
 import { crossValidation } from "../../../core/table/splits.ts";
 import type { SelectionContext } from "./selection.ts";
@@ -16,16 +13,6 @@ import { lossesOfSizes, sizesToTry } from "./sizes.ts";
 
 /** As scikit-learn's SelectKBest keeps. */
 const USUAL_SIZE = 10;
-
-/** Each feature's score. A category has that of its best indicator. */
-export function filterScores({ features, target, labelled }: Dataset, filter: Filter): Float64Array {
-  const score = filter(gather(target.values, labelled), target.classes.length);
-  return Float64Array.from(features, (feature) => {
-    const matrix = prepareMatrix([feature], fitPreparation([feature], labelled), labelled);
-    const scoreOf = (_: unknown, column: number): number => score(columnOf(matrix, column));
-    return Math.max(...Array.from({ length: matrix.columns }, scoreOf));
-  });
-}
 
 /** Keeps as many columns as --max-columns allows, or ten if it allows them all. */
 export function filterMethod(filter: Filter): Method<SelectionSettings, Selection> {

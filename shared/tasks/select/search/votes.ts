@@ -21,11 +21,11 @@ import { argmin, sum } from "../../../core/numeric/arrays.ts";
 import type { Random } from "../../../core/numeric/random.ts";
 import { anovaF } from "../../../core/operators/filters.ts";
 import { unitCube } from "../../../core/optimizers/unit-cube.ts";
+import { filterScores } from "../../../core/preparation/filter-scores.ts";
 import type { SearchOutcome } from "../../../core/search/search.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
 import { crossValidation, type Split } from "../../../core/table/splits.ts";
 import { Ballots, type Pool } from "./ballots.ts";
-import { filterScores } from "./filters.ts";
 import {
   bestFeatures,
   maskRepairer,

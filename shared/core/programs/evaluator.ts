@@ -1,8 +1,9 @@
-import { roundUp } from "../../../core/numeric/arrays.ts";
-import { createWorkspace } from "../../../core/numeric/workspace.ts";
-import type { Input, InputReader } from "./inputs.ts";
+import { roundUp } from "../numeric/arrays.ts";
+import { createWorkspace } from "../numeric/workspace.ts";
 import { type Call, isCall, isInput, OPERATOR_NAMES, type Tree } from "./tree.ts";
 
+/** As in the kernel `binErrors`. */
+export const BINS = 64;
 export const MOST_NODES = 255;
 
 /** The kernels take this many rows at a step. */
@@ -13,6 +14,9 @@ const [CONSTANT, SCRATCH, COLUMN] = [0, 1, 2];
 /** A logarithm or a root costs up to nine additions, so those of an input are kept, within these limits. */
 const [MOST_KEPT_COLUMNS, MOST_KEPT_VALUES] = [64, 8_000_000];
 const CODES = new Map(OPERATOR_NAMES.map((name, code) => [name, code]));
+
+/** Writes one input's values for the rows at hand. */
+export type InputReader<Input> = (input: Input, values: Float32Array) => void;
 
 /** What an evaluator must have room for. */
 export interface Capacity {
@@ -46,6 +50,8 @@ function createRoom({ rows, inputs, basis = 0 }: Capacity & { inputs: number }) 
     targets: [Float32Array, height],
     weighted: [Float32Array, height],
     sums: [Float64Array, 3],
+    bins: [Int32Array, height],
+    binSums: [Float32Array, 8 * BINS],
     basis: [Float32Array, width * height],
     listed: [Int32Array, width],
     projections: [Float32Array, width],
@@ -53,7 +59,7 @@ function createRoom({ rows, inputs, basis = 0 }: Capacity & { inputs: number }) 
 }
 
 /** Computes trees on many rows at once. An input is read when a tree first needs it. */
-export class Evaluator {
+export class Evaluator<Input = unknown> {
   readonly mostRows: number;
   /** `weights` and `targets` are the caller's to fill, for the sums below. `load` zeroes them. */
   readonly room: ReturnType<typeof createRoom>;
@@ -67,7 +73,7 @@ export class Evaluator {
   /** Likewise for each input's logarithm and root. */
   private readonly keptAddresses: Int32Array;
   private keptValues = 0;
-  private read: InputReader = () => {};
+  private reader: { read(input: Input, values: Float32Array): void } = { read() {} };
   private inputsRead = 0;
   private instructions = 0;
   private constants = 0;
@@ -82,8 +88,8 @@ export class Evaluator {
   }
 
   /** Moves on to other rows. */
-  load(rows: number, read: InputReader): void {
-    this.read = read;
+  load(rows: number, read: InputReader<Input>): void {
+    this.reader = { read };
     this.height = roundUp(rows, LANES);
     this.inputsRead = 0;
     this.addresses.fill(0);
@@ -114,6 +120,27 @@ export class Evaluator {
   subtractTargets(): void {
     const { byteOffset } = this.values;
     this.room.kernels.addScaled(byteOffset, byteOffset, -1, this.room.targets.byteOffset, this.height);
+  }
+
+  /**
+   * Squashes the latest values about `middle` into `bins`. For each bin, `sums` gets the sum of its rows' `targets`,
+   * and then that of their squares.
+   */
+  binTargets(middle: number, spread: number, sums: Float64Array): void {
+    const { kernels, binSums, bins, output, targets } = this.room;
+    kernels.binErrors(
+      binSums.byteOffset,
+      bins.byteOffset,
+      output.byteOffset,
+      targets.byteOffset,
+      this.height,
+      middle,
+      spread,
+    );
+    for (let at = 0; at < 2 * BINS; at++) {
+      const first = 4 * (at & ~1) + (at & 1);
+      sums[at] = binSums[first] + binSums[first + 2] + binSums[first + 4] + binSums[first + 6];
+    }
   }
 
   /** Also leaves the centred values times their weights in `weighted`. Any of the sums may have overflowed. */
@@ -187,7 +214,7 @@ export class Evaluator {
   private addInput(input: number): number {
     const start = this.height * this.inputsRead++;
     const values = this.room.columns.subarray(start, start + this.height);
-    this.read(this.inputs[input], values);
+    this.reader.read(this.inputs[input], values);
     // The spare lanes weigh nothing, but what earlier rows left in them could still overflow a sum.
     values.fill(values[0], this.values.length);
     this.addresses[input] = values.byteOffset;

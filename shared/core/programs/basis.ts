@@ -1,4 +1,4 @@
-import { range, roundUp } from "../../../core/numeric/arrays.ts";
+import { range, roundUp } from "../numeric/arrays.ts";
 import type { Evaluator } from "./evaluator.ts";
 
 /** A tree with less than this share of its spread to itself adds only rounding to the basis. */

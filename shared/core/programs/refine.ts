@@ -1,5 +1,5 @@
 // Small changes to a finished tree, each kept only if the rows bear it out.
-import type { Objective } from "../../../core/search/evaluation.ts";
+import type { Objective } from "../search/evaluation.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { isCall, nodesOf, replaceAt, rounded, sizeOf, type Tree } from "./tree.ts";
 

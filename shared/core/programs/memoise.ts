@@ -1,4 +1,4 @@
-import type { Objective } from "../../../core/search/evaluation.ts";
+import type { Objective } from "../search/evaluation.ts";
 import { isCall, type Tree } from "./tree.ts";
 
 const MOST_REMEMBERED = 50_000;

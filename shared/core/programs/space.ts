@@ -1,14 +1,13 @@
 // Koza, Genetic Programming (1992): ramped half-and-half starts, and variation by whole subtrees.
-import { exp } from "../../../core/numeric/portable-math.ts";
-import { type Random, randomIndex, randomNormal } from "../../../core/numeric/random.ts";
-import type { SearchSpace } from "../../../core/optimizers/optimizer.ts";
+import { exp } from "../numeric/portable-math.ts";
+import { type Random, randomIndex, randomNormal } from "../numeric/random.ts";
+import type { SearchSpace } from "../optimizers/optimizer.ts";
 import {
   depthOf,
   isCall,
   isInput,
   MOST_DEPTH,
   nodesOf,
-  OPERATOR_NAMES,
   OPERATORS,
   type Operator,
   replaceAt,
@@ -20,6 +19,7 @@ import {
 /** What trees are made of. */
 export interface Grammar {
   inputs: number;
+  operators: readonly Operator[];
   /** A value that the input has in some row. */
   drawValue(input: number, random: Random): number;
   /** The greatest depth of a first generation's trees. */
@@ -36,7 +36,7 @@ const MUTANT_DEPTH = 2;
 /** A constant is of use to these only on its neighbour's scale. */
 const COMPARING = new Set<Operator>(["subtract", "min", "max", "above"]);
 
-function pick<Item>(items: readonly Item[], random: Random): Item {
+export function pick<Item>(items: readonly Item[], random: Random): Item {
   return items[randomIndex(random, items.length)];
 }
 
@@ -57,7 +57,7 @@ function callOf(operator: Operator, operands: Tree[], grammar: Grammar, random: 
 /** With a `leafShare` of 0, every branch reaches the full depth. */
 function grow(depth: number, leafShare: number, grammar: Grammar, random: Random): Tree {
   if (depth === 0) return drawLeaf(grammar, random);
-  const operator = pick(OPERATOR_NAMES, random);
+  const operator = pick(grammar.operators, random);
   const operands: Tree[] = [];
   while (operands.length < OPERATORS[operator]) {
     operands.push(grow(random() < leafShare ? 0 : depth - 1, leafShare, grammar, random));
@@ -70,7 +70,7 @@ export const regrow: Mutation = (_node, grammar, random) =>
 
 /** The node becomes an operand of a new call. */
 export const wrap: Mutation = (node, grammar, random) => {
-  const operator = pick(OPERATOR_NAMES, random);
+  const operator = pick(grammar.operators, random);
   const place = randomIndex(random, OPERATORS[operator]);
   const operands: Tree[] = [];
   while (operands.length < OPERATORS[operator]) {
@@ -88,7 +88,7 @@ export const nudge: Mutation = (node, grammar, random) => {
   if (typeof node === "number")
     return rounded(node + (node || 1) * exp(-5 * random()) * randomNormal(random));
   if (isInput(node)) return { input: randomIndex(random, grammar.inputs) };
-  const alike = OPERATOR_NAMES.filter((name) => OPERATORS[name] === node.operands.length);
+  const alike = grammar.operators.filter((name) => OPERATORS[name] === node.operands.length);
   return { operator: pick(alike, random), operands: node.operands };
 };
 

@@ -1,0 +1,130 @@
+// Statistics of the groups that one or several keys make. A blank is a group of its own.
+import { dot, gather, range, sum, variance } from "../../../core/numeric/arrays.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
+import { inputColumns } from "../../../core/table/dataset.ts";
+import type { NewRows } from "../../../core/table/new-rows.ts";
+import { partsOf } from "./cells.ts";
+import type { GroupSource, Key, Learning, Reader } from "./sources.ts";
+import { columnNamed, targetValues } from "./sources.ts";
+
+export interface Grouping {
+  /** Each row's group. */
+  ids: Int32Array;
+  count: number;
+  /** The same in any table. */
+  nameOf(group: number): string;
+}
+
+interface GroupFit {
+  values: Float64Array;
+  /** For a group that had no rows. */
+  otherwise: number;
+}
+
+interface GroupTable extends GroupFit {
+  names: string[];
+}
+
+function numbered(keys: ArrayLike<number>, textOf: (key: number) => string): Grouping {
+  const [ids, known] = [new Int32Array(keys.length), new Map<number, number>()];
+  for (let at = 0; at < ids.length; at++)
+    ids[at] = known.get(keys[at]) ?? known.set(keys[at], known.size).size - 1;
+  const firsts = [...known.keys()];
+  return { ids, count: known.size, nameOf: (group) => textOf(firsts[group]) };
+}
+
+export function groupByKey({ column: name, part }: Key, { columns, rows }: NewRows): Grouping {
+  const column = columnNamed(columns, name);
+  if (column.type === "category")
+    return numbered(
+      rows.map((row) => column.codes[row]),
+      (code) => JSON.stringify(column.levels[code] ?? null),
+    );
+  const values = gather(column.values, rows);
+  return numbered(part ? partsOf(values, part) : values, String);
+}
+
+export function crossed(first: Grouping, second: Grouping): Grouping {
+  const keys = new Float64Array(first.ids.length);
+  for (let at = 0; at < keys.length; at++) keys[at] = first.ids[at] * second.count + second.ids[at];
+  return numbered(
+    keys,
+    (key) => `${first.nameOf(Math.floor(key / second.count))},${second.nameOf(key % second.count)}`,
+  );
+}
+
+function groupingOf(keys: Key[], rows: NewRows): Grouping {
+  return keys.map((key) => groupByKey(key, rows)).reduce(crossed);
+}
+
+/** For each group: how many of these rows have a value, and those values' sum. */
+function totalsOf({ ids, count }: Grouping, values: Float64Array, rows: Int32Array) {
+  const [sizes, sums] = [new Float64Array(count), new Float64Array(count)];
+  for (let at = 0; at < rows.length; at++) {
+    if (Number.isNaN(values[rows[at]])) continue;
+    sizes[ids[rows[at]]]++;
+    sums[ids[rows[at]]] += values[rows[at]];
+  }
+  return { sizes, sums, overall: sum(sums) / sum(sizes) };
+}
+
+/** The variance within groups over that between them, by one-way ANOVA. It is the best smoothing if groups' means are normal. */
+export function smoothingFor(grouping: Grouping, values: Float64Array, rows: Int32Array): number {
+  const { sizes, sums, overall } = totalsOf(grouping, values, rows);
+  const groups = sizes.filter(Boolean).length;
+  const total = variance(gather(values, rows)) * rows.length;
+  const between = sum(
+    sizes.map((size, group) => size && (sums[group] - size * overall) * (sums[group] / size - overall)),
+  );
+  const within = (total - between) / Math.max(1, rows.length - groups);
+  const ofMeans = (between - (groups - 1) * within) / (rows.length - dot(sizes, sizes) / rows.length);
+  return Number(Math.min(50, ofMeans > 0 ? Math.max(0.2, within / ofMeans) : 50).toPrecision(2));
+}
+
+/** `grouping` covers every row of the table. */
+export function groupLearning(source: GroupSource, dataset: Dataset, known?: Grouping): Learning<GroupFit> {
+  const columns = inputColumns(dataset);
+  const grouping = known ?? groupingOf(source.keys, { columns, rows: range(dataset.target.values.length) });
+  const values =
+    source.kind === "share"
+      ? dataset.target.values
+      : source.column === undefined
+        ? targetValues(dataset, source)
+        : columnNamed(columns, source.column, "number").values;
+  function fit(rows: Int32Array): GroupFit {
+    const { sizes, sums, overall } = totalsOf(grouping, values, rows);
+    if (source.kind === "share") return { values: sizes.map((size) => size / rows.length), otherwise: 0 };
+    const { smoothing } = source;
+    return {
+      values: sums.map((total, group) =>
+        sizes[group] ? (total + smoothing * overall) / (sizes[group] + smoothing) : overall,
+      ),
+      otherwise: overall,
+    };
+  }
+  return {
+    fit,
+    valuesAt: (fitted, rows) =>
+      gather(
+        fitted.values,
+        rows.map((row) => grouping.ids[row]),
+      ),
+    tableOf(rows): GroupTable {
+      const { values: all, otherwise } = fit(rows);
+      const seen = [...new Set(rows.map((row) => grouping.ids[row]))];
+      return { names: seen.map(grouping.nameOf), values: gather(all, seen), otherwise };
+    },
+  };
+}
+
+export function groupReader({ keys }: GroupSource, table: unknown): Reader {
+  const { names, values, otherwise } = table as GroupTable;
+  const byName = new Map(names.map((name, group) => [name, values[group]]));
+  return (rows) => {
+    const { ids, count, nameOf } = groupingOf(keys, rows);
+    return gather(
+      Float64Array.from(range(count), (group) => byName.get(nameOf(group)) ?? otherwise),
+      ids,
+    );
+  };
+}

@@ -1,0 +1,82 @@
+// The user's own model, fitted on the search's rows, decides on the rows that the search never saw.
+
+import { plainEstimator } from "../../../core/chain/fitted-learner.ts";
+import type { Predictions } from "../../../core/learners/learner.ts";
+import { streamOf } from "../../../core/methods/method.ts";
+import { whileSearching } from "../../../core/methods/scoring.ts";
+import { prepareScorer } from "../../../core/metrics/scorers.ts";
+import { argsortDown, range } from "../../../core/numeric/arrays.ts";
+import { shuffle } from "../../../core/numeric/random.ts";
+import type { Tree } from "../../../core/programs/tree.ts";
+import { takeRows } from "../../../core/table/new-rows.ts";
+import { blocksOf, scoreBlocks } from "../../../core/verdict/blocks.ts";
+import { heldOutFold } from "../../../core/verdict/held-out.ts";
+import { gainsOver, spreadOf } from "../../../core/verdict/intervals.ts";
+import type { Progress, Rounds } from "./rounds.ts";
+import type { WorkingTable } from "./working-table.ts";
+import { PACE, smoothScoring } from "./working-table.ts";
+
+/**
+ * In the judging rows' standard errors. Those rows are few, so any gain on them will do if the search's own rows,
+ * which flatter the columns, showed a far greater one.
+ */
+const MARGIN = { judging: 1, searching: 2.5 };
+
+export interface Judged {
+  /** The columns that stay, the most useful first. */
+  trees: Tree[];
+  /** For each: how far the loss rises when it is shuffled, as a share of the untouched table's. */
+  worths: number[];
+  /** The share by which all that were found lowered the loss. */
+  cut: number;
+}
+
+function fitWith(table: WorkingTable, made: Float64Array[], dropped: string[]) {
+  const { settings, seed } = table.context;
+  const dataset = table.with(made, dropped);
+  const { predict } = plainEstimator(
+    { dataset, seed, settings: { ...settings, ...whileSearching(settings, settings, PACE) } },
+    dataset,
+  );
+  const columns = dataset.features.map((column) => takeRows(column, table.judging));
+  const rows = range(table.judging.length);
+  const order = shuffle(rows.slice(), streamOf(table.context, "shuffling"));
+  return {
+    predictions: predict({ columns, rows }),
+    withShuffled(position: number): Predictions {
+      const at = columns.length - made.length + position;
+      return predict({ columns: columns.with(at, takeRows(columns[at], order)), rows });
+    },
+  };
+}
+
+export function judgeColumns(rounds: Rounds, progress: Progress): Judged {
+  const { table } = rounds;
+  const trees = progress.batches.flat();
+  if (trees.length === 0) return { trees, worths: [], cut: 0 };
+  const heldOut = heldOutFold(table.dataset, table.judging);
+  const scoring = smoothScoring(table.dataset.target);
+  const whole = fitWith(table, rounds.valuesOf(trees, progress), progress.replaced);
+  const blocks = blocksOf(heldOut, 1, streamOf(table.context, "blocks"));
+  const [ours, untouched] = scoreBlocks(scoring, { ...heldOut, blocks }, [
+    whole.predictions,
+    fitWith(table, [], []).predictions,
+  ]);
+  const gains = gainsOver([ours], [untouched], -1);
+  const [gain, error] = [gains[0].score, Math.sqrt(spreadOf(gains).ofRows)];
+  const margin = progress.untouchedLoss - progress.loss > MARGIN.searching * error ? 0 : MARGIN.judging;
+  const cut = gain / untouched.score || 0;
+  if (!(gain > margin * error)) return { trees: [], worths: [], cut };
+  const score = prepareScorer(scoring, heldOut.truth);
+  const worths = trees.map(
+    (_, position) => (score(whole.withShuffled(position)) - ours.score) / untouched.score,
+  );
+  // The first batch stands in for the categories that gave way.
+  const standIns = progress.replaced.length > 0 ? progress.batches[0].length : 0;
+  const kept = argsortDown(worths).filter((position) => position < standIns || worths[position] > 0);
+  return {
+    trees: kept.map((position) => trees[position]),
+    worths: kept.map((position) => worths[position]),
+    cut,
+  };
+}

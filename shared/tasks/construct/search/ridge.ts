@@ -1,0 +1,220 @@
+// A weighted sum of many columns, by ridge regression. Levels and words are too many for a Gram matrix, so it is
+// solved by conjugate gradients, which only need products with the table.
+import { dot, gather, mean, range, thinned, variance } from "../../../core/numeric/arrays.ts";
+import { log } from "../../../core/numeric/portable-math.ts";
+import { wordsOf } from "../../../core/preparation/preparation.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
+import { filledRows, inputColumns } from "../../../core/table/dataset.ts";
+import type { NewRows } from "../../../core/table/new-rows.ts";
+import type { Learning, Reader, ScoreSource } from "./sources.ts";
+import { columnNamed, targetValues } from "./sources.ts";
+
+/** A longer table is thinned evenly to at most this many rows. */
+export const MOST_RIDGE_ROWS = 100_000;
+/** Of the gradient's first length. Cross-fitted values can be rougher than those that new rows get. */
+const TOLERANCE = { crossFitting: 3e-3, table: 1e-7 };
+const MOST_STEPS = 1000;
+
+interface Scaling {
+  /** Smaller values are raised to this before their logarithm is taken. */
+  least?: number;
+  centre: number;
+  spread: number;
+}
+
+interface RidgeFit {
+  intercept: number;
+  scalings: Scaling[];
+  /** The numbers', then the terms'. */
+  weights: Float64Array;
+}
+
+interface RidgeTable extends RidgeFit {
+  terms: string[];
+}
+
+/** A category or a text, whose every level stands for some terms: itself, its words or both. */
+interface Factor {
+  /** Each row's level, from 0. */
+  codes: Int32Array;
+  terms: Int32Array[];
+}
+
+/** `placeOf` numbers a term, or says that it is unknown. */
+function factorsOf(
+  source: ScoreSource,
+  { columns, rows }: NewRows,
+  placeOf: (term: string) => number | undefined,
+): Factor[] {
+  return [...new Set([...source.levels, ...source.words])].map((name, position) => {
+    const column = columnNamed(columns, name, "category");
+    const known = new Map<number, number>();
+    const codes = rows.map(
+      (row) => known.get(column.codes[row]) ?? known.set(column.codes[row], known.size).size - 1,
+    );
+    const terms = Array.from(known.keys(), (code) => {
+      const itself = source.levels.includes(name)
+        ? [`${position}=${JSON.stringify(column.levels[code] ?? null)}`]
+        : [];
+      const words = source.words.includes(name)
+        ? [...(wordsOf(column)[code] ?? [])].map((word) => `${position} ${word}`)
+        : [];
+      return Int32Array.from([...itself, ...words].flatMap((term) => placeOf(term) ?? []));
+    });
+    return { codes, terms };
+  });
+}
+
+function rawNumbers({ numbers, logarithms }: ScoreSource, { columns, rows }: NewRows): Float64Array[] {
+  return [...numbers, ...logarithms].map((name) => gather(columnNamed(columns, name, "number").values, rows));
+}
+
+function logarithmsOf(values: Float64Array, least: number | undefined): Float64Array {
+  return least === undefined ? values : values.map((value) => log(Math.max(value, least)));
+}
+
+function scalingOf(values: Float64Array, logarithmic: boolean): Scaling {
+  const least = logarithmic
+    ? values.reduce((most, value) => (value > 0 && value < most ? value : most), Number.MAX_VALUE)
+    : undefined;
+  const known = logarithmsOf(gather(values, filledRows(values)), least);
+  return { least, centre: mean(known) || 0, spread: Math.sqrt(variance(known)) || 1 };
+}
+
+/** The table as a matrix that can be multiplied, with a row's blank numbers at their mean. */
+class Design {
+  private readonly numbers: Float64Array[];
+  private readonly factors: Factor[];
+
+  constructor(numbers: Float64Array[], scalings: Scaling[], factors: Factor[]) {
+    this.numbers = scalings.map(({ least, centre, spread }, at) =>
+      logarithmsOf(numbers[at], least).map((value) => (value - centre) / spread || 0),
+    );
+    this.factors = factors;
+  }
+
+  times(weights: Float64Array, output: Float64Array): Float64Array {
+    const { numbers } = this;
+    output.fill(0);
+    for (const [at, values] of numbers.entries()) {
+      const weight = weights[at];
+      for (let row = 0; row < output.length; row++) output[row] += weight * values[row];
+    }
+    for (const { codes, terms } of this.factors) {
+      const effects = new Float64Array(terms.length);
+      for (let level = 0; level < terms.length; level++)
+        for (const term of terms[level]) effects[level] += weights[numbers.length + term];
+      for (let row = 0; row < output.length; row++) output[row] += effects[codes[row]];
+    }
+    return output;
+  }
+
+  transposedTimes(values: Float64Array, output: Float64Array): Float64Array {
+    const { numbers } = this;
+    output.fill(0);
+    for (const [at, own] of numbers.entries()) output[at] = dot(own, values);
+    for (const { codes, terms } of this.factors) {
+      const totals = new Float64Array(terms.length);
+      for (let row = 0; row < values.length; row++) totals[codes[row]] += values[row];
+      for (let level = 0; level < terms.length; level++)
+        for (const term of terms[level]) output[numbers.length + term] += totals[level];
+    }
+    return output;
+  }
+
+  /** Hestenes and Stiefel (1952), with the normal equations' diagonal as the preconditioner. */
+  solve(targets: Float64Array, width: number, penalty: number, tolerance: number): Float64Array {
+    const scratch = new Float64Array(targets.length).fill(1);
+    const diagonal = this.transposedTimes(scratch, new Float64Array(width))
+      .fill(targets.length, 0, this.numbers.length)
+      .map((count) => count + penalty);
+    const [weights, product] = [new Float64Array(width), new Float64Array(width)];
+    const residual = this.transposedTimes(targets, new Float64Array(width));
+    const direction = residual.map((value, at) => value / diagonal[at]);
+    let length = dot(residual, direction);
+    const enough = length * tolerance * tolerance;
+    for (let step = 0; step < MOST_STEPS && length > enough; step++) {
+      this.transposedTimes(this.times(direction, scratch), product);
+      for (let at = 0; at < width; at++) product[at] += penalty * direction[at];
+      const stride = length / dot(direction, product);
+      let next = 0;
+      for (let at = 0; at < width; at++) {
+        weights[at] += stride * direction[at];
+        residual[at] -= stride * product[at];
+        next += (residual[at] * residual[at]) / diagonal[at];
+      }
+      for (let at = 0; at < width; at++)
+        direction[at] = residual[at] / diagonal[at] + (next / length) * direction[at];
+      length = next;
+    }
+    return weights;
+  }
+}
+
+function predict({ intercept, weights }: RidgeFit, design: Design, rows: number): Float64Array {
+  return design.times(weights, new Float64Array(rows)).map((value) => intercept + value);
+}
+
+export function ridgeLearning(source: ScoreSource, dataset: Dataset): Learning<RidgeFit> {
+  const whole = { columns: inputColumns(dataset), rows: range(dataset.target.values.length) };
+  const places = new Map<string, number>();
+  const factors = factorsOf(
+    source,
+    whole,
+    (term) => places.get(term) ?? places.set(term, places.size).size - 1,
+  );
+  const values = targetValues(dataset, source);
+  const designOf = (rows: Int32Array, scalings: Scaling[]): Design =>
+    new Design(
+      rawNumbers(source, { ...whole, rows }),
+      scalings,
+      factors.map(({ codes, terms }) => ({ codes: rows.map((row) => codes[row]), terms })),
+    );
+  function fit(all: Int32Array, tolerance = TOLERANCE.crossFitting): RidgeFit {
+    const rows = thinned(all, MOST_RIDGE_ROWS);
+    const scalings = rawNumbers(source, { ...whole, rows }).map((own, at) =>
+      scalingOf(own, at >= source.numbers.length),
+    );
+    const intercept = mean(gather(values, rows));
+    const targets = gather(values, rows).map((value) => value - intercept);
+    return {
+      intercept,
+      scalings,
+      weights: designOf(rows, scalings).solve(
+        targets,
+        scalings.length + places.size,
+        source.penalty,
+        tolerance,
+      ),
+    };
+  }
+  return {
+    fit,
+    valuesAt: (fitted, rows) => predict(fitted, designOf(rows, fitted.scalings), rows.length),
+    tableOf(rows): RidgeTable {
+      const { weights, ...fitted } = fit(rows, TOLERANCE.table);
+      // A term that no training row had has no weight.
+      const numbers = fitted.scalings.length;
+      return {
+        ...fitted,
+        weights: weights.filter((weight, at) => at < numbers || weight !== 0),
+        terms: [...places.keys()].filter((_, at) => weights[numbers + at] !== 0),
+      };
+    },
+  };
+}
+
+export function ridgeReader(source: ScoreSource, stored: unknown): Reader {
+  const table = stored as RidgeTable;
+  const places = new Map(table.terms.map((term, place) => [term, place]));
+  return (rows) =>
+    predict(
+      table,
+      new Design(
+        rawNumbers(source, rows),
+        table.scalings,
+        factorsOf(source, rows, (term) => places.get(term)),
+      ),
+      rows.rows.length,
+    );
+}
