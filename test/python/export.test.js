@@ -13,6 +13,7 @@ import { runTask } from "../../shared/local/run-task.ts";
 import { readRecipe } from "../../shared/local/stored-results.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
 import { ROOT, readRecords, scratch } from "../support/files.js";
+import { houseRecords } from "../support/houses.js";
 import { messyRecords, spelt, TRAINING_OPTIONS } from "../support/messy.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
@@ -149,7 +150,11 @@ async function beside(tables, job, ...flags) {
   await predictToFile(out, test, predicted);
   const words = [join(ROOT, "test/python/fit.py"), ...flags, data, test, script];
   const [findings] = JSON.parse(execFileSync("python", words, { maxBuffer: 1e8 }));
-  return { ...findings, recipe, own: readRecords(predicted).map(({ prediction }) => prediction) };
+  async function applied() {
+    await applyToFile(out, test, join(folder, "applied.csv"));
+    return readRecords(folder, "applied.csv");
+  }
+  return { ...findings, recipe, applied, own: readRecords(predicted).map(({ prediction }) => prediction) };
 }
 
 /** One row in six is of the rare class, and one label in twenty is wrong. */
@@ -170,7 +175,7 @@ test.each([
   ["weight", "boosting", {}],
   ["weight", "logistic", { method: "balanced" }],
 ])("%s for %s under %j scores within 2 points of the job's own model", async (task, model, options) => {
-  const tables = [unevenRecords(1500, 0), unevenRecords(4000, 1)];
+  const tables = [unevenRecords(3000, 0), unevenRecords(6000, 1)];
   const { predictions, own, recipe } = await beside(tables, { task, model, ...options });
   const f1 = (labels) => {
     const [said, are] = [labels, tables[1].map(({ outcome }) => outcome)].map((all) =>
@@ -297,4 +302,39 @@ test("a policy under a cost runs there", async () => {
   const tables = [unevenRecords(600, 0), unevenRecords(1000, 1)];
   const { predictions, own } = await beside(tables, { task: "weight", model: "logistic", cost: { fn: 8 } });
   expect(mean(predictions.map((label, row) => +(label === own[row])))).toBeGreaterThan(0.9);
+});
+
+test.each([
+  [0, { model: "boosting" }],
+  [0, { model: "linear" }],
+  [0, { model: "linear", timeColumn: "sold" }],
+  [2, { model: "boosting" }],
+  [3, { model: "logistic" }],
+])("construct with %i classes under %j makes our columns, and scores as we do", async (classes, options) => {
+  const tables = [houseRecords({ rows: 4000, classes }), houseRecords({ rows: 4000, classes, seed: 1 })];
+  const flags = options.model === "boosting" && classes ? ["--tune"] : [];
+  const { predictions, own, constructed, applied, recipe, tuned } = await beside(
+    tables,
+    { task: "construct", ...options },
+    ...flags,
+  );
+  const records = await applied();
+  expect(recipe.steps[0].columns.length).toBeGreaterThan(4);
+  for (const { name } of recipe.steps[0].columns) {
+    const ours = records.map((record) => (record[name] === "" ? null : Number(record[name])));
+    const spread = Math.sqrt(variance(ours.filter((value) => value !== null)));
+    const gaps = ours.map((value, row) =>
+      value === null || constructed[name][row] === null
+        ? +(value !== constructed[name][row])
+        : Math.abs(value - constructed[name][row]) / spread,
+    );
+    expect(Math.max(...gaps), name).toBeLessThan(1e-4);
+  }
+  const answers = tables[1].map(({ outcome }) => outcome);
+  const scoreOf = (values) =>
+    classes
+      ? mean(answers.map((answer, row) => +(answer === values[row])))
+      : 1 - mean(answers.map((answer, row) => (answer - values[row]) ** 2)) / variance(answers);
+  expect(Math.abs(scoreOf(predictions) / scoreOf(own) - 1)).toBeLessThan(0.01);
+  if (flags.length > 0) expect(tuned.depth).toBe(2);
 });

@@ -32,9 +32,13 @@ for path in given.files:
     table, answers = train.drop(columns=target), train[target].astype(float) if reading else train[target]
     pipeline = module["build_pipeline"]().fit(table, answers)
     rows = prepared = new.drop(columns=target)
-    for _, step in pipeline.steps[:-1]:
+    constructed = None
+    for name, step in pipeline.steps[:-1]:
         prepared = step.transform(prepared) if hasattr(step, "transform") else prepared
+        if name == "construct":
+            constructed = json.loads(prepared.to_json(double_precision=15))
     findings.append({"prepared": prepared.tolist() if hasattr(prepared, "tolist") else None,
+                     "constructed": constructed and {name: list(cells.values()) for name, cells in constructed.items()},
                      "predictions": pipeline.predict(rows).tolist()})
     if given.tune:
         search = GridSearchCV(pipeline, {"model__max_depth": [2]}, cv=2, scoring="roc_auc", error_score="raise")

@@ -15,7 +15,11 @@ export function bayesianRidge(products: number[][], column: number, count: numbe
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(gram, { assumeSymmetric: true });
   const scales = realEigenvalues.map((value) => Math.max(0, value));
   const moments = products[column].toSpliced(column, 1);
-  const turned = scales.map((_, axis) => dot(eigenvectorMatrix.getColumn(axis), moments));
+  // Where one column is a sum of others, an axis has nothing but rounding along it, which would be blown up.
+  const least = Math.max(...scales) * scales.length * Number.EPSILON;
+  const turned = scales.map((scale, axis) =>
+    scale > least ? dot(eigenvectorMatrix.getColumn(axis), moments) : 0,
+  );
   const rows = eigenvectorMatrix.to2DArray();
   const squares = Math.max(0, products[column][column]);
   let [noise, prior] = [1 / (squares / count + Number.EPSILON), 1];

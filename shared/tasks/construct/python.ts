@@ -77,7 +77,9 @@ class GroupStatistic(BaseEstimator):
 
     def groups(self, table):
         keys = [table[name] if piece is None else part(table[name], piece) for name, piece in self.keys]
-        return Series(["\\0".join(repr(cell + 0 if isinstance(cell, float) else cell) for cell in cells) for cells in zip(*(key.tolist() for key in keys))], dtype=object)
+        # Adding 0 makes -0.0 and 0.0 one group.
+        cells = [[cell + 0 if isinstance(cell, float) else cell for cell in key.tolist()] for key in keys]
+        return Series(map(repr, zip(*cells)), dtype=object)
 
     def fit(self, table, y):
         groups = self.groups(table)
@@ -98,8 +100,8 @@ class GroupStatistic(BaseEstimator):
 class NearestMean(BaseEstimator):
     """The mean target of the nearest training rows, in standardised columns."""
 
-    def __init__(self, columns, count, label=None):
-        self.columns, self.count, self.label = columns, count, label
+    def __init__(self, columns, count, label=None, per=None):
+        self.columns, self.count, self.label, self.per = columns, count, label, per
 
     def fit(self, table, y):
         rows = slice(None, None, -(-len(table) // ${MOST_NEIGHBOUR_ROWS}))
@@ -107,21 +109,23 @@ class NearestMean(BaseEstimator):
         points = self.scaler_.fit_transform(table[self.columns].iloc[rows].to_numpy())
         # A tiny shift by position settles ties.
         points += ${TIE_BREAK} * (arange(len(points))[:, None] * array(${JSON.stringify(TIE_STEPS).replaceAll(",", ", ")})[: points.shape[1]] % 1)
-        self.model_ = KNeighborsRegressor(min(self.count, len(points)), algorithm="kd_tree").fit(points, target_of(y, self.label)[rows])
+        self.targets_ = (target_of(y, self.label) / (1 if self.per is None else table[self.per].replace(0, nan).to_numpy()))[rows]
+        self.finder_ = NearestNeighbors(n_neighbors=min(self.count, len(points)), algorithm="kd_tree").fit(points)
         return self
 
     def predict(self, table):
-        return self.model_.predict(self.scaler_.transform(table[self.columns].to_numpy()))`,
-    "numpy.arange sklearn.impute.SimpleImputer sklearn.neighbors.KNeighborsRegressor sklearn.pipeline.make_pipeline sklearn.preprocessing.StandardScaler",
+        points = self.scaler_.transform(table[self.columns].to_numpy())
+        return self.targets_[self.finder_.kneighbors(points, return_distance=False)].mean(1)`,
+    "numpy.arange sklearn.impute.SimpleImputer sklearn.neighbors.NearestNeighbors sklearn.pipeline.make_pipeline sklearn.preprocessing.StandardScaler",
   ],
   score: [
     `
 class LinearScore(BaseEstimator):
     """A ridge regression on standardised numbers and logarithms, on categories' levels, and on words."""
 
-    def __init__(self, numbers, logarithms, levels, words, penalty, label=None):
+    def __init__(self, numbers, logarithms, levels, words, penalty, label=None, multiplies=False):
         self.numbers, self.logarithms, self.levels, self.words = numbers, logarithms, levels, words
-        self.penalty, self.label = penalty, label
+        self.penalty, self.label, self.multiplies = penalty, label, multiplies
 
     def numbers_in(self, table):
         return table[self.numbers].assign(**{f"log {at}": log(table[name].clip(self.least_[name])) for at, name in enumerate(self.logarithms)})
@@ -143,6 +147,7 @@ class LinearScore(BaseEstimator):
     def fit(self, table, y):
         rows = slice(None, None, -(-len(table) // ${MOST_RIDGE_ROWS}))
         table, y = table.iloc[rows], target_of(y, self.label)[rows]
+        y = log(y.clip(${LEAST_SIZE})) if self.multiplies else y
         self.least_ = {name: table[name][table[name] > 0].min() for name in self.logarithms}
         numbers = self.numbers_in(table)
         self.centres_, self.spreads_ = numbers.mean(), numbers.std(ddof=0).replace(0, 1)
@@ -152,8 +157,9 @@ class LinearScore(BaseEstimator):
         return self
 
     def predict(self, table):
-        return self.intercept_ + self.model_.predict(self.design(table))`,
-    "numpy.log scipy.sparse.block_array scipy.sparse.csr_array sklearn.feature_extraction.DictVectorizer sklearn.linear_model.Ridge",
+        scores = self.intercept_ + self.model_.predict(self.design(table))
+        return exp(scores) if self.multiplies else scores`,
+    "numpy.exp numpy.log scipy.sparse.block_array scipy.sparse.csr_array sklearn.feature_extraction.DictVectorizer sklearn.linear_model.Ridge",
   ],
 } satisfies Record<string, Piece>;
 

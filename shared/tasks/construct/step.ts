@@ -32,6 +32,7 @@ const sourceSchema = z.discriminatedUnion("kind", [
     kind: z.literal("neighbours"),
     columns: names.min(1).max(TIE_STEPS.length),
     count: z.int().min(1),
+    per: column.optional(),
     label,
   }),
   z.object({
@@ -41,6 +42,7 @@ const sourceSchema = z.discriminatedUnion("kind", [
     levels: names,
     words: names,
     penalty: z.number().positive(),
+    multiplies: z.boolean().optional(),
     label,
   }),
 ]);

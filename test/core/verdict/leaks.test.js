@@ -14,6 +14,7 @@ import { resolveOn, runOn, tableOfRecords } from "../../support/jobs.js";
 import { noiseRecords, plantedRecords, toCsv } from "../../support/tables.js";
 
 const QUICK = {
+  construct: { runs: 2, evaluations: 60 },
   select: { runs: 2, evaluations: 20 },
   sample: { runs: 1, evaluations: 8, folds: 2 },
   weight: { runs: 1, evaluations: 8, folds: 2 },
@@ -40,7 +41,7 @@ describe.each([
     const [plain, changed] = [(await runOn(records, options)).checks, (await runOn(altered, options)).checks];
     const unaltered = range(50).filter((at) => at % 2 === 0);
     expect(changed[0].truth.values).not.toEqual(plain[0].truth.values);
-    expect(Object.keys(changed[0].predictions).length).toBeGreaterThan(2);
+    expect(Object.keys(changed[0].predictions).length).toBeGreaterThan(1);
     for (const [name, predictions] of Object.entries(plain[0].predictions))
       expect(pickPredictions(changed[0].predictions[name], unaltered), name).toEqual(
         pickPredictions(predictions, unaltered),

@@ -4,6 +4,7 @@ import { plainEstimator } from "../../../core/chain/fitted-learner.ts";
 import type { Predictions } from "../../../core/learners/learner.ts";
 import { streamOf } from "../../../core/methods/method.ts";
 import { whileSearching } from "../../../core/methods/scoring.ts";
+import type { Scoring } from "../../../core/metrics/scorers.ts";
 import { prepareScorer } from "../../../core/metrics/scorers.ts";
 import { argsortDown, range } from "../../../core/numeric/arrays.ts";
 import { shuffle } from "../../../core/numeric/random.ts";
@@ -58,15 +59,26 @@ export function judgeColumns(rounds: Rounds, progress: Progress): Judged {
   const scoring = smoothScoring(table.dataset.target);
   const whole = fitWith(table, rounds.valuesOf(trees, progress), progress.replaced);
   const blocks = blocksOf(heldOut, 1, streamOf(table.context, "blocks"));
-  const [ours, untouched] = scoreBlocks(scoring, { ...heldOut, blocks }, [
-    whole.predictions,
-    fitWith(table, [], []).predictions,
-  ]);
-  const gains = gainsOver([ours], [untouched], -1);
-  const [gain, error] = [gains[0].score, Math.sqrt(spreadOf(gains).ofRows)];
-  const margin = progress.untouchedLoss - progress.loss > MARGIN.searching * error ? 0 : MARGIN.judging;
-  const cut = gain / untouched.score || 0;
-  if (!(gain > margin * error)) return { trees: [], worths: [], cut };
+  const both = [whole.predictions, fitWith(table, [], []).predictions];
+  const compare = (own: Scoring) => {
+    const [ours, untouched] = scoreBlocks(own, { ...heldOut, blocks }, both);
+    const gains = gainsOver([ours], [untouched], -1);
+    return {
+      ours,
+      untouched,
+      cut: gains[0].score / untouched.score || 0,
+      error: Math.sqrt(spreadOf(gains).ofRows) / untouched.score,
+    };
+  };
+  const { ours, untouched, cut, error } = compare(scoring);
+  // A few large errors decide a mean square, so a gain shows sooner in the errors' sizes.
+  const steadier =
+    table.dataset.target.problem === "regression" ? compare({ metric: "mae" }) : { cut, error };
+  const margin =
+    1 - progress.loss / progress.untouchedLoss > MARGIN.searching * steadier.error ? 0 : MARGIN.judging;
+
+  if (!(steadier.cut > margin * steadier.error && cut > -MARGIN.judging * error))
+    return { trees: [], worths: [], cut };
   const score = prepareScorer(scoring, heldOut.truth);
   const worths = trees.map(
     (_, position) => (score(whole.withShuffled(position)) - ours.score) / untouched.score,

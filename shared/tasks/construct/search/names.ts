@@ -39,9 +39,9 @@ export function sourceText(source: Source, target: string): string {
     case "mean":
       return `${source.column === undefined ? outcome : `mean ${source.column}`} by ${source.keys.map(keyText).join(" and ")}`;
     case "neighbours":
-      return `${outcome} of ${source.count} nearest in ${listed(source.columns)}`;
+      return `${outcome}${source.per === undefined ? "" : ` per ${source.per}`} of ${source.count} nearest in ${listed(source.columns)}`;
     case "score":
-      return `linear score for ${source.label === undefined ? target : `${target} ${source.label}`} from ${source.logarithms.length > 0 ? "logs of " : ""}${listed([...new Set(columnsRead(source))])}`;
+      return `${source.multiplies ? "log-linear" : "linear"} score for ${source.label === undefined ? target : `${target} ${source.label}`} from ${source.logarithms.length > 0 ? "logs of " : ""}${listed([...new Set(columnsRead(source))])}`;
   }
 }
 

@@ -55,7 +55,11 @@ export function neighbourReader(source: NeighbourSource, table: unknown): Reader
 }
 
 export function neighbourLearning(source: NeighbourSource, dataset: Dataset): Learning<NeighbourTable> {
-  const [columns, values] = [inputColumns(dataset), targetValues(dataset, source)];
+  const columns = inputColumns(dataset);
+  const units = source.per === undefined ? undefined : columnNamed(columns, source.per, "number").values;
+  const values = targetValues(dataset, source).map((value, row) =>
+    units ? value / (units[row] || Number.NaN) : value,
+  );
   function fit(all: Int32Array): NeighbourTable {
     const rows = thinned(all, MOST_NEIGHBOUR_ROWS);
     const points = pointsFor(source.columns, { columns, rows });

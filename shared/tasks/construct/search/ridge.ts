@@ -1,8 +1,10 @@
 // A weighted sum of many columns, by ridge regression. Levels and words are too many for a Gram matrix, so it is
 // solved by conjugate gradients, which only need products with the table.
+
 import { dot, gather, mean, range, thinned, variance } from "../../../core/numeric/arrays.ts";
-import { log } from "../../../core/numeric/portable-math.ts";
+import { exp, log } from "../../../core/numeric/portable-math.ts";
 import { wordsOf } from "../../../core/preparation/preparation.ts";
+import { bounded, LEAST_SIZE } from "../../../core/programs/tree.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { filledRows, inputColumns } from "../../../core/table/dataset.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
@@ -151,8 +153,15 @@ class Design {
   }
 }
 
-function predict({ intercept, weights }: RidgeFit, design: Design, rows: number): Float64Array {
-  return design.times(weights, new Float64Array(rows)).map((value) => intercept + value);
+function predict(
+  { multiplies }: ScoreSource,
+  { intercept, weights }: RidgeFit,
+  design: Design,
+  rows: number,
+): Float64Array {
+  return design
+    .times(weights, new Float64Array(rows))
+    .map((value) => (multiplies ? bounded(exp(intercept + value)) : intercept + value));
 }
 
 export function ridgeLearning(source: ScoreSource, dataset: Dataset): Learning<RidgeFit> {
@@ -163,7 +172,9 @@ export function ridgeLearning(source: ScoreSource, dataset: Dataset): Learning<R
     whole,
     (term) => places.get(term) ?? places.set(term, places.size).size - 1,
   );
-  const values = targetValues(dataset, source);
+  const values = source.multiplies
+    ? dataset.target.values.map((value) => log(Math.max(value, LEAST_SIZE)))
+    : targetValues(dataset, source);
   const designOf = (rows: Int32Array, scalings: Scaling[]): Design =>
     new Design(
       rawNumbers(source, { ...whole, rows }),
@@ -190,7 +201,7 @@ export function ridgeLearning(source: ScoreSource, dataset: Dataset): Learning<R
   }
   return {
     fit,
-    valuesAt: (fitted, rows) => predict(fitted, designOf(rows, fitted.scalings), rows.length),
+    valuesAt: (fitted, rows) => predict(source, fitted, designOf(rows, fitted.scalings), rows.length),
     tableOf(rows): RidgeTable {
       const { weights, ...fitted } = fit(rows, TOLERANCE.table);
       // A term that no training row had has no weight.
@@ -209,6 +220,7 @@ export function ridgeReader(source: ScoreSource, stored: unknown): Reader {
   const places = new Map(table.terms.map((term, place) => [term, place]));
   return (rows) =>
     predict(
+      source,
       table,
       new Design(
         rawNumbers(source, rows),

@@ -173,15 +173,16 @@ export class Rounds {
     return Math.ceil((this.table.context.settings.maxNew - batches.flat().length) / parts);
   }
 
-  /** A number's distance from its group's mean. */
+  /** A number's distance from its group's mean, and its product with a target per unit of it. */
   private deviations(statistics: Leaf[]): Tree[] {
     const cells = this.cells();
     return statistics.flatMap(({ source }, at) => {
-      const input =
-        source.kind === "mean"
-          ? cells.findIndex(({ source: own }) => own.kind === "number" && own.column === source.column)
-          : -1;
-      return input < 0 ? [] : call("subtract", { input }, { input: cells.length + at });
+      const column =
+        source.kind === "mean" ? source.column : source.kind === "neighbours" ? source.per : undefined;
+      const input = cells.findIndex(({ source: own }) => own.kind === "number" && own.column === column);
+      return input < 0
+        ? []
+        : call(source.kind === "mean" ? "subtract" : "multiply", { input }, { input: cells.length + at });
     });
   }
 
@@ -277,6 +278,7 @@ export class Rounds {
     if (batch.length === 0) return progress;
     const batches = [...progress.batches, batch];
     const fitted = this.table.residualsWith(this.valuesOf(batches.flat(), progress), progress.replaced);
+
     return fitted.loss < progress.loss * (1 + LOSS_NOISE) ? { ...progress, ...fitted, batches } : progress;
   }
 

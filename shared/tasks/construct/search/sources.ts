@@ -39,8 +39,13 @@ export type GroupSource =
   /** A group's mean of a column, or else of the target, as if it had `smoothing` more rows at the overall mean. */
   | ({ kind: "mean"; keys: Key[]; column?: string; smoothing: number } & OfTarget);
 
-/** The mean target of the nearest training rows, in these columns once standardised. */
-export type NeighbourSource = { kind: "neighbours"; columns: string[]; count: number } & OfTarget;
+/** The mean target of the nearest training rows, in these columns once standardised. It may be the target `per` unit of a column. */
+export type NeighbourSource = {
+  kind: "neighbours";
+  columns: string[];
+  count: number;
+  per?: string;
+} & OfTarget;
 
 /** A ridge regression's prediction from numbers, logarithms, categories' levels, and the words of levels and texts. */
 export type ScoreSource = {
@@ -50,6 +55,8 @@ export type ScoreSource = {
   levels: string[];
   words: string[];
   penalty: number;
+  /** It is fitted to the target's logarithm, and so is a product of powers. */
+  multiplies?: boolean;
 } & OfTarget;
 
 /** These are learnt from the training rows. */
@@ -73,7 +80,8 @@ export function isStatistic(source: Source): source is Statistic {
 }
 
 export function columnsRead(source: Source): string[] {
-  if (source.kind === "neighbours") return source.columns;
+  if (source.kind === "neighbours")
+    return [...source.columns, ...(source.per === undefined ? [] : [source.per])];
   if (source.kind === "score")
     return [...source.numbers, ...source.logarithms, ...source.levels, ...source.words];
   const keys = "keys" in source ? source.keys.map(({ column }) => column) : [];

@@ -6,14 +6,15 @@ import { argsortDown, gather, range, sum } from "../../../core/numeric/arrays.ts
 import { orderFloats } from "../../../core/numeric/radix-sort.ts";
 import { shuffle } from "../../../core/numeric/random.ts";
 import { wordsOf } from "../../../core/preparation/preparation.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
 import { inputColumns } from "../../../core/table/dataset.ts";
 import type { CategoryColumn } from "../../../core/table/table.ts";
 import { namesOf } from "../../../core/table/table.ts";
 import type { Grouping } from "./groups.ts";
 import { crossed, groupByKey, groupLearning, smoothingFor } from "./groups.ts";
 import { allows } from "./settings.ts";
-import type { GroupSource, Key } from "./sources.ts";
-import { columnNamed, targetValues } from "./sources.ts";
+import type { GroupSource, Key, NeighbourSource } from "./sources.ts";
+import { columnNamed, columnsRead, targetValues } from "./sources.ts";
 import type { Leaf, Residuals, WorkingTable } from "./working-table.ts";
 
 const MOST_KEYS = 10;
@@ -213,6 +214,10 @@ function coarseRanks(values: Float64Array): Int32Array {
   return ranks;
 }
 
+function isAmount({ target, labelled }: Dataset): boolean {
+  return target.problem === "regression" && labelled.every((row) => target.values[row] > 0);
+}
+
 function neighbourLeaves(table: WorkingTable, cells: Leaf[], residuals: Residuals[]): Leaf[] {
   const { labelled } = table.dataset;
   // Rows that are near in the file must not pass for near in space.
@@ -245,13 +250,28 @@ function neighbourLeaves(table: WorkingTable, cells: Leaf[], residuals: Residual
     if (!wider || meritOf(wider) < meritOf(chosen)) break;
     sets[1] = chosen = wider;
   }
-  return sets.flatMap((set) =>
+  const sources = sets.flatMap((set) =>
     table.labels.flatMap((label) =>
-      NEIGHBOUR_COUNTS.map((count) =>
-        table.leafOf({ kind: "neighbours", columns: namesOf(set), count, label }),
+      NEIGHBOUR_COUNTS.map(
+        (count): NeighbourSource => ({ kind: "neighbours", columns: namesOf(set), count, label }),
       ),
     ),
   );
+  // A price goes with a size, and what neighbours share is the price of a unit.
+  const size =
+    isAmount(table.dataset) &&
+    cells.find(
+      ({ source, values }) =>
+        source.kind === "number" &&
+        labelled.every((row) => values[row] > 0) &&
+        new Set(values).size > CROWDED_LEVELS,
+    );
+  const perUnit = size
+    ? sources
+        .slice(0, NEIGHBOUR_COUNTS.length)
+        .map((source) => ({ ...source, per: columnsRead(size.source)[0] }))
+    : [];
+  return [...sources, ...perUnit].map((source) => table.leafOf(source));
 }
 
 function scoreLeaves(table: WorkingTable, cells: Leaf[]): Leaf[] {
@@ -287,8 +307,8 @@ function scoreLeaves(table: WorkingTable, cells: Leaf[]): Leaf[] {
         ]
       : []),
   ];
-  return sums.flatMap((own) =>
-    table.labels.map((label) => table.leafOf({ kind: "score", ...own, penalty, label })),
+  return [...sums, ...(isAmount(dataset) ? [{ ...sums[sums.length - 1], multiplies: true }] : [])].flatMap(
+    (own) => table.labels.map((label) => table.leafOf({ kind: "score", ...own, penalty, label })),
   );
 }
 

@@ -28,7 +28,7 @@ export function readerOf(source: Source, table: unknown): Reader {
 
 /** The splits of the rows to learn from, and one more that gives the `others` the statistics of them all. */
 export function fittingSplits(dataset: Dataset, others: Int32Array, random: Random): Split[] {
-  const folds = CROSS_FITTING_FOLDS[dataset.times ? "inTime" : "usual"];
+  const folds = dataset.times ? CROSS_FITTING_FOLDS.inTime : CROSS_FITTING_FOLDS.usual;
   const rest = others.length > 0 ? [{ train: dataset.labelled, validation: others }] : [];
   return [...crossFittingSplits(dataset, folds, random), ...rest];
 }
