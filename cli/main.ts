@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { messageOf } from "../shared/core/errors.ts";
 import { VERSION } from "../shared/core/version.ts";
@@ -10,6 +11,9 @@ import { inspectCommand } from "./inspect.ts";
 import { runCommand } from "./run.ts";
 import { studyCommand } from "./study.ts";
 import { taskCommands } from "./task.ts";
+
+// In a job of a few seconds, a third of the CPU time went into compiling. Less inlining halves that.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
 
 const program = new Command("evoprep")
   .description("Searches for the columns, rows, weights or pipeline that improve a model on a table.")

@@ -17,7 +17,7 @@ export class OpenJob {
   readonly store: Store;
   readonly job: Job;
   readonly units: Units;
-  private readonly searches: Searches;
+  readonly searches: Searches;
   /** Seconds after which a generation counts as stuck. A host may change it. */
   timeLimit: number | undefined;
   private table?: { digest: string; value: Promise<Table> };

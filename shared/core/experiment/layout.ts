@@ -24,6 +24,7 @@ export interface DesignStage extends Stage {
 
 /** Fits that a check makes, for the answer and its baselines. */
 const FITS_A_CHECK = 10;
+const MOST_SERIAL_SHARE = 0.7;
 
 export function methodOf({ task, method }: Settings, searches: Searches): Method {
   return searches[task].methods[method];
@@ -59,4 +60,12 @@ export function stagesOf(design: Design): DesignStage[] {
       unitsAReplica: 1,
     });
   return stages;
+}
+
+/** Threads would each compile the same code, and then mostly wait for one another. */
+export function isMostlySerial(design: Design): boolean {
+  const stages = stagesOf(design);
+  const serial = stages.filter(({ units, indivisible }) => units === 1 && indivisible);
+  const workOf = (own: Stage[]): number => sum(own.map(({ units, evaluations }) => units * evaluations));
+  return workOf(serial) > MOST_SERIAL_SHARE * workOf(stages);
 }

@@ -9,7 +9,7 @@ import { Nodes } from "./trees/nodes.ts";
 import { rankFold } from "./trees/ranks.ts";
 import { TreeGrower } from "./trees/tree.ts";
 import type { VotingTrees } from "./trees/voting.ts";
-import { keepSplit, votingPredictor } from "./trees/voting.ts";
+import { keepSplit, voting } from "./trees/voting.ts";
 
 const MOST_SMALL_CELLS = 1 << 16;
 const FITS_BEFORE_REMEMBERING = 200;
@@ -40,7 +40,7 @@ const keep: Keeping<{ maxDepth: number }, VotingTrees> = {
     }
     return { classCount: rows.classCount, trees: writer.finish() };
   },
-  predictor: votingPredictor,
+  ...voting,
 };
 
 /** Gini or squared error, grown until its leaves are pure. Of equal splits, the first column's wins. */

@@ -20,7 +20,7 @@ import { TreeWriter } from "./trees/kept-trees.ts";
 import { Nodes, PASSING, type TreeNode } from "./trees/nodes.ts";
 import { rankFold } from "./trees/ranks.ts";
 import type { VotingTrees } from "./trees/voting.ts";
-import { keepSplit, votingPredictor } from "./trees/voting.ts";
+import { keepSplit, voting } from "./trees/voting.ts";
 
 type ForestSettings = {
   trees: number;
@@ -183,7 +183,7 @@ const keep: Keeping<ForestSettings, VotingTrees> = {
     forest.fit(training);
     return { classCount: fold.classCount, trees: (forest.writer as TreeWriter).finish() };
   },
-  predictor: votingPredictor,
+  ...voting,
 };
 
 export const randomForest: Learner<ForestSettings> = {

@@ -66,10 +66,20 @@ export interface LinearScore {
   slopes: Float64Array;
 }
 
+/** Rows, each with a partner whose values it takes in one feature at a time. */
+export interface Shuffle {
+  rows: Matrix;
+  partners: Matrix;
+  /** For each column. */
+  featureOf: Int32Array;
+}
+
 /** How a learner is fitted once and kept. A `Model` is plain data: objects, arrays and typed arrays. */
 export interface Keeping<Values = ParameterValues, Model = unknown> {
   fit(rows: TrainingSet, context: LearnerContext<Values>): Model;
   predictor(model: Model): Predictor;
+  /** A quick way to the predictions with one feature shuffled. It gives none for a feature that the model ignores. */
+  shuffled?(model: Model, shuffle: Shuffle): (feature: number) => Predictions | undefined;
   /** The model holds the training rows, so whoever gets it gets them. */
   holdsRows?: boolean;
   coefficients?(model: Model): LinearScore[];

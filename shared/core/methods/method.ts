@@ -12,6 +12,8 @@ export interface Stage {
   evaluations: number;
   /** What its searches score by, where that is not the user's metric. */
   metric?: string;
+  /** Its units run in one go, so none can be shared among workers. */
+  indivisible?: boolean;
 }
 
 /** Candidates to score, as plain data. */

@@ -109,6 +109,8 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 /** Every so many of the items, so that at most `most` are left. */
 export function thinned<List extends Int32Array | Float32Array>(items: List, most: number): List {
-  const stride = Math.ceil(items.length / most);
-  return items.filter((_, at) => at % stride === 0) as List;
+  const stride = Math.ceil(items.length / most) || 1;
+  const kept = items.slice(0, Math.ceil(items.length / stride)) as List;
+  for (let at = 1; at < kept.length && stride > 1; at++) kept[at] = items[at * stride];
+  return kept;
 }

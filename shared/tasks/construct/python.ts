@@ -75,6 +75,10 @@ class GroupStatistic(BaseEstimator):
     def __init__(self, keys, column=None, label=None, smoothing=None):
         self.keys, self.column, self.label, self.smoothing = keys, column, label, smoothing
 
+    @property
+    def reads_target(self):
+        return self.column is None and self.smoothing is not None
+
     def groups(self, table):
         keys = [table[name] if piece is None else part(table[name], piece) for name, piece in self.keys]
         # Adding 0 makes -0.0 and 0.0 one group.
@@ -180,16 +184,16 @@ class Construct(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, table, y):
         y, learnt = asarray(y), {name: full(len(table), nan) for name in self.statistics}
-        for known, held in self.folds(table):
-            for name, each in self.statistics.items():
+        for name, each in self.statistics.items():
+            for known, held in self.folds(table, ${CROSS_FITTING_FOLDS.ofTarget} if getattr(each, "reads_target", True) else ${CROSS_FITTING_FOLDS.ofFeatures}):
                 learnt[name][held] = clone(each).fit(table.iloc[known], y[known]).predict(table.iloc[held])
         return self.fit(table, y).add(table, learnt)
 
-    def folds(self, table):
+    def folds(self, table, count):
         """In time, each period learns from those before it. Otherwise equal rows share a fold."""
         if self.time is None:
-            folds = hash_pandas_object(table, index=False).to_numpy() % ${CROSS_FITTING_FOLDS.usual}
-            pairs = [(folds != fold, folds == fold) for fold in range(${CROSS_FITTING_FOLDS.usual})]
+            folds = hash_pandas_object(table, index=False).to_numpy() % count
+            pairs = [(folds != fold, folds == fold) for fold in range(count)]
         else:
             periods = (table[self.time].rank(method="max").to_numpy() - 1) * ${CROSS_FITTING_FOLDS.inTime + 1} // len(table)
             pairs = [(periods < period, periods == period) for period in range(${CROSS_FITTING_FOLDS.inTime + 1})]

@@ -48,6 +48,7 @@ describe("the columns", () => {
     const { answer, result } = await runOn(records.slice(0, 500), {
       task: "construct",
       model: "linear",
+      without: ["sums"],
       test: records.slice(500),
     });
     expect(namesIn(answer)).toContain("log(b)");
@@ -125,17 +126,20 @@ test.each([
 
 test("the command line, on two threads, and the library give one table", async () => {
   const fresh = houseRecords({ rows: 30, seed: 1 }).map(({ outcome, ...record }) => record);
-  const folder = scratch({ "in.csv": toCsv(HOUSES), "new.csv": toCsv(fresh) });
-  await evoprep(folder, "construct in.csv --target outcome --check 0 --workers 2 --out job");
+  const folder = scratch({
+    "in.csv": toCsv(HOUSES.map(({ outcome, ...record }) => ({ ...record, target: outcome }))),
+    "new.csv": toCsv(fresh),
+  });
+  await evoprep(folder, "construct in.csv --target target --check 0 --workers 2 --out job");
   await evoprep(folder, "apply job new.csv --out out.csv");
   const construction = new EvoFeatureConstruction({ check: 0, workers: 1 });
   const [features, targets] = [
     HOUSES.map(({ outcome, ...rest }) => rest),
     HOUSES.map(({ outcome }) => outcome),
   ];
-  const training = await construction.fitTransform(features, targets, { target: "outcome" });
+  const training = await construction.fitTransform(features, targets);
   const cells = (records) =>
-    records.map(({ outcome, ...record }) =>
+    records.map(({ target, ...record }) =>
       Object.entries(record)
         .map(([name, cell]) => `${name}: ${cell ?? ""}`)
         .sort(),

@@ -4,7 +4,8 @@ import type { ParameterValues } from "../../parameters.ts";
 import type { Fold, Keeping, Learner, LearnerContext } from "../learner.ts";
 import { wholeFold } from "../learner.ts";
 import { predictOutputs } from "../outputs.ts";
-import { leafAdder } from "../trees/kept-trees.ts";
+import { treePredicting } from "../trees/tree-predictions.ts";
+
 import type { BoostedTrees } from "./booster.ts";
 import { Booster } from "./booster.ts";
 import type { Library } from "./libraries.ts";
@@ -20,10 +21,10 @@ function boostingUnder(library?: Library): Omit<Learner, "parameters"> {
       const [fold, training] = wholeFold(rows);
       return boosterFor(fold, context).keep(training);
     },
-    predictor({ outputs, starts, trees }) {
-      const addLeaves = leafAdder(trees, starts);
-      return (rows) => predictOutputs(outputs, addLeaves(rows), rows);
-    },
+    ...treePredicting<BoostedTrees>(
+      ({ starts }) => starts,
+      ({ outputs }, totals, rows) => predictOutputs(outputs, totals, rows),
+    ),
   };
   return {
     problems: ["classification", "regression"],

@@ -102,13 +102,16 @@ export function defaultsFor(rows: number): Partial<BoostingOptions> {
   };
 }
 
-/** One pass of longer steps ranks candidates much as the whole procedure does. */
+const HURRIED_BINS = 63;
+
+/** One pass of longer steps, on fewer bins, ranks candidates much as the whole procedure does. */
 export function hurried(options: BoostingOptions, pace: number): BoostingOptions {
   const { patience, rounds, learningRate } = options;
   if (patience === 0) return options;
   return {
     ...options,
     refit: false,
+    bins: Math.min(options.bins, HURRIED_BINS),
     learningRate: Math.max(learningRate, Math.min(0.3, pace * learningRate)),
     rounds: Math.ceil(rounds / pace),
     patience: Math.ceil(patience / pace),

@@ -60,12 +60,17 @@ function groupingOf(keys: Key[], rows: NewRows): Grouping {
 /** For each group: how many of these rows have a value, and those values' sum. */
 function totalsOf({ ids, count }: Grouping, values: Float64Array, rows: Int32Array) {
   const [sizes, sums] = [new Float64Array(count), new Float64Array(count)];
+  let size = 0;
+  let total = 0;
   for (let at = 0; at < rows.length; at++) {
-    if (Number.isNaN(values[rows[at]])) continue;
+    const value = values[rows[at]];
+    if (Number.isNaN(value)) continue;
     sizes[ids[rows[at]]]++;
-    sums[ids[rows[at]]] += values[rows[at]];
+    sums[ids[rows[at]]] += value;
+    size++;
+    total += value;
   }
-  return { sizes, sums, overall: sum(sums) / sum(sizes) };
+  return { sizes, sums, overall: total / size };
 }
 
 /** The variance within groups over that between them, by one-way ANOVA. It is the best smoothing if groups' means are normal. */
@@ -93,22 +98,20 @@ export function groupLearning(source: GroupSource, dataset: Dataset, known?: Gro
         : columnNamed(columns, source.column, "number").values;
   function fit(rows: Int32Array): GroupFit {
     const { sizes, sums, overall } = totalsOf(grouping, values, rows);
-    if (source.kind === "share") return { values: sizes.map((size) => size / rows.length), otherwise: 0 };
-    const { smoothing } = source;
-    return {
-      values: sums.map((total, group) =>
-        sizes[group] ? (total + smoothing * overall) / (sizes[group] + smoothing) : overall,
-      ),
-      otherwise: overall,
-    };
+    const [smoothing, otherwise] = source.kind === "share" ? [0, 0] : [source.smoothing, overall];
+    for (let group = 0; group < sums.length; group++) {
+      if (sizes[group] === 0) sums[group] = otherwise;
+      else
+        sums[group] =
+          source.kind === "share"
+            ? sizes[group] / rows.length
+            : (sums[group] + smoothing * overall) / (sizes[group] + smoothing);
+    }
+    return { values: sums, otherwise };
   }
   return {
     fit,
-    valuesAt: (fitted, rows) =>
-      gather(
-        fitted.values,
-        rows.map((row) => grouping.ids[row]),
-      ),
+    valuesAt: (fitted, rows) => gather(fitted.values, new Int32Array(gather(grouping.ids, rows))),
     tableOf(rows): GroupTable {
       const { values: all, otherwise } = fit(rows);
       const seen = [...new Set(rows.map((row) => grouping.ids[row]))];

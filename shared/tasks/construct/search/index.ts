@@ -1,7 +1,6 @@
 import { columnsOfMatrix } from "../../../core/chain/chain.ts";
 import type { Answered, FittedStep, TaskSearch } from "../../../core/chain/task-search.ts";
 import { lazily } from "../../../core/lazily.ts";
-import { streamOf } from "../../../core/methods/method.ts";
 import { range, tally } from "../../../core/numeric/arrays.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { inputColumns } from "../../../core/table/dataset.ts";
@@ -11,6 +10,7 @@ import type { Construction } from "./columns.ts";
 import { columnMaker } from "./columns.ts";
 import { evolvedColumns } from "./method.ts";
 import type { ConstructContext, ConstructSettings } from "./settings.ts";
+import type { Statistic } from "./sources.ts";
 import { columnsRead, isStatistic } from "./sources.ts";
 import { crossFit, fittingSplits, learningOf, readerOf } from "./statistics.ts";
 
@@ -28,13 +28,13 @@ function fit(answered: Answered<Settings, ConstructAnswer>): FittedStep<Construc
   const isLabelled = tally(labelled, rows.length);
   // The rows of an outer fold that are held out get no values here.
   const unlabelled = rows.filter((row) => !isLabelled[row] && Number.isNaN(target.values[row]));
-  const splits = fittingSplits(dataset, unlabelled, streamOf(answered, "cross-fitting"));
+  const splitsFor = fittingSplits(answered, unlabelled);
   const tables: unknown[] = [];
   const leaves = sources.map((source) => {
     const learning = isStatistic(source) ? learningOf(source, dataset) : undefined;
     tables.push(learning?.tableOf(labelled) ?? null);
     return learning
-      ? crossFit(learning, splits, rows.length)
+      ? crossFit(learning, splitsFor(source as Statistic), rows.length)
       : readerOf(source, null)({ columns: inputColumns(dataset), rows });
   });
   const kept = features.filter(({ name }) => !replaced.includes(name));

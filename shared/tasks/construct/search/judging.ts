@@ -1,27 +1,24 @@
 // The user's own model, fitted on the search's rows, decides on the rows that the search never saw.
 
-import { plainEstimator } from "../../../core/chain/fitted-learner.ts";
-import type { Predictions } from "../../../core/learners/learner.ts";
+import type { HeldOutFit } from "../../../core/chain/importance.ts";
+import { fitForImportance } from "../../../core/chain/importance.ts";
 import { streamOf } from "../../../core/methods/method.ts";
 import { whileSearching } from "../../../core/methods/scoring.ts";
 import type { Scoring } from "../../../core/metrics/scorers.ts";
 import { prepareScorer } from "../../../core/metrics/scorers.ts";
-import { argsortDown, range } from "../../../core/numeric/arrays.ts";
-import { shuffle } from "../../../core/numeric/random.ts";
+import { argsortDown } from "../../../core/numeric/arrays.ts";
+import { preparationFor } from "../../../core/preparation/training-set.ts";
 import type { Tree } from "../../../core/programs/tree.ts";
-import { takeRows } from "../../../core/table/new-rows.ts";
 import { blocksOf, scoreBlocks } from "../../../core/verdict/blocks.ts";
 import { heldOutFold } from "../../../core/verdict/held-out.ts";
 import { gainsOver, spreadOf } from "../../../core/verdict/intervals.ts";
 import type { Progress, Rounds } from "./rounds.ts";
+
 import type { WorkingTable } from "./working-table.ts";
 import { PACE, smoothScoring } from "./working-table.ts";
 
-/**
- * In the judging rows' standard errors. Those rows are few, so any gain on them will do if the search's own rows,
- * which flatter the columns, showed a far greater one.
- */
-const MARGIN = { judging: 1, searching: 2.5 };
+/** In the judging rows' standard errors: how far a gain must stand out, and how far they may contradict it. */
+const MARGIN = { gain: 1, loss: 0.5 };
 
 export interface Judged {
   /** The columns that stay, the most useful first. */
@@ -32,22 +29,18 @@ export interface Judged {
   cut: number;
 }
 
-function fitWith(table: WorkingTable, made: Float64Array[], dropped: string[]) {
+function fitWith(table: WorkingTable, made: Float64Array[], dropped: string[]): HeldOutFit {
   const { settings, seed } = table.context;
   const dataset = table.with(made, dropped);
-  const { predict } = plainEstimator(
-    { dataset, seed, settings: { ...settings, ...whileSearching(settings, settings, PACE) } },
-    dataset,
-  );
-  const columns = dataset.features.map((column) => takeRows(column, table.judging));
-  const rows = range(table.judging.length);
-  const order = shuffle(rows.slice(), streamOf(table.context, "shuffling"));
+  const { predictions, withShuffled } = fitForImportance(dataset, table.judging, {
+    ...whileSearching(settings, settings, PACE),
+    seed,
+    preparation: preparationFor(dataset, settings.model),
+    random: streamOf(table.context, "shuffling"),
+  });
   return {
-    predictions: predict({ columns, rows }),
-    withShuffled(position: number): Predictions {
-      const at = columns.length - made.length + position;
-      return predict({ columns: columns.with(at, takeRows(columns[at], order)), rows });
-    },
+    predictions,
+    withShuffled: (position) => withShuffled(dataset.features.length - made.length + position),
   };
 }
 
@@ -74,14 +67,16 @@ export function judgeColumns(rounds: Rounds, progress: Progress): Judged {
   // A few large errors decide a mean square, so a gain shows sooner in the errors' sizes.
   const steadier =
     table.dataset.target.problem === "regression" ? compare({ metric: "mae" }) : { cut, error };
-  const margin =
-    1 - progress.loss / progress.untouchedLoss > MARGIN.searching * steadier.error ? 0 : MARGIN.judging;
-
-  if (!(steadier.cut > margin * steadier.error && cut > -MARGIN.judging * error))
+  // The judging rows are few. The search's own are three times as many but flatter the columns, so they count the same.
+  const pooled = (steadier.cut + Math.max(steadier.cut, 1 - progress.loss / progress.untouchedLoss)) / 2;
+  if (
+    !(pooled > MARGIN.gain * steadier.error && steadier.cut > -MARGIN.loss * steadier.error && cut > -error)
+  )
     return { trees: [], worths: [], cut };
   const score = prepareScorer(scoring, heldOut.truth);
   const worths = trees.map(
-    (_, position) => (score(whole.withShuffled(position)) - ours.score) / untouched.score,
+    (_, position) =>
+      (score(whole.withShuffled(position) ?? whole.predictions) - ours.score) / untouched.score,
   );
   // The first batch stands in for the categories that gave way.
   const standIns = progress.replaced.length > 0 ? progress.batches[0].length : 0;

@@ -25,13 +25,19 @@ const LINEAR_OPERATORS: Operator[] = ["add", "subtract", "multiply", "multiply",
 const ROUND_COST = 3000;
 
 function stagesOf({ rounds, runs, evaluations }: ConstructSettings): Stage[] {
+  const inOneGo = (name: string, cost = ROUND_COST): Stage => ({
+    name,
+    units: 1,
+    evaluations: cost,
+    indivisible: true,
+  });
   return [
-    { name: "survey", units: 1, evaluations: 2 * ROUND_COST },
+    inOneGo("survey", 2 * ROUND_COST),
     ...Array.from(range(rounds)).flatMap((round) => [
       { name: `round ${round + 1}`, units: runs, evaluations, metric: "merit" },
-      { name: `choice ${round + 1}`, units: 1, evaluations: ROUND_COST },
+      inOneGo(`choice ${round + 1}`),
     ]),
-    { name: "judging", units: 1, evaluations: ROUND_COST },
+    inOneGo("judging"),
   ];
 }
 

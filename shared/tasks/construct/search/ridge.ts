@@ -26,12 +26,12 @@ interface Scaling {
 
 interface RidgeFit {
   intercept: number;
-  scalings: Scaling[];
   /** The numbers', then the terms'. */
   weights: Float64Array;
 }
 
 interface RidgeTable extends RidgeFit {
+  scalings: Scaling[];
   terms: string[];
 }
 
@@ -83,16 +83,28 @@ function scalingOf(values: Float64Array, logarithmic: boolean): Scaling {
   return { least, centre: mean(known) || 0, spread: Math.sqrt(variance(known)) || 1 };
 }
 
-/** The table as a matrix that can be multiplied, with a row's blank numbers at their mean. */
+/** A blank is at its column's mean. */
+function scaled(numbers: Float64Array[], scalings: Scaling[]): Float64Array[] {
+  return scalings.map(({ least, centre, spread }, at) =>
+    logarithmsOf(numbers[at], least).map((value) => (value - centre) / spread || 0),
+  );
+}
+
+/** The table as a matrix that can be multiplied. */
 class Design {
   private readonly numbers: Float64Array[];
   private readonly factors: Factor[];
 
-  constructor(numbers: Float64Array[], scalings: Scaling[], factors: Factor[]) {
-    this.numbers = scalings.map(({ least, centre, spread }, at) =>
-      logarithmsOf(numbers[at], least).map((value) => (value - centre) / spread || 0),
-    );
+  constructor(numbers: Float64Array[], factors: Factor[]) {
+    this.numbers = numbers;
     this.factors = factors;
+  }
+
+  at(rows: Int32Array): Design {
+    return new Design(
+      this.numbers.map((values) => gather(values, rows)),
+      this.factors.map(({ codes, terms }) => ({ codes: new Int32Array(gather(codes, rows)), terms })),
+    );
   }
 
   times(weights: Float64Array, output: Float64Array): Float64Array {
@@ -175,41 +187,32 @@ export function ridgeLearning(source: ScoreSource, dataset: Dataset): Learning<R
   const values = source.multiplies
     ? dataset.target.values.map((value) => log(Math.max(value, LEAST_SIZE)))
     : targetValues(dataset, source);
-  const designOf = (rows: Int32Array, scalings: Scaling[]): Design =>
-    new Design(
-      rawNumbers(source, { ...whole, rows }),
-      scalings,
-      factors.map(({ codes, terms }) => ({ codes: rows.map((row) => codes[row]), terms })),
-    );
+  const numbers = rawNumbers(source, whole);
+  // No label comes into the scalings, so every fold shares them.
+  const sample = thinned(dataset.labelled, MOST_RIDGE_ROWS);
+  const scalings = numbers.map((own, at) => scalingOf(gather(own, sample), at >= source.numbers.length));
+  const design = new Design(scaled(numbers, scalings), factors);
   function fit(all: Int32Array, tolerance = TOLERANCE.crossFitting): RidgeFit {
     const rows = thinned(all, MOST_RIDGE_ROWS);
-    const scalings = rawNumbers(source, { ...whole, rows }).map((own, at) =>
-      scalingOf(own, at >= source.numbers.length),
-    );
+
     const intercept = mean(gather(values, rows));
     const targets = gather(values, rows).map((value) => value - intercept);
     return {
       intercept,
-      scalings,
-      weights: designOf(rows, scalings).solve(
-        targets,
-        scalings.length + places.size,
-        source.penalty,
-        tolerance,
-      ),
+      weights: design.at(rows).solve(targets, scalings.length + places.size, source.penalty, tolerance),
     };
   }
   return {
     fit,
-    valuesAt: (fitted, rows) => predict(source, fitted, designOf(rows, fitted.scalings), rows.length),
+    valuesAt: (fitted, rows) => predict(source, fitted, design.at(rows), rows.length),
     tableOf(rows): RidgeTable {
-      const { weights, ...fitted } = fit(rows, TOLERANCE.table);
+      const { weights, intercept } = fit(rows, TOLERANCE.table);
       // A term that no training row had has no weight.
-      const numbers = fitted.scalings.length;
       return {
-        ...fitted,
-        weights: weights.filter((weight, at) => at < numbers || weight !== 0),
-        terms: [...places.keys()].filter((_, at) => weights[numbers + at] !== 0),
+        intercept,
+        scalings,
+        weights: weights.filter((weight, at) => at < scalings.length || weight !== 0),
+        terms: [...places.keys()].filter((_, at) => weights[scalings.length + at] !== 0),
       };
     },
   };
@@ -223,8 +226,7 @@ export function ridgeReader(source: ScoreSource, stored: unknown): Reader {
       source,
       table,
       new Design(
-        rawNumbers(source, rows),
-        table.scalings,
+        scaled(rawNumbers(source, rows), table.scalings),
         factorsOf(source, rows, (term) => places.get(term)),
       ),
       rows.rows.length,

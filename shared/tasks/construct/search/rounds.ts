@@ -22,6 +22,11 @@ import type { Leaf, Residuals, WorkingTable } from "./working-table.ts";
 const MOST_OPERANDS = { trees: 24, linear: 40 };
 /** Of a round's candidates, only so many are scored again after each pick. */
 const SHORTLIST = 60;
+const MOST_RUNNERS_UP = 20;
+const MOST_AUDITIONED = 48;
+const MOST_FAVOURITES = 4;
+
+const LEAST_EVIDENCE = 1.5;
 const SAMPLED_ROWS = 2500;
 const MOST_BASIS_NUMBERS = 60;
 /** Trees lose little to a useless column, and find uses for one that the screen cannot see. */
@@ -35,6 +40,7 @@ export interface Progress {
   statistics: Leaf[];
   /** The columns so far, in the batches that were accepted together. */
   batches: Tree[][];
+
   /** The categories that gave way to the first batch. */
   replaced: string[];
   residuals: Residuals[];
@@ -45,6 +51,9 @@ export interface Progress {
   candidates: Tree[][];
   /** The leaves that evolution may bring in. */
   operands: number[];
+
+  /** Statistics that nearly were chosen. They compete with the formulas of later rounds. */
+  runnersUp: Tree[];
 }
 
 export class Rounds {
@@ -115,6 +124,8 @@ export class Rounds {
       batches: [],
       replaced: [],
       candidates: [],
+      runnersUp: [],
+
       operands: [],
       ...untouched,
       untouchedLoss: untouched.loss,
@@ -134,7 +145,7 @@ export class Rounds {
     ];
     const proposed = [...alone(cells.length, statistics), ...this.deviations(statistics)];
     const learnt = this.pick({ ...dated, statistics }, proposed, this.quota(dated, 2));
-    return this.propose(this.withoutUnused(learnt));
+    return this.propose(this.withRunnersUp(learnt, proposed));
   }
 
   /** `evolved` has each output's winners. */
@@ -144,12 +155,42 @@ export class Rounds {
       ...(evolved[guide] ?? []),
       ...(progress.candidates[guide] ?? []),
     ];
-    const candidates = progress.residuals.map((_, output) => [...ofGuide(output), ...ofGuide(outputs)]);
-    const batch = this.choose(progress, candidates, this.quota(progress, roundsLeft + 1));
+    const candidates = progress.residuals.map((_, output) => [
+      ...ofGuide(output),
+      ...ofGuide(outputs),
+      ...progress.runnersUp,
+    ]);
+    const quota = this.quota(progress, roundsLeft + 1);
+    const favourites = this.forTrees
+      ? this.favourites(progress, ofGuide(outputs)).slice(0, Math.min(quota, MOST_FAVOURITES))
+      : [];
+    const known = { ...progress, batches: [...progress.batches, favourites] };
+    const batch = [...favourites, ...this.choose(known, candidates, quota - favourites.length)];
     // The last batch goes straight to the judging rows.
     return roundsLeft > 0
       ? this.propose(this.tryBatch(progress, batch))
       : { ...progress, batches: [...progress.batches, batch] };
+  }
+
+  /**
+   * Trees may use a formula only beside other columns, where no screen would show it. So one fit is given all these
+   * candidates at once, and those that it leans on in other rows come first.
+   */
+  private favourites(progress: Progress, candidates: Tree[]): Tree[] {
+    const chosen = progress.batches.flat();
+    const known = new Set(chosen.map((tree) => JSON.stringify(tree)));
+    const pool = candidates.filter(
+      (tree) =>
+        isCall(tree) && inputsUsed([tree]).length > 1 && known.size < known.add(JSON.stringify(tree)).size,
+    );
+    pool.splice(MOST_AUDITIONED);
+    if (pool.length === 0) return [];
+    const rises = this.table
+      .risesWith(this.rawValuesOf([...chosen, ...pool], progress), progress.replaced)
+      .slice(chosen.length);
+    return argsortDown(rises.map(({ total }) => total)).flatMap((at) =>
+      rises[at].evidence > LEAST_EVIDENCE ? [pool[at]] : [],
+    );
   }
 
   /** Trees overfit a category of many levels, so it gives way to its mean target if that does no worse. */
@@ -157,7 +198,7 @@ export class Rounds {
     const { settings } = this.table.context;
     const statistics =
       this.forTrees && allows(settings, "targets")
-        ? crowdedMeans(this.table, Math.floor(settings.maxNew / 3))
+        ? crowdedMeans(this.table, Math.floor(settings.maxNew / 2))
         : [];
     if (statistics.length === 0) return progress;
     const batch = statistics.map((_, at) => ({ input: this.cells().length + at }));
@@ -186,12 +227,24 @@ export class Rounds {
     });
   }
 
-  private withoutUnused(progress: Progress): Progress {
+  /** Forgets the other statistics, whose values would swell every checkpoint. */
+  private withRunnersUp(progress: Progress, proposed: Tree[]): Progress {
+    const chosen = progress.batches.flat();
+    const { screenFor } = this.screens(progress);
+    const others = proposed.filter((tree) => !chosen.includes(tree));
+    const runnersUp = progress.residuals.flatMap((residuals, _, all) =>
+      this.shortlist(screenFor(residuals), others).slice(0, MOST_RUNNERS_UP / all.length),
+    );
     const count = this.cells().length;
-    const used = inputsUsed(progress.batches.flat()).filter((input) => input >= count);
+    const used = inputsUsed([...chosen, ...runnersUp]).filter((input) => input >= count);
     const order = [...range(count), ...used];
-    const batches = progress.batches.map((batch) => batch.map((tree) => renumbered(tree, order)));
-    return { ...progress, batches, statistics: used.map((input) => progress.statistics[input - count]) };
+    const renumber = (trees: Tree[]): Tree[] => trees.map((tree) => renumbered(tree, order));
+    return {
+      ...progress,
+      batches: progress.batches.map(renumber),
+      runnersUp: renumber(runnersUp),
+      statistics: used.map((input) => progress.statistics[input - count]),
+    };
   }
 
   private screens(progress: Progress): {
@@ -278,7 +331,6 @@ export class Rounds {
     if (batch.length === 0) return progress;
     const batches = [...progress.batches, batch];
     const fitted = this.table.residualsWith(this.valuesOf(batches.flat(), progress), progress.replaced);
-
     return fitted.loss < progress.loss * (1 + LOSS_NOISE) ? { ...progress, ...fitted, batches } : progress;
   }
 
@@ -315,6 +367,7 @@ export class Rounds {
         [...own, ...made.slice(0, at)].flatMap((second) => joins(first, second)),
       ),
     ].filter((tree) => sizeOf(tree) <= settings.maxNodes);
+
     const candidates = this.guidesOf(progress).map((residuals) =>
       this.shortlist(screenFor(residuals), trees),
     );

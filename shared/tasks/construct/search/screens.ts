@@ -7,16 +7,21 @@ import { BINS, Evaluator } from "../../../core/programs/evaluator.ts";
 import { LinearGain } from "../../../core/programs/linear-gain.ts";
 import type { Tree } from "../../../core/programs/tree.ts";
 import { bounded, inputsUsed, isInput, LEAST_SIZE, nodesOf, sizeOf } from "../../../core/programs/tree.ts";
+
 import type { Leaf, Residuals } from "./working-table.ts";
 
 const NODE_PRICE = 1.5;
-/** A linear term is also discounted by this share for each node. */
-const NODE_SHARE = 0.03;
+/** A gain is also discounted by this share for each node. */
+const NODE_SHARE = { trees: 0.08, linear: 0.03 };
 
 const COARSE_BINS = [2, 5, 12];
 const SAMPLED_VALUES = 31;
 /** In the errors' spread. A few huge errors would otherwise choose every column. */
 const GREATEST_ERROR = 4;
+
+function discounted(gain: number, size: number, share: number): number {
+  return gain / (1 + share * size) - NODE_PRICE * size;
+}
 
 export interface Screen {
   meritOf(tree: Tree): number;
@@ -31,18 +36,22 @@ export function evaluatorFor(leaves: Leaf[], rows: Int32Array, basis = 0): LeafE
 }
 
 /** While searching, a blank is its column's mean. */
+function readFilled(values: Float64Array, rows: Int32Array, into: Float32Array): void {
+  let total = 0;
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const value = values[rows[at]];
+    into[at] = bounded(value);
+    if (Number.isNaN(value)) continue;
+    total += into[at];
+    count++;
+  }
+  for (let at = 0; at < rows.length && count < rows.length; at++)
+    if (Number.isNaN(into[at])) into[at] = total / count || 0;
+}
+
 export function leafReader(rows: Int32Array): InputReader<Leaf> {
-  return ({ values }, into) => {
-    let [total, count] = [0, 0];
-    for (let at = 0; at < rows.length; at++) {
-      into[at] = bounded(values[rows[at]]);
-      if (Number.isNaN(into[at])) continue;
-      total += into[at];
-      count++;
-    }
-    for (let at = 0; at < rows.length && count < rows.length; at++)
-      if (Number.isNaN(into[at])) into[at] = total / count || 0;
-  };
+  return ({ values }, into) => readFilled(values, rows, into);
 }
 
 /** For trees: whether the residuals' mean changes along the candidate, in any shape. */
@@ -71,10 +80,15 @@ class BinScreen implements Screen {
 
   meritOf(tree: Tree): number {
     // A leaf that comes twice mostly cancels, or only bends the column in a way that a tree cannot see.
-    if (nodesOf(tree).filter(isInput).length > inputsUsed([tree]).length) return -this.errors.length;
+    const inputs = nodesOf(tree).filter(isInput).length;
+    if (inputs > inputsUsed([tree]).length) return -this.errors.length;
     this.evaluator.run(tree);
     this.bin();
-    return Math.max(...COARSE_BINS.map((count) => this.excess(count))) - NODE_PRICE * sizeOf(tree);
+    return discounted(
+      Math.max(...COARSE_BINS.map((count) => this.excess(count))),
+      2 * inputs - 1,
+      NODE_SHARE.trees,
+    );
   }
 
   absorb(tree: Tree): void {
@@ -158,9 +172,8 @@ class LinearScreen implements Screen {
   }
 
   meritOf(tree: Tree): number {
-    const size = sizeOf(tree);
     const term = this.model.of(tree);
-    const merit = (gain: number): number => gain / (1 + NODE_SHARE * size) - NODE_PRICE * size;
+    const merit = (gain: number): number => discounted(gain, sizeOf(tree), NODE_SHARE.linear);
     return merit(!term || merit(term.gain) < 0 ? 0 : term.gain * this.trustOf(term.mean));
   }
 

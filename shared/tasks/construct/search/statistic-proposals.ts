@@ -12,6 +12,7 @@ import type { CategoryColumn } from "../../../core/table/table.ts";
 import { namesOf } from "../../../core/table/table.ts";
 import type { Grouping } from "./groups.ts";
 import { crossed, groupByKey, groupLearning, smoothingFor } from "./groups.ts";
+
 import { allows } from "./settings.ts";
 import type { GroupSource, Key, NeighbourSource } from "./sources.ts";
 import { columnNamed, columnsRead, targetValues } from "./sources.ts";
@@ -70,8 +71,12 @@ function best<Item>(items: Item[], count: number, meritOf: (item: Item) => numbe
 
 function groupCount({ ids, count }: Grouping, rows: Int32Array): number {
   const seen = new Uint8Array(count);
-  for (let at = 0; at < rows.length; at++) seen[ids[rows[at]]] = 1;
-  return sum(seen);
+  let groups = 0;
+  for (let at = 0; at < rows.length; at++) {
+    groups += 1 - seen[ids[rows[at]]];
+    seen[ids[rows[at]]] = 1;
+  }
+  return groups;
 }
 
 /** Categories, parts of dates, and numbers, whose exact value can be a code. A key that is nearly unique is left out. */
@@ -134,9 +139,16 @@ function targetMeans(table: WorkingTable, { keys, grouping }: Keyed): Leaf[] {
 export function crowdedMeans(table: WorkingTable, most: number): Leaf[] {
   const sizeOf = ({ grouping }: Keyed): number => groupCount(grouping, table.dataset.labelled);
   const crowded = singleKeys(table, []).filter((keyed) => sizeOf(keyed) > CROWDED_LEVELS);
-  return best(crowded, Math.floor(most / table.labels.length), sizeOf).flatMap((keyed) =>
-    targetMeans(table, keyed),
-  );
+  const chosen = best(crowded, Math.floor(most / (table.labels.length + 0.5)), sizeOf);
+  const shares = allows(table.context.settings, "groups")
+    ? chosen.map(({ keys, grouping }) =>
+        table.leafOf(
+          { kind: "share", keys },
+          groupLearning({ kind: "share", keys }, table.dataset, grouping),
+        ),
+      )
+    : [];
+  return [...chosen.flatMap((keyed) => targetMeans(table, keyed)), ...shares].slice(0, most);
 }
 
 function groupLeaves(table: WorkingTable, cells: Leaf[], residuals: Residuals[]): Leaf[] {
@@ -150,6 +162,7 @@ function groupLeaves(table: WorkingTable, cells: Leaf[], residuals: Residuals[])
   const singles = best(all, MOST_KEYS, (keyed) => meritOf(keyed) + (isCrowded(keyed) ? 1000 : 0));
   const pairs = best(extended(singles, singles, labelled), BEST.pairs, meritOf);
   const triples = best(extended(pairs.slice(0, BEST.triples), singles, labelled), BEST.triples, meritOf);
+
   const leafOf = (source: GroupSource, { grouping }: Keyed): Leaf =>
     table.leafOf(source, groupLearning(source, dataset, grouping));
   const means = [...singles, ...pairs, ...triples].flatMap((keyed) => targetMeans(table, keyed));
@@ -315,6 +328,7 @@ function scoreLeaves(table: WorkingTable, cells: Leaf[]): Leaf[] {
 /** `cells` come best first. */
 export function statisticLeaves(table: WorkingTable, cells: Leaf[], residuals: Residuals[]): Leaf[] {
   const { settings } = table.context;
+
   return [
     ...groupLeaves(table, cells, residuals),
     ...(allows(settings, "neighbours") ? neighbourLeaves(table, cells, residuals) : []),

@@ -1,7 +1,9 @@
 // A row's own label never reaches its own columns. Training rows get a statistic from other folds' rows, and new
 // rows get it from all the training rows.
 
-import type { Random } from "../../../core/numeric/random.ts";
+import { lazily } from "../../../core/lazily.ts";
+import type { MethodContext } from "../../../core/methods/method.ts";
+import { streamOf } from "../../../core/methods/method.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import type { Split } from "../../../core/table/splits.ts";
 import { crossFittingSplits } from "../../../core/table/splits.ts";
@@ -12,8 +14,11 @@ import { ridgeLearning, ridgeReader } from "./ridge.ts";
 import type { Learning, Reader, Source, Statistic } from "./sources.ts";
 import { isStatistic } from "./sources.ts";
 
-/** In time, the first of one more periods than this has no past, and gets blanks. */
-export const CROSS_FITTING_FOLDS = { usual: 5, inTime: 11 };
+/**
+ * Smaller folds would let a tree read a row's label from the gap that it leaves, but do no harm where no label is used.
+ * In time, the first of one more periods than this has no past, and gets blanks.
+ */
+export const CROSS_FITTING_FOLDS = { ofTarget: 5, ofFeatures: 20, inTime: 11 };
 
 export function learningOf(source: Statistic, dataset: Dataset): Learning<unknown> {
   if (source.kind === "neighbours") return neighbourLearning(source, dataset);
@@ -26,11 +31,24 @@ export function readerOf(source: Source, table: unknown): Reader {
   return source.kind === "score" ? ridgeReader(source, table) : groupReader(source, table);
 }
 
-/** The splits of the rows to learn from, and one more that gives the `others` the statistics of them all. */
-export function fittingSplits(dataset: Dataset, others: Int32Array, random: Random): Split[] {
-  const folds = dataset.times ? CROSS_FITTING_FOLDS.inTime : CROSS_FITTING_FOLDS.usual;
+/** For a statistic: the splits of the rows to learn from, and one more that gives the `others` the statistics of them all. */
+export function fittingSplits(context: MethodContext, others: Int32Array): (source: Statistic) => Split[] {
+  const { dataset } = context;
   const rest = others.length > 0 ? [{ train: dataset.labelled, validation: others }] : [];
-  return [...crossFittingSplits(dataset, folds, random), ...rest];
+  const into = (folds: number) =>
+    lazily(() => [
+      ...crossFittingSplits(
+        dataset,
+        dataset.times ? CROSS_FITTING_FOLDS.inTime : folds,
+        streamOf(context, "cross-fitting"),
+      ),
+      ...rest,
+    ]);
+  const [ofTarget, ofFeatures] = [into(CROSS_FITTING_FOLDS.ofTarget), into(CROSS_FITTING_FOLDS.ofFeatures)];
+  return (source) =>
+    source.kind === "share" || (source.kind === "mean" && source.column !== undefined)
+      ? ofFeatures()
+      : ofTarget();
 }
 
 /** For each of the table's `rows`. One that no split covers is blank. */

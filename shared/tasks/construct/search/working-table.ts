@@ -1,3 +1,4 @@
+import { fitForImportance, Rise, rowLosses } from "../../../core/chain/importance.ts";
 import { lazily } from "../../../core/lazily.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { streamOf } from "../../../core/methods/method.ts";
@@ -8,6 +9,7 @@ import { argsortDown, gather, mean, range, variance } from "../../../core/numeri
 import type { ParameterValues } from "../../../core/parameters.ts";
 import { defaultsOf } from "../../../core/parameters.ts";
 import { NARROW, NATIVE } from "../../../core/preparation/fit.ts";
+import { preparationFor } from "../../../core/preparation/training-set.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset, Target } from "../../../core/table/dataset.ts";
 import { classSizes, inputColumns, rolesAfter } from "../../../core/table/dataset.ts";
@@ -21,7 +23,7 @@ import type { Column } from "../../../core/table/table.ts";
 import { cellValues } from "./cells.ts";
 import type { ConstructContext } from "./settings.ts";
 import { suitsTrees } from "./settings.ts";
-import type { Learning, Source } from "./sources.ts";
+import type { Learning, Source, Statistic } from "./sources.ts";
 import { isStatistic, targetValues } from "./sources.ts";
 import { crossFit, fittingSplits, learningOf } from "./statistics.ts";
 
@@ -58,9 +60,7 @@ export class WorkingTable {
   /** The classes that columns are made for; for a number, one that is undefined. */
   readonly labels: (string | undefined)[];
   readonly context: ConstructContext;
-  readonly splits = lazily(() =>
-    fittingSplits(this.dataset, this.judging, streamOf(this.context, "cross-fitting")),
-  );
+  private readonly splitsFor: (source: Statistic) => Split[];
 
   constructor(context: ConstructContext) {
     const random = streamOf(context, "working rows");
@@ -81,6 +81,7 @@ export class WorkingTable {
     this.judging = validation;
     this.rows = { columns: inputColumns(table), rows: table.labelled };
     this.context = { ...context, dataset: this.dataset };
+    this.splitsFor = fittingSplits(this.context, validation);
     const commonest = argsortDown(classSizes(table.target, train)).slice(0, MOST_OUTPUTS);
     this.labels =
       target.classes.length === 0
@@ -92,7 +93,11 @@ export class WorkingTable {
     if (!isStatistic(source)) return { source, values: cellValues(source, this.rows) };
     return {
       source,
-      values: crossFit(learning ?? learningOf(source, this.dataset), this.splits(), this.rows.rows.length),
+      values: crossFit(
+        learning ?? learningOf(source, this.dataset),
+        this.splitsFor(source),
+        this.rows.rows.length,
+      ),
     };
   }
 
@@ -123,6 +128,32 @@ export class WorkingTable {
     return whileSearching({ hurries: true }, { model, modelOptions }, PACE);
   }
 
+  /** For each made column: how far the loss rises when it is shuffled, on a third of the search's rows. */
+  risesWith(made: Float64Array[], dropped: string[]): Rise[] {
+    const dataset = this.with(made, dropped);
+    const [{ train, validation }] = crossValidation(
+      this.dataset,
+      3,
+      streamOf(this.context, "importance", made.length),
+    );
+    const model = this.standIn();
+    const training = { ...dataset, labelled: train };
+    const { predictions, withShuffled } = fitForImportance(training, validation, {
+      ...whileSearching({ hurries: true }, model, PACE),
+      seed: this.context.seed,
+      preparation: preparationFor(training, model.model),
+      random: streamOf(this.context, "shuffling"),
+    });
+    const truth = truthOf(dataset, validation);
+    const before = rowLosses(truth, predictions);
+    return made.map((_, at) => {
+      const rise = new Rise();
+      const shuffled = withShuffled(dataset.features.length - made.length + at);
+      if (shuffled) rise.add(before, rowLosses(truth, shuffled));
+      return rise;
+    });
+  }
+
   /** Those of a model that knows nothing, for the first of `labels`. */
   readonly residualsOfMean = lazily((): Residuals => {
     const answers = targetValues(this.dataset, { label: this.labels[0] });
@@ -139,7 +170,6 @@ export class WorkingTable {
     const classifies = target.classes.length > 0;
     const size = this.rows.rows.length;
     const model = this.standIn();
-
     const options = {
       ...model,
       seed: this.context.seed,
