@@ -5,6 +5,7 @@ import { partJobFile } from "../job/ingest/job-file.ts";
 import { type CheckedJob, ingest, type Manifest } from "../job/ingest/manifest.ts";
 import { designOf } from "../job/job.ts";
 import { type JobResult, publishPart } from "../sweep/publish-part.ts";
+import { startsSerially } from "../tasks/registry.ts";
 import { drive, type Watching } from "./drive.ts";
 import { folderStore } from "./folder-store.ts";
 import type { Locating } from "./locations.ts";
@@ -42,6 +43,7 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
   const { spec, host, out } = partJobFile(given);
   const open = fileOpener(running);
   const pool = new ThreadPool(host.workers);
+  if (!startsSerially(spec.task)) pool.start();
   try {
     const checked = await ingest(spec, open);
     const { manifest } = checked;
@@ -56,7 +58,7 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
       const [cell, ...others] = checked.job.cells;
       const staysHere =
         host.workers === undefined && others.length === 0 && isMostlySerial(designOf(cell, job.searches));
-      if (staysHere) await pool.close();
+
       const driving = {
         workers: staysHere ? 1 : pool.size,
         shards: host.shards,

@@ -18,6 +18,7 @@ export async function runTable(
   options: HostOptions & Watching,
 ): Promise<Reduction> {
   const pool = new ThreadPool(options.workers);
+  pool.start();
   let folder = "";
   try {
     if (pool.size > 1) folder = await mkdtemp(join(tmpdir(), "evoprep-"));

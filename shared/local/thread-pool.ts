@@ -39,27 +39,32 @@ async function runOnThread<Value>(threads: Piscina, call: WorkerCall, closing: A
 /** Runs one job's steps. With one worker it uses the calling thread. */
 export class ThreadPool {
   readonly size: number;
-  private readonly threads: Piscina | undefined;
+  private threads: Piscina | undefined;
   private readonly closing = new AbortController();
 
-  /** The threads start at once, so that they are ready by the time the table is read. */
   constructor(size = availableParallelism()) {
     this.size = size;
-    if (size === 1) return;
+  }
+
+  /** Called early, it has the threads ready by the time the table is read. */
+  start(): void {
+    if (this.size === 1 || this.threads) return;
     const filename = createRequire(import.meta.url).resolve("#worker");
     setEnvironmentData("evoprep plug-ins", registeredPlugins());
     // Loaded here, as a run with no threads would spend a tenth of its start-up on it.
     const Pool: typeof Piscina = createRequire(import.meta.url)("piscina");
     this.threads = new Pool({
       filename,
-      minThreads: size,
-      maxThreads: size,
-      execArgv: [],
+      minThreads: this.size,
+      maxThreads: this.size,
+      // Node aborts the whole process if a thread is ended while it `require`s an ES module.
+      execArgv: ["--no-experimental-require-module"],
       recordTiming: false,
     });
   }
 
   stepsFor(job: OpenJob, folder: string): Steps {
+    this.start();
     const { threads } = this;
     if (!threads) return stepsInThisThread(job);
     let shared: { digest: string; table: Promise<WorkerCall["table"]> } | undefined;

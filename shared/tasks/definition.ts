@@ -37,6 +37,8 @@ export interface TaskDefinition<
   rowWiseMethods?: string[];
   /** It makes features from columns that no model takes as they are, and finds them in `dataset.spare`. */
   readsSpare?: boolean;
+  /** Its search begins with a long computation on one thread, so no others are started ahead of it. */
+  startsSerially?: boolean;
   /** Its output is for the model alone, so no step can follow it. */
   endsChain?: boolean;
   /** Names that the output adds, which the training table must not have. */

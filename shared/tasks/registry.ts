@@ -42,6 +42,10 @@ export const searches: Searches = Object.fromEntries(
   Object.entries(definitions).map(([name, { search }]) => [name, search]),
 );
 
+export function startsSerially(task: unknown): boolean {
+  return Object.entries(definitions).some(([name, own]) => name === task && own.startsSerially);
+}
+
 export function stepSchemaOf(task: string): z.ZodObject {
   if (!Object.hasOwn(definitions, task)) throw unknownName("task", task, Object.keys(definitions));
   const { presets, options, search } = definitions[task];

@@ -20,7 +20,10 @@ const CLASSES = {
 };
 const JOBS = [
   ...Object.keys(CLASSES).map((task) => ({ task, options: { preset: "paper" } })),
-  ...[...Object.keys(CLASSES), "pipeline", "gp"].map((task) => ({ task, options: { check: 0 } })),
+  ...[...Object.keys(CLASSES), "construct", "pipeline", "gp"].map((task) => ({
+    task,
+    options: { check: 0 },
+  })),
 ];
 
 /** A rare class that depends on four numbers and a category, among noise and a few blanks. */

@@ -114,3 +114,10 @@ export function thinned<List extends Int32Array | Float32Array>(items: List, mos
   for (let at = 1; at < kept.length && stride > 1; at++) kept[at] = items[at * stride];
   return kept;
 }
+
+/** The items of greatest merit, best first. */
+export function best<Item>(items: Item[], count: number, meritOf: (item: Item) => number): Item[] {
+  return argsortDown(items.map(meritOf))
+    .slice(0, count)
+    .map((at) => items[at]);
+}

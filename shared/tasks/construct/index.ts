@@ -88,6 +88,7 @@ export const constructTask: TaskDefinition<
   presets: {},
   defaults,
   readsSpare: true,
+  startsSerially: true,
   check,
   stepSchema: constructStepSchema,
   output({ dataset, fitted }, names) {

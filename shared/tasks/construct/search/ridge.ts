@@ -14,7 +14,7 @@ import { columnNamed, targetValues } from "./sources.ts";
 /** A longer table is thinned evenly to at most this many rows. */
 export const MOST_RIDGE_ROWS = 100_000;
 /** Of the gradient's first length. Cross-fitted values can be rougher than those that new rows get. */
-const TOLERANCE = { crossFitting: 3e-3, table: 1e-7 };
+const TOLERANCE = { crossFitting: 3e-3, table: 1e-6 };
 const MOST_STEPS = 1000;
 
 interface Scaling {
@@ -90,7 +90,7 @@ function scaled(numbers: Float64Array[], scalings: Scaling[]): Float64Array[] {
   );
 }
 
-/** The table as a matrix that can be multiplied. */
+/** The table as a matrix that can be multiplied. Numbers go two at a time, which halves the passes over the rows. */
 class Design {
   private readonly numbers: Float64Array[];
   private readonly factors: Factor[];
@@ -110,9 +110,12 @@ class Design {
   times(weights: Float64Array, output: Float64Array): Float64Array {
     const { numbers } = this;
     output.fill(0);
-    for (const [at, values] of numbers.entries()) {
-      const weight = weights[at];
-      for (let row = 0; row < output.length; row++) output[row] += weight * values[row];
+
+    for (let at = 0; at < numbers.length; at += 2) {
+      const [first, second] = [numbers[at], numbers[at + 1] ?? numbers[at]];
+      const [ofFirst, ofSecond] = [weights[at], at + 1 < numbers.length ? weights[at + 1] : 0];
+      for (let row = 0; row < output.length; row++)
+        output[row] += ofFirst * first[row] + ofSecond * second[row];
     }
     for (const { codes, terms } of this.factors) {
       const effects = new Float64Array(terms.length);
@@ -126,7 +129,17 @@ class Design {
   transposedTimes(values: Float64Array, output: Float64Array): Float64Array {
     const { numbers } = this;
     output.fill(0);
-    for (const [at, own] of numbers.entries()) output[at] = dot(own, values);
+    for (let at = 0; at < numbers.length; at += 2) {
+      const next = Math.min(at + 1, numbers.length - 1);
+      const [first, second] = [numbers[at], numbers[next]];
+      let ofFirst = 0;
+      let ofSecond = 0;
+      for (let row = 0; row < values.length; row++) {
+        ofFirst += first[row] * values[row];
+        ofSecond += second[row] * values[row];
+      }
+      [output[at], output[next]] = [ofFirst, ofSecond];
+    }
     for (const { codes, terms } of this.factors) {
       const totals = new Float64Array(terms.length);
       for (let row = 0; row < values.length; row++) totals[codes[row]] += values[row];

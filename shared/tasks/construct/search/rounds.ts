@@ -10,11 +10,12 @@ import { inputsUsed, isCall, isInput, renumbered, rounded, sizeOf } from "../../
 import { cellLeaves } from "./cell-sources.ts";
 import type { Finish } from "./columns.ts";
 import { finish, treeComputer } from "./columns.ts";
+import { crowdedMeans } from "./group-proposals.ts";
 import type { LeafEvaluator, Screen } from "./screens.ts";
 import { evaluatorFor, leafReader, screenOn } from "./screens.ts";
 import { allows, suitsTrees } from "./settings.ts";
 import { columnsRead } from "./sources.ts";
-import { crowdedMeans, statisticLeaves } from "./statistic-proposals.ts";
+import { statisticLeaves } from "./statistic-proposals.ts";
 import type { Operand } from "./tree-proposals.ts";
 import { call, curves, isFlag, operandOf, pairings } from "./tree-proposals.ts";
 import type { Leaf, Residuals, WorkingTable } from "./working-table.ts";
@@ -167,9 +168,12 @@ export class Rounds {
     const known = { ...progress, batches: [...progress.batches, favourites] };
     const batch = [...favourites, ...this.choose(known, candidates, quota - favourites.length)];
     // The last batch goes straight to the judging rows.
-    return roundsLeft > 0
-      ? this.propose(this.tryBatch(progress, batch))
-      : { ...progress, batches: [...progress.batches, batch] };
+    if (roundsLeft === 0) return { ...progress, batches: [...progress.batches, batch] };
+    const tried = this.tryBatch(progress, batch);
+    // Where a round's formulas did not pay, the next one's will not.
+    return tried.loss < progress.loss
+      ? this.propose(tried)
+      : { ...tried, candidates: tried.candidates.map(() => []) };
   }
 
   /**
@@ -331,6 +335,7 @@ export class Rounds {
     if (batch.length === 0) return progress;
     const batches = [...progress.batches, batch];
     const fitted = this.table.residualsWith(this.valuesOf(batches.flat(), progress), progress.replaced);
+
     return fitted.loss < progress.loss * (1 + LOSS_NOISE) ? { ...progress, ...fitted, batches } : progress;
   }
 
