@@ -182,3 +182,10 @@ export function formatCsv(rows: string[][]): string {
   // A lone blank cell is quoted, or readers would take its row for an empty line.
   return rows.map((cells) => `${formatCells(cells) || '""'}\n`).join("");
 }
+
+/** For a file that people open in a spreadsheet, which would run text that starts like a formula. */
+export function asText(value: string | number): string {
+  return typeof value === "string" && /^[=+\-@\t\r]/.test(value) && !/^[+-][\d.]+$/.test(value)
+    ? `'${value}`
+    : String(value);
+}

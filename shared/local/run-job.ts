@@ -43,7 +43,7 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
   const { spec, host, out } = partJobFile(given);
   const open = fileOpener(running);
   const pool = new ThreadPool(host.workers);
-  if (!startsSerially(spec.task)) pool.start();
+  if (!startsSerially(spec)) pool.start();
   try {
     const checked = await ingest(spec, open);
     const { manifest } = checked;

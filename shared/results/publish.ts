@@ -94,7 +94,8 @@ export async function publish(
       [JOB_FILE]: toJson(jobFile),
       "history.csv": historyCsv(histories),
     },
-    ...findings.map((finding) => definitions[finding.settings.task].extraFiles?.(finding)),
+    // Where two steps write one file, the first one's rows are the table's own.
+    ...findings.toReversed().map((finding) => definitions[finding.settings.task].extraFiles?.(finding)),
   );
   const tableName = outputNameFor(source.name);
   await sink(tableName, outputTable(source, input, findings, recipe));

@@ -86,11 +86,14 @@ function scoredRowsOf(checks: Check[]): Result["scoredRows"] {
 
 export function resultOf({ findings, checks, outcomes, digest }: Reduction): Result {
   const { target, labelled, features } = findings[0].dataset;
-  const steps = findings.map((finding) => ({
+  const steps = findings.map((finding, step) => ({
     options: optionsOf(finding.settings),
     score: finding.score ?? null,
     front: finding.front,
-    changes: definitions[finding.settings.task].changes(finding),
+    changes: definitions[finding.settings.task].changes(
+      finding,
+      checks.length > 1 ? checks.map(({ steps }) => steps[step]) : [],
+    ),
   }));
   const searches = outcomes.filter((outcome) => "failures" in outcome);
   const { score, options } = steps[steps.length - 1];

@@ -2,7 +2,7 @@
 
 import { groupBy } from "../core/numeric/arrays.ts";
 import { alignColumns, count, figure, grouped, oneLine, plain } from "../core/wording.ts";
-import { formatCsv } from "../formats/csv.ts";
+import { asText, formatCsv } from "../formats/csv.ts";
 import { gainText } from "../report/gains.ts";
 import type { RankedCell } from "./ranking.ts";
 
@@ -20,7 +20,7 @@ export function valueText(value: unknown): string {
 
 /** A spreadsheet would run text that starts like a formula. */
 function inert(value: unknown): string {
-  return typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? `'${value}` : valueText(value);
+  return typeof value === "string" ? asText(value) : valueText(value);
 }
 
 export function rankingCsv(cells: RankedCell[]): string {

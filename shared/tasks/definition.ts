@@ -37,7 +37,7 @@ export interface TaskDefinition<
   rowWiseMethods?: string[];
   /** It makes features from columns that no model takes as they are, and finds them in `dataset.spare`. */
   readsSpare?: boolean;
-  /** Its search begins with a long computation on one thread, so no others are started ahead of it. */
+  /** Its default method begins with a long computation on one thread, so no others are started ahead of it. */
   startsSerially?: boolean;
   /** Its output is for the model alone, so no step can follow it. */
   endsChain?: boolean;
@@ -51,7 +51,8 @@ export interface TaskDefinition<
   output?(finding: Finding<Options, Answer>, names: string[]): Rewrite;
   extraFiles?(finding: Finding<Options, Answer>): Record<string, string>;
 
-  changes(finding: Finding<Options, Answer>): Changes;
+  /** `inFolds` has the step that each outer fold found. */
+  changes(finding: Finding<Options, Answer>, inFolds: Step[]): Changes;
   sections(changes: Changes, settings: Options): Section[];
   /** For `compare`: the columns that a stored result kept, or `undefined` if it is damaged. */
   keptColumns?(changes: unknown): string[] | undefined;

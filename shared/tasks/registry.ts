@@ -42,8 +42,12 @@ export const searches: Searches = Object.fromEntries(
   Object.entries(definitions).map(([name, { search }]) => [name, search]),
 );
 
-export function startsSerially(task: unknown): boolean {
-  return Object.entries(definitions).some(([name, own]) => name === task && own.startsSerially);
+export function startsSerially({ task, preset, method }: Record<string, unknown>): boolean {
+  return (
+    preset === undefined &&
+    method === undefined &&
+    Object.entries(definitions).some(([name, own]) => name === task && own.startsSerially)
+  );
 }
 
 export function stepSchemaOf(task: string): z.ZodObject {

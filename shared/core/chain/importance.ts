@@ -18,7 +18,7 @@ import type { LearnerChoice } from "./fitted-learner.ts";
 import { fitLearner } from "./fitted-learner.ts";
 
 /** A sure mistake costs no more than this chance would. */
-const LEAST_CHANCE = 1e-6;
+const LEAST_CHANCE = 1e-3;
 
 export interface HeldOutFit {
   predictions: Predictions;
@@ -91,11 +91,14 @@ export class Rise {
   total = 0;
   squares = 0;
 
-  add(before: Float64Array, after: Float64Array): void {
-    for (let row = 0; row < before.length; row++) {
-      const rise = after[row] - before[row];
-      this.total += rise;
-      this.squares += rise * rise;
+  /** Rows of one block are not independent, so they count as one. */
+  add(before: Float64Array, after: Float64Array, blocks?: Int32Array): void {
+    const rises = new Float64Array(before.length);
+    for (let row = 0; row < before.length; row++)
+      rises[blocks ? blocks[row] : row] += after[row] - before[row];
+    for (let at = 0; at < rises.length; at++) {
+      this.total += rises[at];
+      this.squares += rises[at] * rises[at];
     }
   }
 

@@ -189,7 +189,7 @@ const keep: Keeping<ForestSettings, VotingTrees> = {
 export const randomForest: Learner<ForestSettings> = {
   problems: ["classification", "regression"],
   splits: true,
-  toleratesNoise: true,
+  calibrated: true,
   parameters: {
     trees: { help: "Trees that vote", default: 100, min: 1, max: 100_000, integer: true },
     maxDepth: MAX_DEPTH,

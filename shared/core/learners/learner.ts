@@ -93,8 +93,8 @@ export interface Learner<Values = ParameterValues> {
   wantsStandardised?: boolean;
   /** It cuts columns into ranges, so no rising function of a column helps it. */
   splits?: boolean;
-  /** Useless columns do it little harm, so dropping any needs strong evidence. */
-  toleratesNoise?: boolean;
+  /** Its probabilities are good enough for log-loss to rank its fits. */
+  calibrated?: boolean;
   /** It takes blanks as NaN, and a category as one column of codes. */
   native?: boolean;
   parameters: Parameters<Values>;

@@ -230,7 +230,7 @@ class LeastSquares {
 
 export const linearRegression: Learner = {
   problems: ["regression"],
-  toleratesNoise: true,
+
   parameters: {},
   keep: {
     ...keptLinearModel,

@@ -231,7 +231,7 @@ class LogisticRegression {
 
 export const logisticRegression: Learner<LogisticSettings> = {
   problems: ["classification"],
-  toleratesNoise: true,
+  calibrated: true,
   wantsStandardised: true,
   parameters: {
     c: { help: "Inverse strength of the L2 penalty", default: 1, min: 1e-9, max: 1e9 },

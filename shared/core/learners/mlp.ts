@@ -152,7 +152,7 @@ const keep: Keeping<MlpSettings, KeptNetwork> = {
 
 export const multiLayerPerceptron: Learner<MlpSettings> = {
   problems: ["classification", "regression"],
-  toleratesNoise: true,
+  calibrated: true,
   wantsStandardised: true,
   parameters: {
     units: { help: "Rectified units in the hidden layer", default: 100, min: 1, max: 10_000, integer: true },

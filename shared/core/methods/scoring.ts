@@ -3,6 +3,7 @@ import { learners } from "../learners/registry.ts";
 import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
 import { needsProbabilities, prepareSearchScorer, truthOf } from "../metrics/scorers.ts";
+import { defaultsOf, type ParameterValues } from "../parameters.ts";
 import type { PreparationChoice } from "../preparation/fit.ts";
 import { choiceFor, fitPreparation } from "../preparation/fit.ts";
 import { featureOfColumns, numberFlags, prepareMatrix } from "../preparation/preparation.ts";
@@ -81,6 +82,12 @@ export function prepareModel(
   };
 }
 
+/** A learner under its defaults for so many rows. */
+export function defaultModel(model: string, rows: number): ModelSettings {
+  const { parameters, defaultsFor } = learners[model];
+  return { model, modelOptions: { ...defaultsOf(parameters), ...defaultsFor?.(rows) } as ParameterValues };
+}
+
 /** The settings that a search fits the model with. */
 export function whileSearching(
   { hurries }: Pick<Settings, "hurries">,
@@ -91,14 +98,15 @@ export function whileSearching(
 }
 
 /** The model that a search scores its candidates with, on one split. */
-function prepareSearchModel(
+export function prepareSearchModel(
   { dataset, settings, seed }: MethodContext,
   { train, validation }: Split,
+  withProbabilities = false,
 ): (choice: Choice) => Predictions {
   const options = {
     ...(settings.searchModel ?? whileSearching(settings, settings)),
     seed,
-    probabilities: needsProbabilities(settings),
+    probabilities: withProbabilities || needsProbabilities(settings),
   };
   return prepareModel(
     { ...dataset, labelled: train },
@@ -124,15 +132,23 @@ function rememberingSubsets(lossOf: (choice: Choice) => number): (choice: Choice
   };
 }
 
+/** The loss of a choice's predictions on one split, by the user's metric or objective. */
+export function prepareJudge(
+  { settings, dataset }: MethodContext,
+  split: Split,
+): (predictions: Predictions, choice: Choice) => number {
+  const { objective } = settings;
+  const metric = metrics[settings.metric];
+  const score = prepareSearchScorer(settings, truthOf(dataset, split.validation));
+  return (predictions, choice) =>
+    objective === undefined
+      ? flipSign(metric, score(predictions))
+      : objectives[objective]({ score: score(predictions), choice, rows: split.train.length });
+}
+
 /** A choice's loss on one split. */
 export function prepareLoss(context: MethodContext, split: Split): (choice: Choice) => number {
-  const metric = metrics[context.settings.metric];
-  const fit = prepareSearchModel(context, split);
-  const score = prepareSearchScorer(context.settings, truthOf(context.dataset, split.validation));
-  const { objective } = context.settings;
-  const lossOf = (choice: Choice): number =>
-    objective === undefined
-      ? flipSign(metric, score(fit(choice)))
-      : objectives[objective]({ score: score(fit(choice)), choice, rows: split.train.length });
+  const [fit, judge] = [prepareSearchModel(context, split), prepareJudge(context, split)];
+  const lossOf = (choice: Choice): number => judge(fit(choice), choice);
   return context.dataset.features.length > MOST_REMEMBERED_FEATURES ? lossOf : rememberingSubsets(lossOf);
 }

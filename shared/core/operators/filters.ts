@@ -76,7 +76,7 @@ export const chiSquared: Filter = (targets, classCount) => {
 };
 
 /** Bins of about equal size; equal values share one. */
-function quantileBins(values: Float64Array, count: number): Int32Array {
+export function quantileBins(values: Float64Array, count: number): Int32Array {
   const bins = new Int32Array(values.length);
   argsort(values).forEach((row, place, order) => {
     const tied = place > 0 && values[row] === values[order[place - 1]];
@@ -85,10 +85,15 @@ function quantileBins(values: Float64Array, count: number): Int32Array {
   return bins;
 }
 
+/** So many that a table of them against the target still has about five rows a cell. */
+export function binCountFor(rows: number): number {
+  return Math.max(2, Math.min(MOST_BINS, Math.floor(Math.sqrt(rows / 5))));
+}
+
 /** In nats, from a table of quantile bins. */
 export const mutualInformation: Filter = (targets, classCount) => {
   const rows = targets.length;
-  const count = Math.max(2, Math.min(MOST_BINS, Math.floor(Math.sqrt(rows / 5))));
+  const count = binCountFor(rows);
   const labels = classCount > 0 ? Int32Array.from(targets) : quantileBins(targets, count);
   const width = classCount || count;
   const entropy = (codes: Int32Array, size: number): number =>

@@ -21,7 +21,8 @@ export function answerAgain<Options extends Settings, Answer>(
     methods,
   }: { scheme: PolicyScheme<Options, Answer>; methods: Record<string, Method<Options, Answer>> },
 ): Answer {
-  if (method === "policy") return applyPolicy(scheme, context, policy);
+  if (method === "policy")
+    return policy ? applyPolicy(scheme, context, policy) : scheme.unchanged(context.dataset);
   if (method === "paper") throw rowByRow();
   if (!Object.hasOwn(methods, method)) throw unknownName("method", method, Object.keys(methods));
   return answerInPlace(methods[method], context);

@@ -1,31 +1,15 @@
 // Label quality: a row is suspect if an ensemble that never saw it predicts another label.
-// It is edited nearest neighbours with more models, and with the class priors corrected to suit the metric.
 
-import { learners } from "../learners/registry.ts";
-import { type MethodContext, streamOf } from "../methods/method.ts";
-import { prepareModel } from "../methods/scoring.ts";
+import type { MethodContext } from "../methods/method.ts";
 import { flipSign } from "../metrics/metric.ts";
 import { metrics } from "../metrics/registry.ts";
 import { decisionScoring, prepareScorer, truthOf } from "../metrics/scorers.ts";
 import { argmax, argsort, gather, mean } from "../numeric/arrays.ts";
-import { pow } from "../numeric/portable-math.ts";
-import { defaultsOf, type ParameterValues } from "../parameters.ts";
-import { NARROW } from "../preparation/fit.ts";
+import { log, pow } from "../numeric/portable-math.ts";
 import { classSizes } from "../table/dataset.ts";
-import { atMostRows } from "../table/pool.ts";
-import { crossValidation, mostFolds } from "../table/splits.ts";
+import type { Effort } from "./ensemble.ts";
+import { CHANCE_FLOOR, outOfFoldPredictions } from "./ensemble.ts";
 
-/** How much the ensemble spends. */
-export interface Effort {
-  folds: number;
-  trees: number;
-}
-
-const ensembleFor = ({ trees }: Effort): { model: string; options: ParameterValues; mostRows: number }[] => [
-  { model: "forest", options: { trees }, mostRows: 8000 },
-  { model: "knn", options: { k: 10, votes: "distance" }, mostRows: 3000 },
-  { model: "logistic", options: {}, mostRows: 8000 },
-];
 /** Powers of a class's rarity by which its probability may be raised. */
 const PRIOR_POWERS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
 /** The single best is too noisy. */
@@ -33,82 +17,70 @@ const POWERS_AVERAGED = 3;
 /** For a numeric target, the rows with the largest errors count as wrong. */
 const WRONG_SHARE = 0.1;
 
-/** The ensemble's out-of-fold mean for each row, in the order of `labelled`: a value, or a probability for each class. */
-function outOfFoldPredictions(context: MethodContext, effort: Effort): Float64Array[] {
-  const { features, target, labelled, groups, origins } = context.dataset;
-  const width = Math.max(1, target.classes.length);
-  const predictions = Array.from(target.values, () => new Float64Array(0));
-  // Every row needs a prediction, which forward splits in time would not give.
-  const dataset = { features, target, labelled, groups, origins };
-  const random = streamOf(context, "doubt");
-  const ensemble = ensembleFor(effort).filter(({ model }) =>
-    learners[model].problems.includes(target.problem),
-  );
-  for (const { train, validation } of mostFolds(dataset) < 2
-    ? []
-    : crossValidation(dataset, effort.folds, random)) {
-    for (const row of validation) predictions[row] = new Float64Array(width);
-    for (const { model, options, mostRows } of ensemble) {
-      const modelOptions = { ...defaultsOf(learners[model].parameters), ...options };
-      const settings = {
-        model,
-        modelOptions,
-        seed: context.seed,
-        probabilities: width > 1,
-        once: true,
-        choice: NARROW,
-        scalesIndicators: true,
-      };
-      const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
-      const { values, probabilities } = prepareModel(
-        known,
-        { columns: features, rows: validation },
-        settings,
-      )({});
-      for (const [at, value] of (width > 1 ? probabilities : values).entries()) {
-        predictions[validation[at % validation.length]][Math.floor(at / validation.length)] +=
-          value / ensemble.length;
-      }
-    }
-  }
-  return Array.from(labelled, (row) => predictions[row]);
+/** Each list follows `labelled`. */
+export interface Suspects {
+  /** The ensemble's class or number. */
+  predictions: Float64Array;
+  /** The probability of the row's own label, or the share of the rows whose error is at least its own. */
+  chances: Float64Array;
 }
 
-function classMargins({ dataset, settings }: MethodContext, predictions: Float64Array[]): Float64Array {
+export interface LabelQuality extends Suspects {
+  /** The log-odds that the row is on the right side of the decision that suits the metric. */
+  margins: Float64Array;
+}
+
+function classQuality({ dataset, settings }: MethodContext, byClass: Float64Array[]): LabelQuality {
   const { target, labelled } = dataset;
   const answers = gather(target.values, labelled);
   const sizes = classSizes(target, labelled);
   const scoring = decisionScoring(settings);
   const score = prepareScorer(scoring, truthOf(dataset, labelled));
-  const corrected = (power: number): Float64Array[] => {
+  /** `judge` gets each row's probabilities, with the class priors corrected to this power. */
+  const byRow = (power: number, judge: (chances: Float64Array, answer: number) => number): Float64Array => {
     const factors = Array.from(sizes, (size) => pow(size, -power));
-    return predictions.map((prediction) =>
-      prediction.map((probability, label) => probability * factors[label]),
-    );
+    const chances = new Float64Array(sizes.length);
+    return answers.map((answer, row) => {
+      for (let label = 0; label < chances.length; label++)
+        chances[label] = (byClass[label][row] + CHANCE_FLOOR / chances.length) * factors[label];
+      return judge(chances, answer);
+    });
   };
-  const scores = PRIOR_POWERS.map((power) =>
-    score({ values: Float64Array.from(corrected(power), argmax), probabilities: new Float64Array() }),
+  const losses = PRIOR_POWERS.map((power) =>
+    flipSign(
+      metrics[scoring.metric],
+      score({ values: byRow(power, argmax), probabilities: new Float64Array() }),
+    ),
   );
-  const best = argsort(scores.map((value) => flipSign(metrics[scoring.metric], value))).slice(
-    0,
-    POWERS_AVERAGED,
-  );
-  return Float64Array.from(corrected(mean(gather(PRIOR_POWERS, best))), (prediction, row) => {
-    const own = prediction[answers[row]];
-    const rival = Math.max(...prediction.filter((_, label) => label !== answers[row]));
-    return prediction.length > 0 ? (own - rival) / (own + rival) : 1;
-  });
+  const power = mean(gather(PRIOR_POWERS, argsort(losses).slice(0, POWERS_AVERAGED)));
+  return {
+    predictions: byRow(0, argmax),
+    chances: answers.map((answer, row) => byClass[answer][row]),
+    margins: byRow(power, (chances, answer) => {
+      const own = chances[answer];
+      chances[answer] = 0;
+      return log(own / chances[argmax(chances)]) || 0;
+    }),
+  };
 }
 
-/** For each row, in the order of `labelled`: below 0 if the ensemble gets it wrong, and lower the surer it is. */
-export function marginsOf(context: MethodContext, effort: Effort): Float64Array {
-  const { target, labelled } = context.dataset;
-  const predictions = outOfFoldPredictions(context, effort);
-  if (target.problem === "classification") return classMargins(context, predictions);
-  const errors = Float64Array.from(
+function numberQuality(
+  { dataset: { target, labelled } }: MethodContext,
+  predictions: Float64Array,
+): LabelQuality {
+  const errors = predictions.map((value, at) => Math.abs(value - target.values[labelled[at]]) || 0);
+  const order = argsort(errors);
+  const limit = errors[order[Math.floor((1 - WRONG_SHARE) * order.length)]];
+  const chances = new Float64Array(order.length);
+  for (const [place, at] of order.entries()) chances[at] = 1 - place / order.length;
+  return {
     predictions,
-    ([value], row) => Math.abs(value - target.values[labelled[row]]) || 0,
-  );
-  const limit = errors.toSorted()[Math.floor((1 - WRONG_SHARE) * errors.length)];
-  return errors.map((error) => limit - error);
+    chances,
+    margins: errors.map((error) => (limit > 0 ? 2 * (1 - error / limit) : -Math.sign(error))),
+  };
+}
+
+export function labelQualityOf(context: MethodContext, effort: Effort): LabelQuality {
+  const outputs = outOfFoldPredictions(context, effort);
+  return outputs.length > 1 ? classQuality(context, outputs) : numberQuality(context, outputs[0]);
 }

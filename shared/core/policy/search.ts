@@ -1,31 +1,45 @@
-// A gene for each row overfits the rows that score it. So the default sampling and weighting evolve a policy
-// of a few genes, each search on folds of its own. The averaged policy is compared with the unchanged table
-// on new folds.
+// A gene for each row overfits the rows that score it. So the default sampling and weighting evolve a policy of a
+// few genes. Several kinds of policy are tried with the user's model, searches refine the best, and new folds
+// decide between that and changing nothing.
 
 import type { Choice } from "../methods/choice.ts";
-import { type Method, type MethodContext, type Outcome, streamOf } from "../methods/method.ts";
+import { type Method, type MethodContext, type Outcome, streamOf, type Unit } from "../methods/method.ts";
 import { prepareLoss, withOwnModel } from "../methods/scoring.ts";
 import { computedBy, flipScore, planOf, searchUnit, winnersOf } from "../methods/units.ts";
-import { mean, sum, variance } from "../numeric/arrays.ts";
-import { unitCube } from "../optimizers/unit-cube.ts";
+import { argmin, mean, range, sum } from "../numeric/arrays.ts";
+import { clampGene, unitCube } from "../optimizers/unit-cube.ts";
 import { evaluateBatch, type Objective } from "../search/evaluation.ts";
+import { isClear, lagBehind } from "../search/lag.ts";
 import type { Settings } from "../settings.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { atMostRows } from "../table/pool.ts";
-import { crossValidation } from "../table/splits.ts";
-import type { PolicyClass } from "./policy.ts";
-import { POLICY_GENES, type Policy, policyClasses, policyOf } from "./policy.ts";
+import { crossValidation, mostFolds } from "../table/splits.ts";
+import type { Effort } from "./ensemble.ts";
+import { labelQualityOf } from "./label-quality.ts";
+import type { Gene, Policy, PolicyClass, PolicyFinding } from "./policy.ts";
+import { GREATEST, NO_CHANGE, policyClasses } from "./policy.ts";
 
-const FINAL_REPEATS = 2;
-/** Preparing a unit's folds costs about as much as this many candidates. */
-const FINALIST_COST = 10;
-/** In standard errors. */
-const MARGIN = 0.5;
+const [STARTS, SEARCH, FINALISTS, APPLY] = range(4);
+const RACE_FOLDS = 5;
 /** A small ensemble ranks policies as well as a large one does. */
-const EFFORT = { searching: { folds: 3, trees: 20 }, answering: { folds: 5, trees: 30 } };
-const NOTHING = new Float32Array(POLICY_GENES.length);
-/** The middle of every gene's range, which does well on most tables. */
-const MIDDLE = NOTHING.map(() => 0.5);
+const EFFORT = {
+  searching: { folds: 3, trees: 20, pace: 4 },
+  short: { folds: 10, trees: 100, pace: 1 },
+  long: { folds: 5, trees: 30, pace: 4 },
+};
+const MOST_SHORT_ROWS = 5000;
+/** Past this, a table has no gaps to fill, and its rows' neighbours take too long to find. */
+const MOST_ROWS_FOR_NEIGHBOURS = 20_000;
+/** How far a search may move a gene, as a share of its range. */
+const REACH = 0.4;
+
+/** From firm to gentle. A model that fits every row needs suspects dropped; a smoother one only needs them to count less. */
+const KINDS: Partial<Policy>[] = [
+  { balance: 0.5, cleanCommon: 1.5, cleanRare: 0.3, fill: 1 },
+  { balance: 0.5, cleanCommon: 1, cleanRare: 0.1, copies: 1 },
+  { balance: 0.7, cleanCommon: 0.5, fade: 2, fill: 1, copies: 1 },
+  { balance: 1, fade: 1, copies: 1 },
+];
 
 /** What every policy could make of some training rows. */
 export interface PolicyRows<Answer> {
@@ -36,31 +50,11 @@ export interface PolicyRows<Answer> {
 }
 
 export interface PolicyScheme<Options extends Settings, Answer> {
-  prepare(context: MethodContext<Options>, classes: PolicyClass[]): PolicyRows<Answer>;
+  /** With `only`, no other policy will be asked for. */
+  prepare(context: MethodContext<Options>, classes: PolicyClass[], only?: Policy): PolicyRows<Answer>;
   unchanged(dataset: Dataset): Answer;
-}
-
-/** Winners are averaged with the middle: picking the best-scoring one did worse on new rows. */
-function finalistsOf(searches: Outcome[]): Float32Array[] {
-  const genomes = [MIDDLE, ...winnersOf<Float32Array>(searches).map(({ genome }) => genome)];
-  return [NOTHING, NOTHING.map((_, gene) => mean(genomes.map((genome) => genome[gene])))];
-}
-
-/**
- * "Change nothing" wins a tie, or a lead beyond the noise. A rule helps far more often than not, and with a
- * rare class the folds are noisy enough to hide that.
- */
-function chooseFinalist(
-  [searches, repeats]: Outcome[][],
-  folds: number,
-): { genome: Float32Array; loss: number } {
-  const [, rule] = finalistsOf(searches);
-  const losses = repeats.flatMap(computedBy<Float64Array[]>);
-  const [untouched, changed] = [0, 1].map((finalist) => mean(losses.map((fold) => fold[finalist])));
-  const error = Math.sqrt(variance(losses.map((fold) => fold[0] - fold[1])) / folds) || 0;
-  return untouched + MARGIN * error <= changed
-    ? { genome: NOTHING, loss: untouched }
-    : { genome: rule, loss: changed };
+  /** Those that stay at 0. */
+  inertGenes(settings: Options): Gene[];
 }
 
 /** With no policy, nothing changes. */
@@ -68,69 +62,172 @@ export function applyPolicy<Options extends Settings, Answer>(
   scheme: PolicyScheme<Options, Answer>,
   context: MethodContext<Options>,
   policy: Policy | undefined,
-): Answer {
-  return policy
-    ? scheme.prepare(context, policyClasses(context, EFFORT.answering)).answerOf(policy)
-    : scheme.unchanged(context.dataset);
+): Answer & PolicyFinding {
+  const { dataset } = context;
+  const effort: Effort = dataset.labelled.length > MOST_SHORT_ROWS ? EFFORT.long : EFFORT.short;
+  const { margins, ...suspects } = labelQualityOf(context, effort);
+  const answer = policy
+    ? scheme.prepare(context, policyClasses(dataset, margins), policy).answerOf(policy)
+    : scheme.unchanged(dataset);
+  return { ...answer, policy, suspects };
+}
+
+class PolicySearch<Options extends Settings, Answer> {
+  private readonly scheme: PolicyScheme<Options, Answer>;
+  private readonly context: MethodContext<Options>;
+  private readonly genes: Gene[];
+
+  constructor(scheme: PolicyScheme<Options, Answer>, context: MethodContext<Options>) {
+    const { dataset, settings } = context;
+    const inert = [
+      ...scheme.inertGenes(settings),
+      ...(settings.problem === "regression" ? ["balance", "cleanRare", "editing"] : []),
+      ...(dataset.labelled.length > MOST_ROWS_FOR_NEIGHBOURS ? ["fill", "editing"] : []),
+    ];
+    this.scheme = scheme;
+    this.context = context;
+    this.genes = (Object.keys(GREATEST) as Gene[]).filter((gene) => !inert.includes(gene));
+  }
+
+  unit(stage: number, index: number, earlier: Outcome[][]): Unit {
+    const { context } = this;
+    if (stage === SEARCH) return this.search(this.starts()[this.bestStart(earlier)], index);
+    if (stage === APPLY)
+      return {
+        compute: () => ({
+          evaluations: 0,
+          value: applyPolicy(this.scheme, context, this.choose(earlier).policy),
+        }),
+      };
+    const policies = stage === STARTS ? this.starts() : this.finalists(earlier);
+    return {
+      compute: () => {
+        const fold = this.foldsOf(
+          withOwnModel(context),
+          Math.min(RACE_FOLDS, mostFolds(context.dataset)),
+          `race ${stage}`,
+        ).at(index);
+        return {
+          evaluations: fold ? policies.length : 0,
+          value: fold ? [evaluateBatch(fold(), policies).losses] : [],
+        };
+      },
+    };
+  }
+
+  conclude(outcomes: Outcome[][]) {
+    return {
+      answer: computedBy<Answer>(outcomes[APPLY][0]),
+      score: flipScore(this.context.settings, this.choose(outcomes).loss),
+    };
+  }
+
+  private policyWith(amountOf: (gene: Gene, position: number) => number): Policy {
+    const policy = {
+      ...NO_CHANGE,
+      ...Object.fromEntries(this.genes.map((gene, at) => [gene, amountOf(gene, at)])),
+    };
+    return { ...policy, editing: Math.round(policy.editing) };
+  }
+
+  /** The first changes nothing. */
+  private starts(): Policy[] {
+    return [NO_CHANGE, ...KINDS.map((kind) => this.policyWith((gene) => kind[gene] ?? 0))];
+  }
+
+  private bestStart(outcomes: Outcome[][]): number {
+    return 1 + argmin(KINDS.map((_, at) => mean(lossesIn(outcomes[STARTS], at + 1))));
+  }
+
+  private near(start: Policy, genome: ArrayLike<number>): Policy {
+    // Editing has three whole steps, and a search must reach them all.
+    const reachOf = (gene: Gene): number => (gene === "editing" ? 1 : REACH);
+    return this.policyWith(
+      (gene, at) =>
+        GREATEST[gene] * clampGene(start[gene] / GREATEST[gene] + reachOf(gene) * (2 * genome[at] - 1)),
+    );
+  }
+
+  /** Each prepares one fold, whose ensemble sees its training rows alone. */
+  private foldsOf(context: MethodContext<Options>, folds: number, name: string): (() => Objective<Policy>)[] {
+    const random = streamOf(context, name);
+    const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
+    return crossValidation(sampled, folds, random).map(({ train, validation }, fold) => () => {
+      const inner = {
+        ...context,
+        seed: `${context.seed} ${name} ${fold}`,
+        dataset: { ...sampled, labelled: train },
+      };
+      const classes = policyClasses(inner.dataset, labelQualityOf(inner, EFFORT.searching).margins);
+      const { dataset, choiceOf } = this.scheme.prepare(inner, classes);
+      const lossOf = prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation });
+      return (policy) => lossOf(choiceOf(policy));
+    });
+  }
+
+  private search(start: Policy, index: number): Unit {
+    const { context } = this;
+    const plan = {
+      ...planOf(context.settings, unitCube(this.genes.length)),
+      sizeOf: (genome: Float32Array) => sum(genome),
+    };
+    return searchUnit(
+      plan,
+      () => streamOf(context, "search", index),
+      () => {
+        const folds = this.foldsOf(context, context.settings.folds, `folds ${index}`).map((prepare) =>
+          prepare(),
+        );
+        return (genome) => mean(folds.map((lossOf) => lossOf(this.near(start, genome))));
+      },
+    );
+  }
+
+  /** Nothing, the best start, and the mean of the searches' winners. */
+  private finalists(outcomes: Outcome[][]): Policy[] {
+    const start = this.starts()[this.bestStart(outcomes)];
+    const winners = winnersOf<Float32Array>(outcomes[SEARCH]);
+    return [
+      NO_CHANGE,
+      start,
+      this.near(
+        start,
+        this.genes.map((_, at) => mean(winners.map(({ genome }) => genome[at]))),
+      ),
+    ];
+  }
+
+  /** A search chose among many, so its policy must be clearly ahead. No policy is kept unless it beats changing nothing. */
+  private choose(outcomes: Outcome[][]): { policy?: Policy; loss: number } {
+    const [, start, evolved] = this.finalists(outcomes);
+    const [ofNothing, ofStart, ofEvolved] = [0, 1, 2].map((at) => lossesIn(outcomes[FINALISTS], at));
+    const earlier = (at: number): number[] => lossesIn(outcomes[STARTS], at);
+    const choices = [
+      { policy: undefined, loss: mean([...earlier(0), ...ofNothing]) },
+      { policy: start, loss: mean([...earlier(this.bestStart(outcomes)), ...ofStart]) },
+    ];
+    const wins = [ofNothing, ofStart].every((others) => isClear(lagBehind(others, ofEvolved)));
+    return wins
+      ? { policy: evolved, loss: mean(ofEvolved) }
+      : choices[argmin(choices.map(({ loss }) => loss))];
+  }
+}
+
+/** One policy's loss on each fold of a race. */
+function lossesIn(race: Outcome[], policy: number): number[] {
+  return race.flatMap(computedBy<Float64Array[]>).map((losses) => losses[policy]);
 }
 
 export function policyMethod<Options extends Settings, Answer>(
   scheme: PolicyScheme<Options, Answer>,
 ): Method<Options, Answer> {
-  function prepareFolds(
-    context: MethodContext<Options>,
-    ...path: (string | number)[]
-  ): Objective<Float32Array>[] {
-    const random = streamOf(context, ...path);
-    const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
-    return crossValidation(sampled, context.settings.folds, random).map(({ train, validation }, fold) => {
-      const seed = [context.seed, ...path, fold].join(" ");
-      const inner = { ...context, seed, dataset: { ...sampled, labelled: train } };
-      const { dataset, choiceOf } = scheme.prepare(inner, policyClasses(inner, EFFORT.searching));
-      const lossOf = prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation });
-      return (genome) => lossOf(choiceOf(policyOf(genome)));
-    });
-  }
-
   return {
     stages: ({ runs, evaluations }) => [
+      { name: "starts", units: RACE_FOLDS, evaluations: 3 },
       { name: "search", units: runs, evaluations },
-      { name: "finalists", units: FINAL_REPEATS, evaluations: FINALIST_COST },
-      { name: "apply", units: 1, evaluations: 1 },
+      { name: "finalists", units: RACE_FOLDS, evaluations: 2 },
+      { name: "apply", units: 1, evaluations: 5 },
     ],
-    start: (context) => ({
-      unit(stage, index, earlier) {
-        if (stage === 0) {
-          const plan = {
-            ...planOf(context.settings, unitCube(POLICY_GENES.length)),
-            sizeOf: (genome: Float32Array) => sum(genome),
-          };
-          return searchUnit(
-            plan,
-            () => streamOf(context, "search", index),
-            () => {
-              const folds = prepareFolds(context, "folds", index);
-              return (genome) => mean(folds.map((lossOf) => lossOf(genome)));
-            },
-          );
-        }
-        if (stage === 1) {
-          const finalists = finalistsOf(earlier[0]);
-          const race = (): Float64Array[] =>
-            prepareFolds(withOwnModel(context), "finalists", index).map(
-              (fold) => evaluateBatch(fold, finalists).losses,
-            );
-          return { compute: () => ({ evaluations: finalists.length, value: race() }) };
-        }
-        const { genome } = chooseFinalist(earlier, context.settings.folds);
-        const answer = (): Answer =>
-          applyPolicy(scheme, context, genome === NOTHING ? undefined : policyOf(genome));
-        return { compute: () => ({ evaluations: 0, value: answer() }) };
-      },
-      conclude: (outcomes) => ({
-        answer: computedBy(outcomes[2][0]),
-        score: flipScore(context.settings, chooseFinalist(outcomes, context.settings.folds).loss),
-      }),
-    }),
+    start: (context) => new PolicySearch(scheme, context),
   };
 }

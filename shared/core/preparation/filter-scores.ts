@@ -5,12 +5,24 @@ import { columnOf } from "../table/matrix.ts";
 import { fitPreparation } from "./fit.ts";
 import { prepareMatrix } from "./preparation.ts";
 
-/** Each feature's score. A category has that of its best indicator. */
-export function filterScores({ features, target, labelled }: Dataset, filter: Filter): Float64Array {
-  const score = filter(gather(target.values, labelled), target.classes.length);
-  return Float64Array.from(features, (feature) => {
+/** For each of several targets, which follow `labelled`: each feature's score. A category has that of its best indicator. */
+export function filterScoresFor(
+  { features, target, labelled }: Dataset,
+  filter: Filter,
+  targets: Float64Array[],
+): Float64Array[] {
+  const scorers = targets.map((own) => filter(own, target.classes.length));
+  const scores = targets.map(() => new Float64Array(features.length).fill(-Infinity));
+  for (const [at, feature] of features.entries()) {
     const matrix = prepareMatrix([feature], fitPreparation([feature], labelled), labelled);
-    const scoreOf = (_: unknown, column: number): number => score(columnOf(matrix, column));
-    return Math.max(...Array.from({ length: matrix.columns }, scoreOf));
-  });
+    for (let column = 0; column < matrix.columns; column++) {
+      const values = columnOf(matrix, column);
+      for (const [which, own] of scores.entries()) own[at] = Math.max(own[at], scorers[which](values));
+    }
+  }
+  return scores;
+}
+
+export function filterScores(dataset: Dataset, filter: Filter): Float64Array {
+  return filterScoresFor(dataset, filter, [gather(dataset.target.values, dataset.labelled)])[0];
 }

@@ -1,6 +1,5 @@
 import { range, sum, tally } from "../numeric/arrays.ts";
 import type { Synthetic } from "../operators/smote.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { rolesAfter } from "../table/dataset.ts";
 import { takeRows } from "../table/new-rows.ts";
@@ -11,8 +10,6 @@ export interface Sample {
   /** Copies of each row of the table. */
   counts: Int32Array;
   synthetic?: Synthetic;
-  /** The settings of the rule that was chosen, where there was one. */
-  policy?: Policy;
 }
 
 /** A new row's number. Where either end is blank, it takes the nearer end's cell, as a category does. */

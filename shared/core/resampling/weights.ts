@@ -1,12 +1,9 @@
-import type { Policy } from "../policy/policy.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { poolOf } from "../table/pool.ts";
 
 export interface Weighting {
   /** One for each row of the table. They multiply the user's own weights. */
   weights: Float64Array;
-  /** The settings of the rule that was chosen, where there was one. */
-  policy?: Policy;
 }
 
 export function equalWeights({ target }: Dataset): Weighting {

@@ -1,8 +1,10 @@
-import { sum } from "../numeric/arrays.ts";
+import { range, sum } from "../numeric/arrays.ts";
 import type { Random } from "../numeric/random.ts";
 import { randomIndex } from "../numeric/random.ts";
 import type { Dataset } from "./dataset.ts";
-import { rowsByClass } from "./dataset.ts";
+import { rolesAfter, rowsByClass } from "./dataset.ts";
+import { takeRows } from "./new-rows.ts";
+import { originsAfter } from "./origins.ts";
 
 /** Rows of the table, a list for each class. Regression has one list. */
 export type Pool = Int32Array[];
@@ -31,6 +33,18 @@ export function atMostRows(dataset: Dataset, most: number, random: Random): Data
   const draw = (rows: Int32Array): Int32Array =>
     drawRows(rows, Math.max(LEAST_ROWS_A_CLASS, Math.round(share * rows.length)), random);
   return { ...dataset, labelled: rowsOf(poolOf(dataset).map(draw)) };
+}
+
+/** Such a subset as a table of its own, so that no work on it grows with the rest. */
+export function sampleTable(dataset: Dataset, most: number, random: Random): Dataset {
+  const { labelled, features, spare, origins } = atMostRows(dataset, most, random);
+  return {
+    ...rolesAfter(dataset, labelled),
+    origins: origins && originsAfter(dataset, labelled),
+    features: features.map((column) => takeRows(column, labelled)),
+    spare: spare?.map((column) => takeRows(column, labelled)),
+    labelled: range(labelled.length),
+  };
 }
 
 /** Floyd's algorithm, whose cost does not grow with the number of rows. */

@@ -14,6 +14,8 @@ export interface Split {
 /** A table is sampled down to about so many cells for the verdict, within these bounds on its rows. */
 const VERDICT = { cells: 3_000_000, leastRows: 20_000, mostRows: 60_000 };
 const LEAST_REGRESSION_ROWS_A_FOLD = 2;
+/** Folds are repeated until about so many rows are scored. */
+const COMPARISON = { rows: 4000, mostRepeats: 4 };
 
 /** The most folds that could each hold every class. */
 export function mostFolds(dataset: Dataset): number {
@@ -216,4 +218,12 @@ export function crossFittingSplits(dataset: Dataset, folds: number, random: Rand
   return foldsOf(dataset, folds, random)
     .map((split) => ({ ...split, train: sealed(dataset, split).train }))
     .filter(({ train, validation }) => train.length > 0 && validation.length > 0);
+}
+
+/** Folds for a close comparison. A short table's are drawn several times, and a long one needs only a few. */
+export function repeatedFolds(dataset: Dataset, random: Random): Split[] {
+  const { length } = dataset.labelled;
+  const folds = Math.min(length > 2 * COMPARISON.rows ? 3 : 5, mostFolds(dataset));
+  const repeats = Math.min(COMPARISON.mostRepeats, Math.ceil(COMPARISON.rows / length));
+  return Array.from(range(repeats)).flatMap(() => crossValidation(dataset, folds, random));
 }

@@ -1,6 +1,6 @@
 import { shippedEstimator } from "../chain/chain.ts";
 import { predictAfter } from "../chain/fitted-learner.ts";
-import type { Finding, Rival, Searches } from "../chain/task-search.ts";
+import type { Finding, RecipeStep, Rival, Searches } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
 import { streamOf } from "../methods/method.ts";
 import type { Truth } from "../metrics/metric.ts";
@@ -21,6 +21,7 @@ export interface Check {
   copies?: number;
   /** How many of the table's columns the result read. */
   columns: number;
+  steps: RecipeStep[];
   predictions: Record<string, Predictions>;
   /** For each rival that can be shipped, the options of the job that gives it. */
   jobs: Record<string, Rival["job"]>;
@@ -47,6 +48,7 @@ export function runCheck(findings: Finding[], heldOut: HeldOut, searches: Search
     blocks: blocksOf(heldOut, checks, streamOf(untouched, "blocks")),
     copies,
     columns: estimator.reads.length,
+    steps: findings.map((finding) => finding.fitted().step),
     predictions: {
       [RESULT]: estimator.predict(rows),
       [UNTOUCHED]: trial.predictions,

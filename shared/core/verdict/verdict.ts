@@ -15,8 +15,7 @@ import type { Check } from "./check.ts";
 import { RESULT, UNTOUCHED } from "./check.ts";
 import type { Estimate, Judgement } from "./intervals.ts";
 import { CONFIDENCE, judge, pairedEstimate } from "./intervals.ts";
-
-export const DEFAULT_TOLERANCE = "1%";
+import { toleranceOf } from "./tolerance.ts";
 
 /** Shown beside the metric that decides, where they are defined. */
 const REPORTED = {
@@ -61,12 +60,6 @@ export interface Verdict {
   calibration: { result: CalibrationBin[]; untouched: CalibrationBin[] };
   /** For comparing results: each fold's score without each block of its rows. */
   withoutBlocks: number[][];
-}
-
-function toleranceOf({ tolerance = DEFAULT_TOLERANCE }: Settings, untouched: number): number {
-  return typeof tolerance === "number"
-    ? tolerance
-    : (Number.parseFloat(tolerance) / 100) * Math.abs(untouched);
 }
 
 /** The job's own options about the data, the model and the metric, under a rival's task. */

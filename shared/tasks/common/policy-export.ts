@@ -1,30 +1,43 @@
 // What the exports of sampling and weighting share: the Python of core/policy.
 
+import { CHANCE_FLOOR } from "../../core/policy/ensemble.ts";
 import type { Policy } from "../../core/policy/policy.ts";
 import type { ExportContext } from "../../export/exporter.ts";
 
 const OUT_OF_FOLD = `
+def boosting_for(y):
+    root = len(y) ** 0.5
+    return dict(max_iter=60, max_leaf_nodes=int(min(31, max(4, root / 3))), min_samples_leaf=int(min(20, 1 + root / 4)), random_state=0)
+
+
 def out_of_fold(models, X, y, folds, method):
-    """The models' mean prediction for each row, from folds that did not hold it. Each has a limit on its rows."""
+    """For each row, each model's prediction from folds that did not hold it. Each has a limit on its rows."""
     parts = []
     for train, held in folds.split(X, y):
         known = lambda most: train if len(train) <= most else train_test_split(train, train_size=most, random_state=0)[0]
         fitted = [clone(model).fit(X[known(most)], y[known(most)]) for model, most in models]
-        parts.append((held, sum(getattr(model, method)(X[held]) for model in fitted) / len(fitted)))
+        parts.append((held, stack([getattr(model, method)(X[held]) for model in fitted], axis=1)))
     return concatenate([values for _, values in parts])[concatenate([held for held, _ in parts]).argsort()]`;
 
 const CLASS_MARGINS = `
 def margins_of(X, y):
-    """Each row's class, and a margin below 0 if an ensemble gets it wrong, once its priors suit the metric."""
+    """Each row's class, and the log-odds that an ensemble gives it, once the priors suit the metric."""
     labels, codes, sizes = unique(y, return_inverse=True, return_counts=True)
     if sizes.min() < 2:
         return codes, ones(len(y))
     models = [
-        (RandomForestClassifier(30, random_state=0), 8000),
+        (HistGradientBoostingClassifier(**boosting_for(y)), 20000),
+        (RandomForestClassifier(100, random_state=0), 8000),
         (KNeighborsClassifier(min(10, len(y) // 2), weights="distance"), 3000),
         (LogisticRegression(), 8000),
     ]
     odds = out_of_fold(models, X, codes, StratifiedKFold(min(5, sizes.min()), shuffle=True, random_state=0), "predict_proba")
+    if len(labels) == 2:
+        logits = log((odds[:, :, 1] + ${CHANCE_FLOOR}) / (odds[:, :, 0] + ${CHANCE_FLOOR}))
+        odds = LogisticRegression().fit(scale(logits), codes).predict_proba(scale(logits))
+    else:
+        odds = odds.mean(1)
+    odds = odds + ${CHANCE_FLOOR} / len(labels)
     named = [code for code, label in enumerate(labels) if meaning_of(text_of(label)) == meaning_of(POSITIVE)]
     scored = (named or [sizes.argmin()]) if len(labels) == 2 else arange(len(labels))
     powers = arange(11) / 10
@@ -32,28 +45,41 @@ def margins_of(X, y):
     odds = odds / sizes ** powers[(-scores).argsort(kind="stable")[:3]].mean()
     own = odds[arange(len(y)), codes].copy()
     odds[arange(len(y)), codes] = 0
-    return codes, (own - odds.max(1)) / (own + odds.max(1))`;
+    return codes, log(own / odds.max(1))`;
 
 const VALUE_MARGINS = `
 def margins_of(X, y):
-    """One class, and a margin below 0 for the tenth of the rows that a forest and its neighbours miss most."""
+    """One class, and a margin below 0 for the tenth of the rows that an ensemble misses most."""
     models = [
-        (RandomForestRegressor(30, random_state=0), 8000),
+        (HistGradientBoostingRegressor(**boosting_for(y)), 20000),
+        (RandomForestRegressor(100, random_state=0), 8000),
         (KNeighborsRegressor(min(10, len(y) // 2), weights="distance"), 3000),
     ]
-    errors = abs(out_of_fold(models, X, y, KFold(5, shuffle=True, random_state=0), "predict") - y)
-    return zeros(len(y), int), quantile(errors, 0.9, method="higher") - errors`;
+    errors = abs(out_of_fold(models, X, y, KFold(5, shuffle=True, random_state=0), "predict").mean(1) - y)
+    limit = quantile(errors, 0.9, method="higher")
+    return zeros(len(y), int), 2 * (1 - errors / limit) if limit else -1.0 * (errors > 0)`;
 
 const CLASSES = `
-def classes_of(X, y, balance, clean_common, clean_rare):
-    """For each class: its rows, the likeliest mislabelled first; how many of them to drop; and how much it grows."""
+def edited(X, codes, editing):
+    """Whether each row is in a Tomek link (1), or has another class among its three nearest (2)."""
+    if not editing:
+        return zeros(len(X), bool)
+    nearest = NearestNeighbors(n_neighbors=min(3, len(X) - 1)).fit(X).kneighbors()[1]
+    strangers = codes[nearest] != codes[:, None]
+    return strangers.any(1) if editing == 2 else strangers[:, 0] & (nearest[nearest[:, 0], 0] == arange(len(X)))
+
+
+def classes_of(X, y, balance, clean_common, clean_rare, fade, editing):
+    """For each class: its rows, the likeliest mislabelled first; how much each counts; and how much the class grows."""
     codes, margins = margins_of(scale(X), y)
-    sizes = bincount(codes)
+    sizes, cleaned = bincount(codes), edited(scale(X), codes, editing)
     for code, size in enumerate(sizes):
-        members = flatnonzero(codes == code)
-        wrong = (margins[members] < 0).sum()
-        dropped = min(int(0.5 + wrong * (clean_rare if size < sizes.mean() else clean_common)), int(0.6 * size))
-        yield members[margins[members].argsort(kind="stable")], dropped, (sizes.max() / size) ** balance`;
+        members, rare = flatnonzero(codes == code), size < sizes.mean()
+        members = members[margins[members].argsort(kind="stable")]
+        goes = arange(size) < int(0.5 + (margins[members] < 0).sum() * (clean_rare if rare else clean_common))
+        goes |= cleaned[members] & (not rare)
+        goes &= goes.cumsum() <= int(0.6 * size)
+        yield members, ~goes * expit(fade * margins[members]) / expit(fade * margins.max()), (sizes.max() / size) ** balance`;
 
 /** By metric: the function to import, and the score. Any other metric gives way to F1, as it does in the search. */
 const SCORES: Record<string, [string, string]> = {
@@ -69,18 +95,21 @@ const SCORES: Record<string, [string, string]> = {
 };
 
 const IMPORTS = {
-  both: `numpy.bincount numpy.concatenate numpy.flatnonzero sklearn.base.clone
+  both: `numpy.arange numpy.stack numpy.zeros scipy.special.expit sklearn.neighbors.NearestNeighbors
+    numpy.bincount numpy.concatenate numpy.flatnonzero sklearn.base.clone
     sklearn.model_selection.train_test_split sklearn.preprocessing.scale`,
-  classification: `numpy.arange numpy.ones numpy.unique sklearn.ensemble.RandomForestClassifier
+  classification: `sklearn.ensemble.HistGradientBoostingClassifier
+    numpy.log numpy.ones numpy.unique sklearn.ensemble.RandomForestClassifier
     sklearn.linear_model.LogisticRegression sklearn.model_selection.StratifiedKFold
     sklearn.neighbors.KNeighborsClassifier`,
-  regression: `numpy.quantile numpy.zeros sklearn.ensemble.RandomForestRegressor sklearn.model_selection.KFold
+  regression: `sklearn.ensemble.HistGradientBoostingRegressor
+    numpy.quantile sklearn.ensemble.RandomForestRegressor sklearn.model_selection.KFold
     sklearn.neighbors.KNeighborsRegressor`,
 };
 
 /** Defines `classes_of`, and returns its keywords. */
 export function definePolicy(
-  { balance, cleanCommon, cleanRare }: Policy,
+  { balance, cleanCommon, cleanRare, fade, editing }: Policy,
   { script, recipe }: ExportContext,
 ): Record<string, number> {
   const { problem } = recipe.target;
@@ -94,5 +123,5 @@ export function definePolicy(
   }
   script.define(problem === "classification" ? CLASS_MARGINS : VALUE_MARGINS, IMPORTS[problem]);
   script.define(CLASSES);
-  return { balance, clean_common: cleanCommon, clean_rare: cleanRare };
+  return { balance, clean_common: cleanCommon, clean_rare: cleanRare, fade, editing };
 }

@@ -17,31 +17,31 @@ const CLASSICS: Record<string, string> = {
 };
 
 const RESAMPLE = `
-def resample(table, y, columns, mixed, never_mixed, fill, under_sample_only, **policy):
-    """Drops each class's likeliest mislabelled rows, then mixes new rows from neighbours that were kept."""
+def resample(table, y, columns, mixed, never_mixed, fill, copies, borderline, under_sample_only, **policy):
+    """Drops or copies each row by how far its label is trusted, then mixes new rows from trusted neighbours."""
     y, random = asarray(y), default_rng(0)
     points = scale(clone(columns).fit_transform(table))
     classes = list(classes_of(points, y, **policy))
     largest = max(len(members) for members, _, _ in classes)
     parents, others = [], []
-    for members, dropped, growth in classes:
-        size, kept = len(members), members[dropped:]
-        if under_sample_only:
-            thinned = kept[random.random(len(kept)) < growth / max(each[2] for each in classes)]
-            kept = thinned if len(thinned) else members
-        parents.append(kept)
-        others.append(kept)
+    for members, trust, growth in classes:
+        size, extra = len(members), growth * (1 + fill) - 1
+        times = growth / max(each[2] for each in classes) if under_sample_only else 1 + copies * extra
+        kept = members.repeat((trust * times + random.random(size)).astype(int))
+        parents.append(kept if len(kept) else members)
+        others.append(parents[-1])
         most = max(largest - size, size * ((largest / size) ** 0.5 * (1 + MOST_FILL) - 1))
-        wanted = 0 if under_sample_only else int(0.5 + min(most, size * (growth * (1 + fill) - 1)))
+        wanted = 0 if under_sample_only else int(0.5 + min(most, size * extra * (1 - copies)))
         # A large class is cut into random blocks, which have neighbours of their own.
         blocks = array_split(random.permutation(size), -(-size // ${BLOCK_ROWS}))
         for at, block in enumerate(blocks):
-            drawn = random.integers(len(block), size=(wanted + at) // len(blocks))
+            chances = where(block < size // 2, 1, 1 - borderline) + 1e-9
+            drawn = random.choice(len(block), (wanted + at) // len(blocks), p=chances / chances.sum())
             nearest = zeros((1, 1), int)
             if size > 1:
                 nearest = NearestNeighbors(n_neighbors=min(${NEIGHBOURS}, size - 1)).fit(points[members[block]]).kneighbors()[1]
             pairs = block[drawn], block[nearest[drawn, random.integers(nearest.shape[1], size=len(drawn))]]
-            both_kept = (pairs[0] >= dropped) & (pairs[1] >= dropped)
+            both_kept = random.random(len(drawn)) < minimum(trust[pairs[0]], trust[pairs[1]])
             parents.append(members[pairs[0][both_kept]])
             others.append(members[pairs[1][both_kept]])
     parents, others = concatenate(parents), concatenate(others)
@@ -80,13 +80,15 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
     never_mixed: namesOf(neverMixed),
     ...definePolicy(policy, context),
     fill: policy.fill,
+    copies: policy.copies,
+    borderline: policy.borderline,
     under_sample_only: underSampleOnly,
   };
   script.constant("MOST_FILL", policy.fill > 0 ? GREATEST.fill : 0);
 
   script.define(
     RESAMPLE,
-    "numpy.array_split numpy.floor numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
+    "numpy.minimum numpy.array_split numpy.floor numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
   );
   const sampler = script.call("imblearn.FunctionSampler", {
     func: script.name("resample"),

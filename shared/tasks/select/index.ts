@@ -2,6 +2,7 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { bitStrings } from "../../core/optimizers/bit-strings.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
+import type { ParameterValues } from "../../core/parameters.ts";
 import type { Dataset, Problem } from "../../core/table/dataset.ts";
 import { findName, namesOf } from "../../core/table/table.ts";
 import { checkHasClasses, resolveModel } from "../../options/suitability.ts";
@@ -9,23 +10,19 @@ import { texts, wholeNumber } from "../../options/validation.ts";
 import { firstPaper, PAPER_BUDGET, paperMetric } from "../common/paper-preset.ts";
 import type { TaskDefinition } from "../definition.ts";
 import type { SelectChanges } from "./report.ts";
-import { selectSections } from "./report.ts";
+import { selectChanges, selectSections } from "./report.ts";
 import type { SelectStep } from "./search/index.ts";
 import { search } from "./search/index.ts";
 import type { Selection, SelectionSettings } from "./search/selection.ts";
 
 const MOST_SEQUENTIAL_STEPS = 30;
-const SEARCH_ROWS = 3000;
-/** Past this, searches hardly share a row, so fewer of them give as steady a vote. */
-const LONG_TABLE_ROWS = 40_000;
-/** Thousands of fits of these would take hours, and a cheaper relative votes much as they would. */
-const STAND_INS: Record<string, Record<Problem, string>> = {
-  forest: { classification: "cart", regression: "cart" },
-  boosting: { classification: "cart", regression: "cart" },
-  xgboost: { classification: "cart", regression: "cart" },
-  lightgbm: { classification: "cart", regression: "cart" },
-  "ml-cart": { classification: "cart", regression: "cart" },
-  mlp: { classification: "logistic", regression: "linear" },
+/** A table is sampled down to about so many cells, but never below so many rows. */
+const SAMPLE = { cells: 2_000_000, leastRows: 10_000 };
+/** Hundreds of fits of these would take minutes, and a cheaper relative ranks subsets much as they would. */
+const STAND_INS: Record<string, (problem: Problem) => [model: string, options?: ParameterValues]> = {
+  forest: () => ["forest", { trees: 20 }],
+  "ml-cart": () => ["cart"],
+  mlp: (problem) => [problem === "regression" ? "linear" : "logistic"],
 };
 
 /** The fourth paper's settings. It keeps "the top performers" as parents, which we take to be the better half. */
@@ -63,20 +60,17 @@ function checkMethod(
   }
 }
 
-/** A wider table needs more votes, and a longer one is sampled. */
 function votingBudget(dataset: Dataset, model = ""): Partial<SelectionSettings> {
   const { features, labelled, target } = dataset;
-  const standIn = STAND_INS[model]?.[target.problem];
+  const standIn = STAND_INS[model]?.(target.problem);
+  const mostRows = Math.max(SAMPLE.leastRows, Math.round(SAMPLE.cells / features.length));
   return {
     folds: 3,
-    runs: Math.min(
-      labelled.length > LONG_TABLE_ROWS ? 10 : 32,
-      4 * Math.ceil(Math.sqrt(features.length) / 1.5),
-    ),
-    evaluations: features.length > 10 ? 100 : 40,
+    runs: 1,
+    evaluations: 30,
     optimizerOptions: { mutationRate: 0.1 },
-    searchRows: labelled.length > SEARCH_ROWS ? SEARCH_ROWS : undefined,
-    searchModel: standIn === undefined ? undefined : resolveModel(dataset, standIn),
+    searchRows: labelled.length > mostRows ? mostRows : undefined,
+    searchModel: standIn && resolveModel(dataset, ...standIn),
   };
 }
 
@@ -136,6 +130,7 @@ export const selectTask: TaskDefinition<
     paper: firstPaper,
     "distributed-ga": (dataset) => ({ ...DISTRIBUTED_GA, metric: paperMetric(dataset) }),
   },
+  startsSerially: true,
   defaults,
   check(dataset, settings) {
     checkMethod(dataset, settings);
@@ -144,15 +139,7 @@ export const selectTask: TaskDefinition<
 
   stepSchema,
 
-  changes: ({ dataset, answer: { features, votes, scoreBySize, testScore } }) => ({
-    columns: dataset.features.map(({ name }, feature) => ({
-      name,
-      kept: features[feature] === 1,
-      shareOfRuns: votes?.[feature],
-    })),
-    scoreBySize,
-    testScore,
-  }),
+  changes: selectChanges,
   sections: selectSections,
   keptColumns: (changes) =>
     changesSchema.safeParse(changes).data?.columns.flatMap(({ name, kept }) => (kept ? name : [])),

@@ -15,10 +15,10 @@ class Weighted${base}(${base}):
 
 const BY_POLICY = `
 def weigh(X, y, **policy):
-    """Rows that look mislabelled get no weight, and the others their class's."""
+    """A row weighs its class's growth, times how far its label is trusted."""
     weights = zeros(len(y))
-    for members, dropped, growth in classes_of(X, y, **policy):
-        weights[members[dropped:]] = growth
+    for members, trust, growth in classes_of(X, y, **policy):
+        weights[members] = trust * growth
     return weights / weights.mean()`;
 
 const BALANCED = `

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Finding } from "../../core/chain/task-search.ts";
+import type { PolicyFinding } from "../../core/policy/policy.ts";
 import type { Weighting } from "../../core/resampling/weights.ts";
 import type { Settings } from "../../core/settings.ts";
 import { count } from "../../core/wording.ts";
@@ -8,6 +9,7 @@ import { checkHasClasses, checkTakesWeights } from "../../options/suitability.ts
 import { type GroupChange, groupChanges, groupSection } from "../common/groups.ts";
 import { firstPaper } from "../common/paper-preset.ts";
 import { policyDefaults, policySchema, policySections } from "../common/policy.ts";
+import { firstSuspects, type Suspect, suspectSections, suspectsFile } from "../common/suspects.ts";
 import type { TaskDefinition } from "../definition.ts";
 import { exportWeighting } from "./export.ts";
 import type { WeightStep } from "./search/index.ts";
@@ -24,7 +26,8 @@ const stepSchema = z.object({
 export interface WeightChanges {
   rowsAtZero: number;
   groups: GroupChange[];
-  policy: Weighting["policy"];
+  policy: PolicyFinding["policy"];
+  suspects: Suspect[];
 }
 
 /** The weights that were found, times the user's own. */
@@ -34,7 +37,13 @@ export function finalWeights({ fitted }: Finding): Float64Array {
 
 const options = z.object({});
 
-export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightChanges, typeof options> = {
+export const weightTask: TaskDefinition<
+  Settings,
+  Weighting & PolicyFinding,
+  WeightStep,
+  WeightChanges,
+  typeof options
+> = {
   description: "Search for a weight for each row",
   search,
   options,
@@ -56,14 +65,18 @@ export const weightTask: TaskDefinition<Settings, Weighting, WeightStep, WeightC
     return appending(names, [WEIGHT_COLUMN], (row) => [String(weights[row])]);
   },
 
+  extraFiles: suspectsFile,
+
   changes: (finding) => ({
+    suspects: firstSuspects(finding),
     policy: finding.answer.policy,
     rowsAtZero: finding.answer.weights.filter((weight) => weight === 0).length,
     groups: groupChanges(finding.dataset, finalWeights(finding), finding.dataset.weights),
   }),
-  sections: ({ rowsAtZero, groups, policy }, settings) => [
+  sections: ({ rowsAtZero, groups, policy, suspects }, settings) => [
     groupSection(`Weighted the rows; ${count(rowsAtZero, "row")} at zero`, "weight", groups),
     ...policySections(settings, policy),
+    ...suspectSections(suspects),
   ],
   exportStep: exportWeighting,
 };

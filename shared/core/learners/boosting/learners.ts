@@ -28,7 +28,7 @@ function boostingUnder(library?: Library): Omit<Learner, "parameters"> {
   };
   return {
     problems: ["classification", "regression"],
-    toleratesNoise: true,
+    calibrated: true,
     native: true,
     splits: true,
     inertSettings: library?.inert,

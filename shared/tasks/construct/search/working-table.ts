@@ -2,21 +2,17 @@ import { fitForImportance, Rise, rowLosses } from "../../../core/chain/importanc
 import { lazily } from "../../../core/lazily.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { streamOf } from "../../../core/methods/method.ts";
-import { prepareModel, whileSearching } from "../../../core/methods/scoring.ts";
+import { defaultModel, prepareModel, whileSearching } from "../../../core/methods/scoring.ts";
 import type { Scoring } from "../../../core/metrics/scorers.ts";
 import { chancesOf, prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
-import { argsortDown, gather, mean, range, variance } from "../../../core/numeric/arrays.ts";
-import type { ParameterValues } from "../../../core/parameters.ts";
-import { defaultsOf } from "../../../core/parameters.ts";
+import { argsortDown, gather, mean, variance } from "../../../core/numeric/arrays.ts";
 import { NARROW, NATIVE } from "../../../core/preparation/fit.ts";
 import { preparationFor } from "../../../core/preparation/training-set.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset, Target } from "../../../core/table/dataset.ts";
-import { classSizes, inputColumns, rolesAfter } from "../../../core/table/dataset.ts";
+import { classSizes, inputColumns } from "../../../core/table/dataset.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
-import { takeRows } from "../../../core/table/new-rows.ts";
-import { originsAfter } from "../../../core/table/origins.ts";
-import { atMostRows } from "../../../core/table/pool.ts";
+import { sampleTable } from "../../../core/table/pool.ts";
 import type { Split } from "../../../core/table/splits.ts";
 import { crossValidation } from "../../../core/table/splits.ts";
 import type { Column } from "../../../core/table/table.ts";
@@ -64,16 +60,11 @@ export class WorkingTable {
 
   constructor(context: ConstructContext) {
     const random = streamOf(context, "working rows");
-    const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
-    const { labelled, features, spare, target } = sampled;
-    const table: Dataset = {
-      ...rolesAfter(sampled, labelled),
-      origins: sampled.origins && originsAfter(sampled, labelled),
+    const table = {
+      ...sampleTable(context.dataset, context.settings.searchRows ?? Infinity, random),
       folds: undefined,
-      features: features.map((column) => takeRows(column, labelled)),
-      spare: spare?.map((column) => takeRows(column, labelled)),
-      labelled: range(labelled.length),
     };
+    const { target } = table;
     const { train, validation } = crossValidation(table, JUDGING_FOLDS - +Boolean(table.times), random).at(
       -1,
     ) as Split;
@@ -120,12 +111,7 @@ export class WorkingTable {
       : dataset.target.problem === "regression"
         ? "linear"
         : "logistic";
-    const { parameters, defaultsFor } = learners[model];
-    const modelOptions = {
-      ...defaultsOf(parameters),
-      ...defaultsFor?.(dataset.labelled.length),
-    } as ParameterValues;
-    return whileSearching({ hurries: true }, { model, modelOptions }, PACE);
+    return whileSearching({ hurries: true }, defaultModel(model, dataset.labelled.length), PACE);
   }
 
   /** For each made column: how far the loss rises when it is shuffled, on a third of the search's rows. */

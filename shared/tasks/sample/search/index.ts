@@ -3,17 +3,15 @@ import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
 import type { Method } from "../../../core/methods/method.ts";
 import { directMethod } from "../../../core/methods/units.ts";
 import { answerAgain } from "../../../core/policy/again.ts";
-import type { Policy } from "../../../core/policy/policy.ts";
-import { GREATEST } from "../../../core/policy/policy.ts";
+import type { Policy, PolicyFinding } from "../../../core/policy/policy.ts";
 import { policyMethod } from "../../../core/policy/search.ts";
 import {
   cleaningMethod,
-  editedNeighbours,
   fillAndCleanMethod,
   fillClasses,
-  tomekLinks,
   unchanged,
 } from "../../../core/resampling/classics.ts";
+import { editedNeighbours, tomekLinks } from "../../../core/resampling/cleaners.ts";
 import type { Sample } from "../../../core/resampling/sample.ts";
 import { resampled } from "../../../core/resampling/sample.ts";
 import { rebalancingRivals } from "../../../core/verdict/rebalancing.ts";
@@ -40,20 +38,15 @@ const methods: Record<string, Method<SamplingSettings, Sample>> = {
   "smote-enn": fillAndCleanMethod(editedNeighbours),
 };
 
-export const search: TaskSearch<SamplingSettings, Sample, SampleStep> = {
+export const search: TaskSearch<SamplingSettings, Sample & PolicyFinding, SampleStep> = {
   methods,
   fit: ({ dataset, answer, settings: { method, underSampleOnly } }) => ({
     step: { task: "sample", method, underSampleOnly, policy: answer.policy },
     training: resampled(dataset, answer),
   }),
   refit(step, context) {
-    const { method, underSampleOnly, policy } = step;
-    const settings = {
-      ...context.settings,
-      method,
-      underSampleOnly,
-      mostFill: policy?.fill ? GREATEST.fill : 0,
-    };
+    const { method, underSampleOnly } = step;
+    const settings = { ...context.settings, method, underSampleOnly };
     const own = { ...context, settings };
     return { ...own, answer: answerAgain(step, own, { scheme: samplingPolicy, methods }) };
   },

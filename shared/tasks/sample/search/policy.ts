@@ -1,15 +1,17 @@
 import { streamOf } from "../../../core/methods/method.ts";
 import { range } from "../../../core/numeric/arrays.ts";
 import { joinSynthetic } from "../../../core/operators/smote.ts";
-import { GREATEST, type Policy, type PolicyClass } from "../../../core/policy/policy.ts";
+import type { Policy, PolicyClass } from "../../../core/policy/policy.ts";
+import { GREATEST } from "../../../core/policy/policy.ts";
 import type { PolicyScheme } from "../../../core/policy/search.ts";
 import { unchanged } from "../../../core/resampling/classics.ts";
 import { pickSynthetic, pointsOf, synthesise } from "../../../core/resampling/points.ts";
 import { restoreLostClasses, type Sample, withSynthetic } from "../../../core/resampling/sample.ts";
 import type { SamplingSettings } from "./settings.ts";
 
-function rowsWanted({ members, growth }: PolicyClass, policy: Pick<Policy, "balance" | "fill">): number {
-  return Math.round(members.length * (growth(policy) * (1 + policy.fill) - 1));
+/** For each of the class's own rows. */
+function extraRows({ growth }: PolicyClass, policy: Pick<Policy, "balance" | "fill">): number {
+  return growth(policy) * (1 + policy.fill) - 1;
 }
 
 /**
@@ -18,59 +20,68 @@ function rowsWanted({ members, growth }: PolicyClass, policy: Pick<Policy, "bala
  */
 export const samplingPolicy: PolicyScheme<SamplingSettings, Sample> = {
   unchanged,
-  prepare(context, classes) {
+  inertGenes: ({ underSampleOnly }) => (underSampleOnly ? ["fill", "copies", "borderline"] : []),
+  prepare(context, classes, only) {
     const { dataset, settings } = context;
     const { labelled } = dataset;
     const random = streamOf(context, "synthesis");
     const points = pointsOf(dataset);
     const parts = classes.map((each) => {
       const most = Math.max(
-        rowsWanted(each, { balance: 1, fill: 0 }),
-        rowsWanted(each, { balance: 0.5, fill: settings.mostFill }),
+        extraRows(each, { balance: 1, fill: 0 }),
+        extraRows(each, { balance: 0.5, fill: only?.fill === 0 ? 0 : GREATEST.fill }),
       );
-      return synthesise(
-        dataset,
-        points,
-        { members: each.members, count: settings.underSampleOnly ? 0 : most },
-        random,
-      );
+      const count =
+        settings.underSampleOnly || only?.copies === 1 ? 0 : Math.round(most * each.members.length);
+      return synthesise(dataset, points, { members: each.members, count }, random);
     });
     const pool = joinSynthetic(parts);
-    const lots = Float64Array.from(labelled, random);
-    const allowed = (policy: Policy): Policy => ({
-      ...policy,
-      fill: (policy.fill * settings.mostFill) / GREATEST.fill,
-    });
+    // The same draws round every policy's counts, so that policies differ by no luck.
+    const lots = Float64Array.from(range(labelled.length + pool.gaps.length), random);
+    const passes = pool.gaps.map(random);
+    const isSafe = new Uint8Array(dataset.target.values.length);
+    for (const { members } of classes)
+      for (const position of members.subarray(members.length / 2)) isSafe[labelled[position]] = 1;
 
     function countsOf(policy: Policy): Float64Array {
-      const counts = new Float64Array(labelled.length + pool.gaps.length);
-      const kept = new Uint8Array(dataset.target.values.length);
+      const counts = new Float64Array(lots.length);
+      const trusts = new Float64Array(isSafe.length);
       const greatestGrowth = Math.max(...classes.map(({ growth }) => growth(policy)));
-      let first = labelled.length;
+      let first = 0;
       for (const [label, each] of classes.entries()) {
+        const extra = extraRows(each, policy);
         // With no rows to add, the common classes are thinned instead.
-        const share = settings.underSampleOnly ? each.growth(policy) / greatestGrowth : 1;
-        for (const position of each.members.subarray(each.dropped(policy))) {
-          counts[position] = kept[labelled[position]] = +(lots[position] < share);
+        const copies = settings.underSampleOnly
+          ? each.growth(policy) / greatestGrowth
+          : 1 + policy.copies * extra;
+        for (const [at, trust] of each.trust(policy).entries()) {
+          const position = each.members[at];
+          trusts[labelled[position]] = trust;
+          counts[position] = Math.floor(trust * copies + lots[position]);
         }
-        const { parents, neighbours } = parts[label];
-        const wanted = Math.min(parents.length, rowsWanted(each, policy));
-        for (let at = 0; at < wanted; at++) counts[first + at] = kept[parents[at]] & kept[neighbours[at]];
-        first += parents.length;
+        const end = first + parts[label].gaps.length;
+        let wanted = Math.round((1 - policy.copies) * extra * each.members.length);
+        for (let at = first; at < end && wanted > 0; at++) {
+          if (isSafe[pool.parents[at]] && passes[at] < policy.borderline) continue;
+          const trust = Math.min(trusts[pool.parents[at]], trusts[pool.neighbours[at]]);
+          counts[labelled.length + at] = Math.floor(trust + lots[labelled.length + at]);
+          wanted--;
+        }
+        first = end;
       }
       return counts;
     }
 
     return {
       dataset: withSynthetic(dataset, pool),
-      choiceOf: (policy) => ({ weights: countsOf(allowed(policy)), repeated: true }),
+      choiceOf: (policy) => ({ weights: countsOf(policy), repeated: true }),
       answerOf(policy) {
         const { counts } = unchanged(dataset);
-        const chosen = countsOf(allowed(policy));
+        const chosen = countsOf(policy);
         for (const [position, row] of labelled.entries()) counts[row] = chosen[position];
         restoreLostClasses(dataset, counts);
         const used = range(pool.gaps.length).filter((at) => chosen[labelled.length + at] > 0);
-        return { counts, synthetic: pickSynthetic(pool, used), policy: allowed(policy) };
+        return { counts, synthetic: pickSynthetic(pool, used) };
       },
     };
   },

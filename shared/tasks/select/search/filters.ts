@@ -1,15 +1,17 @@
 import type { Method } from "../../../core/methods/method.ts";
 import { streamOf } from "../../../core/methods/method.ts";
+import { prepareLoss, withOwnModel } from "../../../core/methods/scoring.ts";
 import { directMethod } from "../../../core/methods/units.ts";
 import { argmin, mean } from "../../../core/numeric/arrays.ts";
 import type { Filter } from "../../../core/operators/filters.ts";
 import { anovaF } from "../../../core/operators/filters.ts";
 import { filterScores } from "../../../core/preparation/filter-scores.ts";
+import { evaluateBatch } from "../../../core/search/evaluation.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
 import { crossValidation } from "../../../core/table/splits.ts";
 import type { SelectionContext } from "./selection.ts";
 import { bestFeatures, type Selection, type SelectionSettings } from "./selection.ts";
-import { lossesOfSizes, sizesToTry } from "./sizes.ts";
+import { sizesUpTo } from "./sizes.ts";
 
 /** As scikit-learn's SelectKBest keeps. */
 const USUAL_SIZE = 10;
@@ -29,11 +31,12 @@ const SIZING = { folds: 3, rows: 10_000 };
 export function sizedFilter(context: SelectionContext): Selection {
   const random = streamOf(context, "sizing");
   const sampled = atMostRows(context.dataset, SIZING.rows, random);
-  // Sizes about double, counting down from the greatest.
-  const sizes = sizesToTry(context).filter((_, at, { length }) => (length - at) % 2 === 1);
-  const folds = crossValidation(sampled, SIZING.folds, random).map((split) =>
-    lossesOfSizes(context, filterScores({ ...sampled, labelled: split.train }, anovaF), sizes, split),
-  );
+  const sizes = sizesUpTo(context, Math.min(context.settings.maxColumns, sampled.features.length), 0.5);
+  const folds = crossValidation(sampled, SIZING.folds, random).map((split) => {
+    const merits = filterScores({ ...sampled, labelled: split.train }, anovaF);
+    const lossOf = prepareLoss(withOwnModel(context), split);
+    return evaluateBatch((size) => lossOf({ features: bestFeatures(context, merits, size) }), sizes).losses;
+  });
   const size = sizes[argmin(sizes.map((_, at) => mean(folds.map((losses) => losses[at]))))];
   return { features: bestFeatures(context, filterScores(context.dataset, anovaF), size) };
 }

@@ -24,7 +24,7 @@ export function modeOfWinners(context: SelectionContext, folds: FoldWinners[]): 
     const share = shareKeeping(best, feature);
     return Number(share === 0.5 ? vote >= 0.5 : share > 0.5);
   });
-  return { features: maskRepairer(context)(features, votes), votes };
+  return { features: maskRepairer(context)(features, votes) };
 }
 
 function encode(context: SelectionContext): Encoding<Float32Array> {

@@ -10,11 +10,23 @@ export interface SelectionSettings extends Settings {
 
 export type SelectionContext = MethodContext<SelectionSettings>;
 
+export const STATUS = { rejected: 0, tentative: 1, confirmed: 2 };
+/** The chance that any column of a table is confirmed though it says nothing of the target. */
+export const ERROR_RATE = 0.05;
+/** Among the columns that are not rejected, at most one shadow lasted for every ten. */
+export const SHADOW_SHARE = 0.1;
+
+export interface Evidence {
+  /** The features, the last to be eliminated first. */
+  order: Int32Array;
+  /** One of `STATUS` for each feature. */
+  statuses: Uint8Array;
+}
+
 export interface Selection {
   /** 1 for each feature that is kept. */
   features: Uint8Array;
-  /** The share of searches that chose each feature. */
-  votes?: Float64Array;
+  evidence?: Evidence;
   /** The search's own score for each number of columns that it weighed. */
   scoreBySize?: { size: number; score: number }[];
   /** The score on rows that the method itself held back. */

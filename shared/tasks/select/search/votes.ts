@@ -1,15 +1,11 @@
-// Many short searches, each on a split of its own, vote on the columns. Each overfits its split, but they
-// overfit differently, and agree on what is real. A round starts where the votes so far point.
+// The evidence orders the columns, and a race finds about how many to keep. No order can say that two columns
+// repeat each other or only work together, so searches then evolve that subset. Their winners, the winners' vote
+// and the best sizes meet in a last race, on new folds.
 
-import {
-  type Conclusion,
-  type Method,
-  type Outcome,
-  type Procedure,
-  streamOf,
-  type Unit,
-} from "../../../core/methods/method.ts";
-import { prepareLoss } from "../../../core/methods/scoring.ts";
+import { lazily } from "../../../core/lazily.ts";
+import type { Conclusion, Method, Outcome, Procedure, Unit } from "../../../core/methods/method.ts";
+import { streamOf } from "../../../core/methods/method.ts";
+import { withOwnModel } from "../../../core/methods/scoring.ts";
 import {
   checkSomeSucceeded,
   computedBy,
@@ -17,177 +13,200 @@ import {
   planOf,
   searchUnit,
 } from "../../../core/methods/units.ts";
-import { argmin, sum } from "../../../core/numeric/arrays.ts";
-import type { Random } from "../../../core/numeric/random.ts";
-import { anovaF } from "../../../core/operators/filters.ts";
+import { argsortDown, mean, range, sum } from "../../../core/numeric/arrays.ts";
 import { unitCube } from "../../../core/optimizers/unit-cube.ts";
-import { filterScores } from "../../../core/preparation/filter-scores.ts";
+import { isClear, lagBehind } from "../../../core/search/lag.ts";
 import type { SearchOutcome } from "../../../core/search/search.ts";
-import { atMostRows } from "../../../core/table/pool.ts";
-import { crossValidation, type Split } from "../../../core/table/splits.ts";
-import { Ballots, type Pool } from "./ballots.ts";
-import {
-  bestFeatures,
-  maskRepairer,
-  requiredFeatures,
-  type Selection,
-  type SelectionContext,
-  type SelectionSettings,
-} from "./selection.ts";
-import { chooseSize, lossesOfSizes, SIZE_FOLDS, sizesToTry } from "./sizes.ts";
+import { atMostRows, sampleTable } from "../../../core/table/pool.ts";
+import { crossValidation, repeatedFolds } from "../../../core/table/splits.ts";
+import { evidenceOf } from "./evidence.ts";
+import type { Runner } from "./race.ts";
+import { leaderOf, race, smallestGood } from "./race.ts";
+import type { Evidence, Selection, SelectionContext, SelectionSettings } from "./selection.ts";
+import { bestFeatures, maskRepairer, requiredFeatures, STATUS } from "./selection.ts";
+import { sizesUpTo } from "./sizes.ts";
+import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
 
-const ROUNDS = 3;
-const [SIZES_STAGE, ALL_ROWS_STAGE] = [ROUNDS + 1, ROUNDS + 2];
-const SIZE_REPEATS = 2;
-/** The filter and the sizes are judged on this many times the rows that a search gets. */
-const LARGER_SAMPLE = 5;
-/** What a column must earn, in the metric's units; for regression, as a share of the whole pool's loss. */
+const [EVIDENCE, SIZES, SEARCH, FINALISTS] = range(4);
+/** A search sees twice as many columns as the subset that it starts from, and at least this many. */
+const LEAST_POOL = 24;
+/** A first candidate has this share of that subset, and a few more than it lost from the rest of the pool. */
+const CHANCE = { inside: 0.8, outside: 0.3 };
+/** What a column must earn, as a share of the loss. */
 const COLUMN_COST = 0.001;
+const EVOLVING_ROWS = 4000;
+
+interface Pool {
+  features: number[];
+  decode(genome: Float32Array): Uint8Array;
+}
+
+/** Higher for a feature that lasted longer, and above 0 only if it is not rejected. */
+function meritsOf({ order, statuses }: Evidence): Float64Array {
+  const merits = new Float64Array(order.length);
+  for (const [place, feature] of order.entries())
+    merits[feature] = (statuses[feature] === STATUS.rejected ? 0 : order.length) - place;
+  return merits;
+}
 
 class Voting implements Procedure<Selection> {
   private readonly context: SelectionContext;
-  private latest?: { rounds: number; ballots: Ballots };
+  private readonly sampled = lazily((): SelectionContext => {
+    const { dataset, settings } = this.context;
+    return {
+      ...this.context,
+      dataset: sampleTable(dataset, settings.searchRows ?? Infinity, streamOf(this.context, "rows")),
+    };
+  });
 
   constructor(context: SelectionContext) {
     this.context = context;
   }
 
   unit(stage: number, index: number, earlier: Outcome[][]): Unit {
-    const { context } = this;
-    if (stage === 0) {
-      const sample = (): SelectionContext["dataset"] =>
-        this.sample(LARGER_SAMPLE, streamOf(context, "filter"));
-      return { compute: () => ({ evaluations: 0, value: filterScores(sample(), anovaF) }) };
-    }
-    const ballots = this.ballotsAfter(earlier);
-    if (stage <= ROUNDS) return this.search(ballots, stage, index);
-    const random = streamOf(context, "sizes", stage, index);
-    const sizes = stage === SIZES_STAGE ? sizesToTry(context) : this.finalists(earlier);
-    const splits = (): Split[] =>
-      stage === SIZES_STAGE ? this.sizeSplits(random) : crossValidation(context.dataset, 2, random).slice(-1);
-    const score = (): Float64Array[] =>
-      sizes.length === 1 && stage === ALL_ROWS_STAGE
-        ? [Float64Array.of(0)]
-        : splits().map((split) => lossesOfSizes(context, ballots.merits, sizes, split));
-    return { compute: () => ({ evaluations: sizes.length, value: score() }) };
+    if (stage === EVIDENCE) return { compute: () => ({ evaluations: 0, value: evidenceOf(this.sampled()) }) };
+    if (stage === SEARCH) return this.search(this.poolOf(earlier), index);
+    return {
+      compute: () => {
+        const runners = stage === SIZES ? this.raceSizes(earlier) : this.raceFinalists(earlier);
+        return { evaluations: runners.length, value: runners };
+      },
+    };
   }
 
   conclude(outcomes: Outcome[][]): Conclusion<Selection> {
-    const { context } = this;
-    const ballots = this.ballotsAfter(outcomes);
-    const sizes = sizesToTry(context);
-    const { losses, chosen } = this.choice(outcomes);
-    const [onAllRows] = outcomes[ALL_ROWS_STAGE]?.flatMap(computedBy<Float64Array[]>) ?? [];
-    const size = onAllRows ? this.finalists(outcomes)[argmin(onAllRows)] : sizes[chosen];
-    const scores = losses.map((loss) => flipScore(context.settings, loss));
-    const scoreBySize = sizes
-      .map((each, at) => ({ size: each, score: scores[at] }))
+    const scoreOf = ({ ownLosses }: Runner): number => flipScore(this.context.settings, mean(ownLosses));
+    const evidence = computedBy<Evidence>(outcomes[EVIDENCE][0]);
+    const chosen = this.winnerAmong(computedBy(outcomes[FINALISTS][0]), evidence);
+    const scoreBySize = computedBy<Runner[]>(outcomes[SIZES][0])
+      .map((runner) => ({ size: sum(runner.mask), score: scoreOf(runner) }))
       .filter(({ score }) => Number.isFinite(score));
-    const answer = {
-      features: bestFeatures(context, ballots.merits, size),
-      votes: ballots.shares,
-      scoreBySize,
-    };
-    return { answer, score: scores[sizes.indexOf(size)] };
+    return { answer: { features: chosen.mask, evidence, scoreBySize }, score: scoreOf(chosen) };
   }
 
-  private sample(times: number, random: Random): SelectionContext["dataset"] {
-    return atMostRows(this.context.dataset, times * (this.context.settings.searchRows ?? Infinity), random);
+  /** Many columns that are too weak to show alone can count together. So the whole table wins if it is clearly ahead. */
+  private winnerAmong(runners: Runner[], evidence: Evidence): Runner {
+    const most = this.mostColumns(evidence);
+    const others = runners.filter(({ mask, lasted }) => lasted && sum(mask) <= most);
+    const leader = leaderOf(runners);
+    const wholeWins =
+      others.length === 0 ||
+      (!others.includes(leader) && isClear(lagBehind(leaderOf(others).losses, leader.losses)));
+    return smallestGood(this.context, wholeWins ? runners : others);
   }
 
-  /** Where rows abound, two folds of a fresh sample score as many rows as five would, for a quarter of the fitting. */
-  private sizeSplits(random: Random): Split[] {
-    const sample = this.sample(LARGER_SAMPLE, random);
-    return crossValidation(sample, sample === this.context.dataset ? SIZE_FOLDS : 2, random);
+  /** Those that are not rejected, within the user's limits. */
+  private mostColumns({ statuses }: Evidence): number {
+    const { minColumns, maxColumns } = this.context.settings;
+    const required = requiredFeatures(this.context);
+    const count = statuses.filter(
+      (status, feature) => status !== STATUS.rejected || required.includes(feature),
+    ).length;
+    return Math.max(minColumns, Math.min(count, maxColumns));
   }
 
-  private choice(outcomes: Outcome[][]): ReturnType<typeof chooseSize> {
-    return chooseSize(this.context, outcomes[SIZES_STAGE].flatMap(computedBy<Float64Array[]>));
+  private raceSizes(earlier: Outcome[][]): Runner[] {
+    const context = this.sampled();
+    const evidence = computedBy<Evidence>(earlier[EVIDENCE][0]);
+    const merits = meritsOf(evidence);
+    const masks = sizesUpTo(context, this.mostColumns(evidence)).map((size) =>
+      bestFeatures(context, merits, size),
+    );
+    return race(
+      context,
+      masks,
+      crossValidation(context.dataset, context.settings.folds, streamOf(context, "sizes")),
+    );
   }
 
-  /** The size that won on samples, and the next: more rows can make use of more columns. */
-  private finalists(outcomes: Outcome[][]): number[] {
-    const { chosen } = this.choice(outcomes);
-    return sizesToTry(this.context).slice(chosen, chosen + 2);
-  }
-
-  private poolOf(
-    ballots: Ballots,
-    round: number,
-    index: number,
-  ): Pool & { decode(genome: Float32Array): Uint8Array; context: SelectionContext } {
-    const { dataset, settings } = this.context;
-    const random = streamOf(this.context, "pool", round, index);
-    const pool = ballots.drawPool(random, requiredFeatures(this.context), settings.minColumns);
-    const context = {
-      ...this.context,
-      dataset: { ...dataset, features: pool.features.map((feature) => dataset.features[feature]) },
-    };
+  private poolOf(earlier: Outcome[][]): Pool {
+    const { context } = this;
+    const merits = meritsOf(computedBy(earlier[EVIDENCE][0]));
+    const sizes = computedBy<Runner[]>(earlier[SIZES][0]);
+    const start = [leaderOf(sizes), smallestGood(context, sizes)].reduce((a, b) =>
+      sum(b.mask) < sum(a.mask) ? b : a,
+    ).mask;
+    const size = sum(start);
+    const others = argsortDown(merits)
+      .filter((feature) => !start[feature] && merits[feature] > 0)
+      .slice(0, Math.max(size, LEAST_POOL - size));
+    const features = [...range(start.length).filter((feature) => start[feature]), ...others];
+    const outside = CHANCE.outside * Math.min(1, size / others.length);
     const repair = maskRepairer(context);
-    const mask = new Uint8Array(pool.features.length);
-    const merit = new Float64Array(mask.length);
-    const decode = (genome: Float32Array): Uint8Array => {
-      for (let gene = 0; gene < mask.length; gene++) {
-        merit[gene] = pool.thresholds[gene] - genome[gene];
-        mask[gene] = +(merit[gene] > 0);
-      }
-      return repair(mask, merit);
+    const merit = new Float64Array(start.length).fill(-Infinity);
+    return {
+      features,
+      decode(genome) {
+        const mask = new Uint8Array(start.length);
+        for (const [gene, feature] of features.entries()) {
+          merit[feature] = (start[feature] ? CHANCE.inside : outside) - genome[gene];
+          mask[feature] = +(merit[feature] > 0);
+        }
+        return repair(mask, merit);
+      },
     };
-    return { ...pool, decode, context };
   }
 
-  private search(ballots: Ballots, round: number, index: number): Unit {
-    const { features, decode, context } = this.poolOf(ballots, round, index);
+  private search({ features, decode }: Pool, index: number): Unit {
+    const { context } = this;
     const plan = {
       ...planOf(context.settings, unitCube(features.length)),
       sizeOf: (genome: Float32Array) => sum(decode(genome)),
     };
     return searchUnit(
       plan,
-      () => streamOf(context, "search", round, index),
+      () => streamOf(context, "search", index),
       () => {
-        const random = streamOf(context, "split", round, index);
-        const splits = crossValidation(this.sample(1, random), context.settings.folds, random);
-        const lossOf = prepareLoss(context, splits[index % splits.length]);
-        const cost =
-          COLUMN_COST * (context.settings.problem === "regression" ? Math.abs(lossOf({})) || 0 : 1);
+        const random = streamOf(context, "folds", index);
+        const dataset = atMostRows(this.sampled().dataset, EVOLVING_ROWS, random);
+        const fits = crossValidation(dataset, context.settings.folds, random).map((split) =>
+          subsetFitter({ ...context, dataset }, features, split),
+        );
+        const known = new Map<string, number>();
         return (genome) => {
           const mask = decode(genome);
-          return lossOf({ features: mask }) + cost * sum(mask);
+          const key = features.map((feature) => mask[feature]).join("");
+          const loss = known.get(key) ?? mean(fits.map((fit) => fit(mask).loss));
+          known.set(key, loss);
+          return (
+            loss + (context.settings.objective === undefined ? COLUMN_COST * Math.abs(loss) * sum(mask) : 0)
+          );
         };
       },
     );
   }
 
-  private ballotsAfter([[filter], ...later]: Outcome[][]): Ballots {
-    const rounds = later.slice(0, ROUNDS);
-    if (this.latest?.rounds === rounds.length) return this.latest.ballots;
-    const ballots = new Ballots(computedBy(filter), this.context.settings.maxColumns);
-    for (const [at, searches] of rounds.entries()) {
-      checkSomeSucceeded(searches);
-      const kept = (searches as SearchOutcome<Float32Array>[]).flatMap(({ best }, index) => {
-        if (!best) return [];
-        const { features, decode } = this.poolOf(ballots, at + 1, index);
-        const mask = decode(best.genome);
-        return [features.filter((_, gene) => mask[gene])];
-      });
-      ballots.countRound(kept);
-    }
-    this.latest = { rounds: rounds.length, ballots };
-    return ballots;
+  private raceFinalists(earlier: Outcome[][]): Runner[] {
+    checkSomeSucceeded(earlier[SEARCH]);
+    const context = withOwnModel(this.sampled());
+    const { dataset, settings } = context;
+    const { decode } = this.poolOf(earlier);
+    const winners = (earlier[SEARCH] as SearchOutcome<Float32Array>[]).flatMap(({ best }) =>
+      best ? [decode(best.genome)] : [],
+    );
+    const votes = Array.from(dataset.features, (_, feature) => mean(winners.map((mask) => mask[feature])));
+    const sizes = computedBy<Runner[]>(earlier[SIZES][0]).filter(({ lasted }) => lasted);
+    const masks = [
+      ...sizes.map(({ mask }) => mask),
+      ...winners,
+      bestFeatures(context, votes, votes.filter((share) => share > 0.5).length),
+      ...(settings.maxColumns < votes.length ? [] : [new Uint8Array(votes.length).fill(1)]),
+    ];
+    return race(context, masks, repeatedFolds(dataset, streamOf(context, "finalists")));
   }
 }
 
 export const voting: Method<SelectionSettings, Selection> = {
-  stages: ({ runs, evaluations, searchRows }) => [
-    { name: "filter", units: 1, evaluations: 1 },
-    ...Array.from({ length: ROUNDS }, (_, round) => ({
-      name: `round ${round + 1}`,
-      units: runs,
-      evaluations,
-    })),
-    { name: "sizes", units: SIZE_REPEATS, evaluations: 10 * SIZE_FOLDS },
-    ...(searchRows === undefined ? [] : [{ name: "all rows", units: 1, evaluations: 10 * SIZE_FOLDS }]),
+  stages: (settings) => [
+    { name: "evidence", units: 1, evaluations: 80, indivisible: true },
+    { name: "sizes", units: 1, evaluations: 10, indivisible: true },
+    {
+      name: "search",
+      units: settings.runs,
+      evaluations: settings.evaluations,
+      metric: smoothMetricOf(settings),
+    },
+    { name: "finalists", units: 1, evaluations: 25, indivisible: true },
   ],
   start: (context) => new Voting(context),
 };

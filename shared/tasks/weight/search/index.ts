@@ -3,7 +3,7 @@ import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
 import type { Method } from "../../../core/methods/method.ts";
 import { directMethod } from "../../../core/methods/units.ts";
 import { answerAgain } from "../../../core/policy/again.ts";
-import type { Policy } from "../../../core/policy/policy.ts";
+import type { Policy, PolicyFinding } from "../../../core/policy/policy.ts";
 import { policyMethod } from "../../../core/policy/search.ts";
 import type { Weighting } from "../../../core/resampling/weights.ts";
 import { balancedWeights, equalWeights, weighted } from "../../../core/resampling/weights.ts";
@@ -25,7 +25,7 @@ const methods: Record<string, Method<Settings, Weighting>> = {
   balanced: directMethod(({ dataset }) => balancedWeights(dataset)),
 };
 
-export const search: TaskSearch<Settings, Weighting, WeightStep> = {
+export const search: TaskSearch<Settings, Weighting & PolicyFinding, WeightStep> = {
   methods,
   fit: ({ dataset, answer, settings: { method } }) => ({
     step: { task: "weight", method, policy: answer.policy },

@@ -5,16 +5,16 @@ import type { Weighting } from "../../../core/resampling/weights.ts";
 import { equalWeights } from "../../../core/resampling/weights.ts";
 import type { Settings } from "../../../core/settings.ts";
 
-/** Rows that look mislabelled get no weight, and the others their class's. The mean stays 1, so a penalty keeps its strength. */
+/** A row weighs its class's growth times its trust. The mean stays 1, so a penalty keeps its strength. */
 export const weightingPolicy: PolicyScheme<Settings, Weighting> = {
   unchanged: equalWeights,
-  prepare(context, classes) {
-    const { dataset } = context;
+  inertGenes: () => ["fill", "copies", "borderline"],
+  prepare({ dataset }, classes) {
     function weightsOf(policy: Policy): Float64Array {
       const weights = new Float64Array(dataset.labelled.length);
-      for (const { members, dropped, growth } of classes) {
+      for (const { members, trust, growth } of classes) {
         const weight = growth(policy);
-        for (let at = dropped(policy); at < members.length; at++) weights[members[at]] = weight;
+        for (const [at, own] of trust(policy).entries()) weights[members[at]] = own * weight;
       }
       const usual = mean(weights);
       return weights.map((weight) => weight / usual);
@@ -26,7 +26,7 @@ export const weightingPolicy: PolicyScheme<Settings, Weighting> = {
         const { weights } = equalWeights(dataset);
         for (const [position, weight] of weightsOf(policy).entries())
           weights[dataset.labelled[position]] = weight;
-        return { weights, policy: { ...policy, fill: 0 } };
+        return { weights };
       },
     };
   },

@@ -1,0 +1,8 @@
+import type { Settings } from "../settings.ts";
+
+export const DEFAULT_TOLERANCE = "1%";
+
+/** In the score's units. */
+export function toleranceOf({ tolerance = DEFAULT_TOLERANCE }: Settings, score: number): number {
+  return typeof tolerance === "number" ? tolerance : (Number.parseFloat(tolerance) / 100) * Math.abs(score);
+}

@@ -1,0 +1,75 @@
+// Subsets are scored fold by fold, and one drops out once it is clearly too far behind: Maron and Moore (1994).
+
+import { argmin, mean, sum } from "../../../core/numeric/arrays.ts";
+import { evaluateBatch } from "../../../core/search/evaluation.ts";
+import { isClear, type Lag, lagBehind } from "../../../core/search/lag.ts";
+import type { Split } from "../../../core/table/splits.ts";
+import { toleranceOf } from "../../../core/verdict/tolerance.ts";
+import type { SelectionContext } from "./selection.ts";
+import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
+
+const LEAST_FOLDS = 3;
+
+export interface Runner {
+  mask: Uint8Array;
+  /** For each fold that it ran: the loss that decides, and the user's own. */
+  losses: number[];
+  ownLosses: number[];
+  /** It ran to the end. */
+  lasted: boolean;
+}
+
+/** A tolerance in the metric's units needs the metric's own losses. A percentage is of the loss that decides. */
+function excessOver({ settings }: SelectionContext, runner: Runner, leader: Runner): Lag {
+  const kind = typeof settings.tolerance === "number" ? "ownLosses" : "losses";
+  const { gap, error } = lagBehind(runner[kind], leader[kind]);
+  return { gap: gap - toleranceOf(settings, mean(leader[kind])), error };
+}
+
+export function leaderOf(runners: Runner[]): Runner {
+  const lasting = runners.filter(({ lasted }) => lasted);
+  return lasting[argmin(lasting.map(({ losses }) => sum(losses)))];
+}
+
+export function race(context: SelectionContext, masks: Uint8Array[], splits: Split[]): Runner[] {
+  const distinct = new Map(masks.map((mask) => [mask.join(""), mask]));
+  const runners = Array.from(
+    distinct.values(),
+    (mask): Runner => ({ mask, losses: [], ownLosses: [], lasted: true }),
+  );
+  for (const [fold, split] of splits.entries()) {
+    const running = runners.filter(({ lasted }) => lasted);
+    if (running.length === 1 && fold >= LEAST_FOLDS) break;
+    const pool = [...masks[0].keys()].filter((feature) => running.some(({ mask }) => mask[feature]));
+    const fit = subsetFitter(context, pool, split);
+    const { losses } = evaluateBatch(({ mask, ownLosses }: Runner) => {
+      const { loss, ownLoss } = fit(mask);
+      ownLosses[fold] = ownLoss();
+      return loss;
+    }, running);
+    for (const [at, runner] of running.entries()) {
+      runner.losses.push(losses[at]);
+      runner.ownLosses[fold] ??= Infinity;
+    }
+    const leader = leaderOf(runners);
+    for (const runner of fold + 1 < LEAST_FOLDS ? [] : running)
+      runner.lasted = runner === leader || !isClear(excessOver(context, runner, leader));
+  }
+  return runners;
+}
+
+/**
+ * The smallest subset that is clearly within the tolerance of the best. These rows chose the subsets and flatter the
+ * narrow ones, so each must first be clearly within the tolerance of the widest. Only a smooth loss can show that.
+ */
+export function smallestGood(context: SelectionContext, runners: Runner[]): Runner {
+  const bySize = runners.filter(({ lasted }) => lasted).sort((a, b) => sum(a.mask) - sum(b.mask));
+  const asGoodAs =
+    (other: Runner) =>
+    (runner: Runner): boolean => {
+      const { gap, error } = excessOver(context, runner, other);
+      return runner === other || isClear({ gap: -gap, error });
+    };
+  const safe = smoothMetricOf(context.settings) ? bySize.filter(asGoodAs(bySize[bySize.length - 1])) : bySize;
+  return safe.find(asGoodAs(leaderOf(safe))) as Runner;
+}

@@ -1,0 +1,54 @@
+import { rowLosses } from "../../../core/chain/importance.ts";
+import { learners } from "../../../core/learners/registry.ts";
+import { prepareJudge, prepareSearchModel } from "../../../core/methods/scoring.ts";
+import { truthOf } from "../../../core/metrics/scorers.ts";
+import { mean } from "../../../core/numeric/arrays.ts";
+import type { Split } from "../../../core/table/splits.ts";
+import type { SelectionContext, SelectionSettings } from "./selection.ts";
+
+/**
+ * The loss that subsets are compared by, where it is not the user's. It is far less noisy than most metrics. A lone
+ * tree's probabilities mean little, and an objective or a score to stop at is in the user's own units.
+ */
+export function smoothMetricOf({
+  problem,
+  model,
+  searchModel,
+  objective,
+  stopAt,
+}: SelectionSettings): string | undefined {
+  if (objective !== undefined || stopAt !== undefined) return undefined;
+  if (problem === "regression") return "rmse";
+  return learners[searchModel?.model ?? model].calibrated ? "log-loss" : undefined;
+}
+
+export interface SubsetFit {
+  loss: number;
+  /** By the user's metric or objective. It must be read before the next fit. */
+  ownLoss(): number;
+}
+
+/** Fits on one split, under masks over all the features that keep none outside the `pool`. */
+export function subsetFitter(
+  context: SelectionContext,
+  pool: number[],
+  split: Split,
+): (mask: Uint8Array) => SubsetFit {
+  const { dataset, settings } = context;
+  const smooth = smoothMetricOf(settings);
+  const narrowed = {
+    ...context,
+    seed: `${context.seed} ${split.validation.subarray(0, 4)}`,
+    dataset: { ...dataset, features: pool.map((feature) => dataset.features[feature]) },
+  };
+  const fit = prepareSearchModel(narrowed, split, smooth === "log-loss");
+  const judge = prepareJudge(context, split);
+  const truth = truthOf(dataset, split.validation);
+  return (features) => {
+    const predictions = fit({ features: Uint8Array.from(pool, (feature) => features[feature]) });
+    const ownLoss = (): number => judge(predictions, { features });
+    if (!smooth) return { loss: ownLoss(), ownLoss };
+    const loss = mean(rowLosses(truth, predictions));
+    return { loss: smooth === "rmse" ? Math.sqrt(loss) : loss, ownLoss };
+  };
+}
