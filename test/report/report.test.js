@@ -41,7 +41,7 @@ test("the report leads with the verdict, keeps names as text, and its command re
     "Held-out scores",
     "Held-out scores by metric; roc-auc decides",
     expect.stringMatching(/^Kept/),
-    "How often each column was chosen",
+    expect.stringMatching(/^The evidence: \d+ confirmed, \d+ tentative, \d+ rejected$/),
     "Score against size",
     "Convergence of select",
     "Calibration",

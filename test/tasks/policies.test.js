@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
+import { NO_CHANGE, policyClasses } from "../../shared/core/policy/policy.ts";
 import { EvoSampling } from "../../shared/library/estimators.ts";
 import { runTask } from "../../shared/local/run-task.ts";
-import { readRecords, scratch } from "../support/files.js";
+import { samplingPolicy } from "../../shared/tasks/sample/search/policy.ts";
+import { readRecords, readText, scratch } from "../support/files.js";
 import { resolveOn, runOn } from "../support/jobs.js";
 import { noiseRecords, plantedRecords, toCsv } from "../support/tables.js";
 
@@ -33,10 +35,80 @@ describe.each(["sample", "weight"])("the default %s", (task) => {
     expect(answer.synthetic).toBeUndefined();
   });
 
+  test("ranks every labelled row in suspects.csv, the flipped labels first", async () => {
+    const flipped = [11, 52, 93, 134, 175];
+    const records = noiseRecords({ columns: 2 }).map((record, at) => ({
+      ...record,
+      x0: record.x0 + (record.x0 > 0.6 ? 0.3 : 0),
+      outcome: at === 0 ? "" : record.x0 > 0.6 !== flipped.includes(at + 1) ? "=yes" : "no",
+    }));
+    const folder = scratch({ "in.csv": toCsv(records) });
+    await runTask(task, join(folder, "in.csv"), {
+      target: "outcome",
+      ...QUICK,
+      workers: 1,
+      out: join(folder, "out"),
+    });
+    const suspects = readRecords(folder, "out/suspects.csv");
+    const rows = suspects.map(({ source_row }) => Number(source_row));
+    expect(rows.slice(0, 5).sort((a, b) => a - b)).toEqual(flipped);
+    expect(rows.toSorted((a, b) => a - b)).toEqual(Array.from({ length: 199 }, (_, at) => at + 2));
+    for (const { label, predicted } of suspects.slice(0, 5))
+      expect([label, predicted].sort()).toEqual(["'=yes", "no"]);
+    expect(readText(folder, "out/report.html")).toContain("Labels to check");
+  });
+
+  test("keeps no policy that scores worse than changing nothing", async () => {
+    const records = noiseRecords({ rows: 300, columns: 2 }).map(({ x0, x1 }) => ({
+      x0,
+      outcome: x1 < 0.3 * x0 ? "rare" : "common",
+    }));
+    const { answer } = await runOn(records, { task, ...QUICK, model: "logistic", metric: "log-loss" });
+    expect(answer.policy).toBeUndefined();
+  });
+
   test.each([3, 0])("gives one digest with and without shards on %i classes", async (classes) => {
     const digestWith = async (shards) =>
       (await runOn(plantedRecords({ classes }), { task, ...QUICK, shards })).digest;
     expect(await digestWith(3)).toBe(await digestWith(1));
+  });
+});
+
+describe("a policy's genes", () => {
+  const line = [0, 1, 2, 3, 4, 5, 6, 10, 10.2, 20, 21, 22].map((x, row) => ({
+    x,
+    outcome: row > 7 ? "rare" : "common",
+  }));
+  const margins = Float64Array.of(3, 3, 3, 3, 3, 3, 0, 1, -1, 1, 2, 3);
+  async function sampleBy(genes, records = line, own = margins) {
+    const [context] = (await runOn(records, { task: "sample", method: "none", check: 0 })).findings;
+    const classes = policyClasses(context.dataset, own);
+    const policy = { ...NO_CHANGE, ...genes };
+    return {
+      trusts: classes.map(({ trust }) => [...trust(policy)]),
+      ...samplingPolicy.prepare(context, classes).answerOf(policy),
+    };
+  }
+
+  test("fade lowers a row's trust with its margin", async () => {
+    const [common] = (await sampleBy({ fade: 1 })).trusts;
+    expect(common[0]).toBeCloseTo(0.5 * (1 + Math.exp(-3)), 9);
+    expect(common.at(-1)).toBe(1);
+  });
+
+  test("editing drops the common row of a Tomek link, and no rare one", async () => {
+    expect([...(await sampleBy({ editing: 1 })).counts]).toEqual(line.map((_, row) => +(row !== 7)));
+  });
+
+  test("copies take the place of synthetic rows", async () => {
+    const [mixed, copied] = [await sampleBy({ balance: 1 }), await sampleBy({ balance: 1, copies: 1 })];
+    expect([mixed.synthetic.gaps.length, copied.synthetic.gaps.length]).toEqual([4, 0]);
+    expect([...copied.counts.slice(7)]).toEqual([1, 2, 2, 2, 2]);
+  });
+
+  test("borderline parents are in the less safe half of their class", async () => {
+    const { parents } = (await sampleBy({ balance: 1, borderline: 1 })).synthetic;
+    expect(new Set(parents)).toEqual(new Set([8, 9]));
   });
 });
 

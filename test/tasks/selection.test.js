@@ -3,6 +3,7 @@ import { learners } from "../../shared/core/learners/registry.ts";
 import { mean, sum } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
 import { chiSquared, mutualInformation } from "../../shared/core/operators/filters.ts";
+import { generate } from "../bench/generated.js";
 import { keptNames, resolveOn, runOn } from "../support/jobs.js";
 import { noiseRecords, plantedRecords } from "../support/tables.js";
 
@@ -63,20 +64,90 @@ describe("the default method", () => {
     expect(mean(scores[200])).toBeGreaterThan(mean(scores[10]) - 0.01);
   });
 
-  test("samples a long table, says so, and scores its finalists on all rows", async () => {
-    const { result, findings } = await select(plantedRecords({ rows: 16_000, noise: 8 }), {
-      runs: 3,
-      evaluations: 30,
-    });
-    expect(result.options.searchRows).toBe(3000);
-    expect(findings[0].outcomes.at(-1)[0].value[0]).toHaveLength(2);
-    expect(keptNames(result)).toEqual(expect.arrayContaining(PLANTED));
+  test("samples a table of many cells, and says so", () => {
+    const rowsFor = (rows) =>
+      resolveOn(noiseRecords({ rows, columns: 200 }), { task: "select" }).steps[0].searchRows;
+    expect([rowsFor(2000), rowsFor(10_500)]).toEqual([undefined, 10_000]);
+  });
+
+  test("finds columns that only work together, and drops one that repeats another", async () => {
+    const records = noiseRecords({ rows: 600, columns: 10 }).map(({ outcome, ...xs }) => ({
+      ...xs,
+      twin: 2 * xs.x2 + 1,
+      outcome: +(xs.x0 > 0.5 !== xs.x1 > 0.5) + xs.x2,
+    }));
+    const { result } = await select(records, { model: "boosting" });
+    const kept = result.steps[0].changes.columns.filter(({ kept }) => kept);
+    expect(keptNames(result).join()).toMatch(/^x0,x1,(x2|twin)$/);
+    expect(kept.map(({ status }) => status)).toEqual(["confirmed", "confirmed", "confirmed"]);
+    const other = kept[2].name === "twin" ? "x2" : "twin";
+    expect(kept.map(({ standIns }) => standIns.map(({ name }) => name))).toEqual([[], [], [other]]);
+  });
+
+  test("gives a short list for 62 rows of 2,000 columns", async () => {
+    const records = noiseRecords({ rows: 62, columns: 2000 }).map((record) => ({
+      ...record,
+      outcome: record.x7 > 0.5 ? "yes" : "no",
+    }));
+    const kept = keptNames((await select(records, { model: "boosting", metric: "roc-auc" })).result);
+    expect(kept).toContain("x7");
+    expect(kept.length).toBeLessThan(10);
+  });
+
+  test("keeps fewer columns under a wider tolerance", async () => {
+    const records = noiseRecords({ rows: 300, columns: 4 }).map(({ x0, x1, x2, x3 }) => ({
+      x0,
+      x1,
+      x2,
+      outcome: 4 * x0 + x1 + 0.5 * x2 + x3,
+    }));
+    const keptWithin = async (tolerance) =>
+      keptNames((await select(records, { model: "linear", metric: "r2", tolerance })).result);
+    expect([await keptWithin("1%"), await keptWithin(0.04), await keptWithin(0.15)]).toEqual([
+      ["x0", "x1", "x2"],
+      ["x0", "x1"],
+      ["x0"],
+    ]);
+  });
+
+  test("keeps the whole table where many weak columns count together", async () => {
+    const records = noiseRecords({ rows: 500, columns: 120 }).map(({ outcome, ...xs }) => ({
+      ...xs,
+      outcome: sum(Object.values(xs)),
+    }));
+    expect(keptNames((await select(records, { model: "linear" })).result)).toHaveLength(120);
+  });
+
+  test("counts the outer folds that kept each column", async () => {
+    const { changes } = (await select(plantedRecords({ rows: 400 }), { model: "logistic", check: 3 })).result
+      .steps[0];
+    expect(changes.outerFolds).toBe(3);
+    expect(changes.columns.slice(0, 3).map(({ foldsKept }) => foldsKept)).toEqual([3, 3, 3]);
+    expect(sum(changes.columns.slice(3).map(({ foldsKept }) => foldsKept))).toBeLessThan(4);
+  });
+
+  test.each([
+    ["independent rows", {}, {}],
+    ["groups", { unit: 10 }, { groupColumn: "unit" }],
+    ["copies", { copies: 0.4 }, {}],
+  ])("hardly ever confirms a column of noise, among %s", async (name, shape, options) => {
+    let confirming = 0;
+    for (let seed = 0; seed < 12; seed++) {
+      const records = generate(`${name} ${seed}`, { rows: 200, columns: 10, share: 0.4, ...shape });
+      const { changes } = (await select(records, { model: "gnb", evaluations: 10, ...options })).result
+        .steps[0];
+      confirming += changes.columns.some(({ status }) => status === "confirmed");
+    }
+    expect(confirming).toBeLessThanOrEqual(2);
   });
 });
 
 describe.each(["votes", "paper", "distributed-ga"])("within the user's limits, %s", (method) => {
   test("scores only 1 to 5 of 2,000 columns when at most 5 are wanted", async () => {
-    const sizes = await sizesFitted(noiseRecords({ rows: 60, columns: 2000, oneIn: 2 }), {
+    const records = noiseRecords({ rows: 60, columns: 2000, oneIn: 2 });
+    for (const record of records)
+      for (let at = 0; at < 8; at++) record[`x${at}`] += record.outcome === "rare" ? 0.6 : 0;
+    const sizes = await sizesFitted(records, {
       method,
       maxColumns: 5,
     });
@@ -146,5 +217,8 @@ test("NSGA-II returns the front of score against size", async () => {
 
 test("a cheap model can search for an expensive one", async () => {
   const { result } = await select(plantedRecords(), { model: "forest", modelOptions: { trees: 5 }, runs: 2 });
-  expect(result.options).toMatchObject({ model: "forest", searchModel: { model: "cart" } });
+  expect(result.options).toMatchObject({
+    model: "forest",
+    searchModel: { model: "forest", modelOptions: { trees: 20 } },
+  });
 });

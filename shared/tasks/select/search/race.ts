@@ -6,7 +6,7 @@ import { isClear, type Lag, lagBehind } from "../../../core/search/lag.ts";
 import type { Split } from "../../../core/table/splits.ts";
 import { toleranceOf } from "../../../core/verdict/tolerance.ts";
 import type { SelectionContext } from "./selection.ts";
-import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
+import { subsetFitter } from "./subset-loss.ts";
 
 const LEAST_FOLDS = 3;
 
@@ -58,18 +58,13 @@ export function race(context: SelectionContext, masks: Uint8Array[], splits: Spl
   return runners;
 }
 
-/**
- * The smallest subset that is clearly within the tolerance of the best. These rows chose the subsets and flatter the
- * narrow ones, so each must first be clearly within the tolerance of the widest. Only a smooth loss can show that.
- */
+/** The smallest subset that is clearly within the tolerance of the best, which may be the best itself. */
 export function smallestGood(context: SelectionContext, runners: Runner[]): Runner {
-  const bySize = runners.filter(({ lasted }) => lasted).sort((a, b) => sum(a.mask) - sum(b.mask));
-  const asGoodAs =
-    (other: Runner) =>
-    (runner: Runner): boolean => {
-      const { gap, error } = excessOver(context, runner, other);
-      return runner === other || isClear({ gap: -gap, error });
-    };
-  const safe = smoothMetricOf(context.settings) ? bySize.filter(asGoodAs(bySize[bySize.length - 1])) : bySize;
-  return safe.find(asGoodAs(leaderOf(safe))) as Runner;
+  const leader = leaderOf(runners);
+  const isGood = (runner: Runner): boolean => {
+    const { gap, error } = excessOver(context, runner, leader);
+    return isClear({ gap: -gap, error });
+  };
+  const good = [leader, ...runners.filter(({ lasted }) => lasted).filter(isGood)];
+  return good[argmin(good.map(({ mask }) => sum(mask)))];
 }

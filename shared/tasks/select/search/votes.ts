@@ -122,10 +122,7 @@ class Voting implements Procedure<Selection> {
   private poolOf(earlier: Outcome[][]): Pool {
     const { context } = this;
     const merits = meritsOf(computedBy(earlier[EVIDENCE][0]));
-    const sizes = computedBy<Runner[]>(earlier[SIZES][0]);
-    const start = [leaderOf(sizes), smallestGood(context, sizes)].reduce((a, b) =>
-      sum(b.mask) < sum(a.mask) ? b : a,
-    ).mask;
+    const start = smallestGood(context, computedBy(earlier[SIZES][0])).mask;
     const size = sum(start);
     const others = argsortDown(merits)
       .filter((feature) => !start[feature] && merits[feature] > 0)
