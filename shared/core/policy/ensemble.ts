@@ -16,15 +16,15 @@ import type { Column } from "../table/table.ts";
 export interface Effort {
   folds: number;
   trees: number;
-  /** Of boosting's steps. */
-  pace: number;
+  /** Boosting takes its quick settings. */
+  hurries: boolean;
 }
 
 /** Added to every probability, so that no model is ever certain. */
 export const CHANCE_FLOOR = 0.005;
 
 const membersFor = ({ trees }: Effort): { model: string; options: ParameterValues; mostRows: number }[] => [
-  { model: "boosting", options: {}, mostRows: 20_000 },
+  { model: "boosting", options: { columnShare: 0.5, stoppingFolds: 1 }, mostRows: 20_000 },
   { model: "forest", options: { trees }, mostRows: 8000 },
   { model: "knn", options: { k: 10, votes: "distance" }, mostRows: 3000 },
   { model: "logistic", options: {}, mostRows: 8000 },
@@ -41,11 +41,7 @@ function membersPredictions(context: MethodContext, dataset: Dataset, effort: Ef
   for (const { train, validation } of splits) {
     for (const [member, { model, options, mostRows }] of members.entries()) {
       const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
-      const { modelOptions } = whileSearching(
-        { hurries: true },
-        defaultModel(model, known.labelled.length),
-        effort.pace,
-      );
+      const { modelOptions } = whileSearching(effort, defaultModel(model, known.labelled.length));
       const { values, probabilities } = prepareModel(
         known,
         { columns: features, rows: validation },

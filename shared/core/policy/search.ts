@@ -2,6 +2,7 @@
 // few genes. Several kinds of policy are tried with the user's model, searches refine the best, and new folds
 // decide between that and changing nothing.
 
+import { learners } from "../learners/registry.ts";
 import type { Choice } from "../methods/choice.ts";
 import { type Method, type MethodContext, type Outcome, streamOf, type Unit } from "../methods/method.ts";
 import { prepareLoss, withOwnModel } from "../methods/scoring.ts";
@@ -23,9 +24,9 @@ const [STARTS, SEARCH, FINALISTS, APPLY] = range(4);
 const RACE_FOLDS = 5;
 /** A small ensemble ranks policies as well as a large one does. */
 const EFFORT = {
-  searching: { folds: 3, trees: 20, pace: 4 },
-  short: { folds: 10, trees: 100, pace: 1 },
-  long: { folds: 5, trees: 30, pace: 4 },
+  searching: { folds: 3, trees: 20, hurries: true },
+  short: { folds: 10, trees: 100, hurries: false },
+  long: { folds: 5, trees: 30, hurries: true },
 };
 const MOST_SHORT_ROWS = 5000;
 /** Past this, a table has no gaps to fill, and its rows' neighbours take too long to find. */
@@ -40,6 +41,8 @@ const KINDS: Partial<Policy>[] = [
   { balance: 0.7, cleanCommon: 0.5, fade: 2, fill: 1, copies: 1 },
   { balance: 1, fade: 1, copies: 1 },
 ];
+
+const [FIRM, FADING] = [0, 2];
 
 /** What every policy could make of some training rows. */
 export interface PolicyRows<Answer> {
@@ -135,8 +138,14 @@ class PolicySearch<Options extends Settings, Answer> {
     return [NO_CHANGE, ...KINDS.map((kind) => this.policyWith((gene) => kind[gene] ?? 0))];
   }
 
+  /** The best of several noisy scores is mostly luck, so the kind that suits the model stays unless it is clearly behind. */
   private bestStart(outcomes: Outcome[][]): number {
-    return 1 + argmin(KINDS.map((_, at) => mean(lossesIn(outcomes[STARTS], at + 1))));
+    const losses = KINDS.map((_, at) => lossesIn(outcomes[STARTS], at + 1));
+    const [usual, leader] = [
+      learners[this.context.settings.model].calibrated ? FADING : FIRM,
+      argmin(losses.map(mean)),
+    ];
+    return 1 + (isClear(lagBehind(losses[usual], losses[leader])) ? leader : usual);
   }
 
   private near(start: Policy, genome: ArrayLike<number>): Policy {

@@ -12,13 +12,14 @@ import type { SelectionContext, SelectionSettings } from "./selection.ts";
  */
 export function smoothMetricOf({
   problem,
+  metric,
   model,
   searchModel,
   objective,
   stopAt,
 }: SelectionSettings): string | undefined {
   if (objective !== undefined || stopAt !== undefined) return undefined;
-  if (problem === "regression") return "rmse";
+  if (problem === "regression") return metric === "mse" ? metric : "rmse";
   return learners[searchModel?.model ?? model].calibrated ? "log-loss" : undefined;
 }
 
