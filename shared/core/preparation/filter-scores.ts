@@ -12,7 +12,7 @@ export function filterScoresFor(
   targets: Float64Array[],
 ): Float64Array[] {
   const scorers = targets.map((own) => filter(own, target.classes.length));
-  const scores = targets.map(() => new Float64Array(features.length).fill(-Infinity));
+  const scores = targets.map(() => new Float64Array(features.length));
   for (const [at, feature] of features.entries()) {
     const matrix = prepareMatrix([feature], fitPreparation([feature], labelled), labelled);
     for (let column = 0; column < matrix.columns; column++) {

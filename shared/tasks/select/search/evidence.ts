@@ -33,6 +33,9 @@ const FILTER_WEIGHT = 0.05;
 /** A linear model predicts afresh for each column that is shuffled, which costs their number squared. */
 const MOST_LINEAR_FEATURES = 100;
 
+/** Among more columns than this, trees find only what the filter finds too. */
+const MOST_CONTENDERS = 4000;
+
 interface Contender {
   column: Column;
   /** Its position among the features. A shadow has none. */
@@ -116,7 +119,8 @@ export function evidenceOf(context: SelectionContext): Evidence {
       rise: 0,
     }),
   );
-  const order: Contender[] = [];
+  if (active.length > MOST_CONTENDERS) active = best(active, active.length, (own) => own.filter);
+  const order = active.splice(MOST_CONTENDERS);
   for (let rounds = 1; active.length > 1; rounds = 1 + MEMORY.evidence * rounds) {
     const rises = risesOf(
       context,
