@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { learners } from "../../shared/core/learners/registry.ts";
 import { dot, mean, sum, variance } from "../../shared/core/numeric/arrays.ts";
 import { randomIndex, randomStream } from "../../shared/core/numeric/random.ts";
+import { NO_CHANGE } from "../../shared/core/policy/policy.ts";
 import { applyToFile, predictToFile } from "../../shared/local/apply-file.ts";
 import { runJob } from "../../shared/local/run-job.ts";
 import { runTask } from "../../shared/local/run-task.ts";
@@ -138,16 +139,17 @@ describe.each(PROBLEMS)("in $problem", ({ problem, classes, metric, loss, scale 
   });
 });
 
-/** A job and its export on the same tables. The flags are fit.py's. */
-async function beside(tables, job, ...flags) {
+/** A job and its export on the same tables. A `policy` replaces the one that was found. The flags are fit.py's. */
+async function beside(tables, { policy, ...job }, ...flags) {
   const folder = scratch({ "train.csv": toCsv(tables[0]), "new.csv": toCsv(tables[1]) });
   const [data, test, out, script, predicted] = ["train.csv", "new.csv", "job", "job.py", "out.csv"].map(
     (name) => join(folder, name),
   );
   await runJob({ target: "outcome", data, check: 0, workers: 1, out, ...job });
   const recipe = await readRecipe(out);
+  if (policy) Object.assign(recipe.steps[0], { method: "policy", policy: { ...NO_CHANGE, ...policy } });
   writeFileSync(script, exportToSklearn(recipe));
-  await predictToFile(out, test, predicted);
+  await predictToFile(policy ? recipe : out, test, predicted, policy && { train: data });
   const words = [join(ROOT, "test/python/fit.py"), ...flags, data, test, script];
   const [findings] = JSON.parse(execFileSync("python", words, { maxBuffer: 1e8 }));
   async function applied() {
@@ -166,24 +168,26 @@ function unevenRecords(rows, seed) {
   }));
 }
 
+const FIRM = { balance: 0.5, cleanCommon: 1.5, cleanRare: 0.3 };
+
 test.each([
-  ["sample", "logistic", {}],
-  ["sample", "knn", {}],
-  ["sample", "logistic", { underSampleOnly: true }],
+  ["sample", "logistic", { method: "none", policy: { ...FIRM, fill: 1, editing: 2, borderline: 0.5 } }],
+  ["sample", "knn", { method: "none", policy: { balance: 0.7, fade: 2, copies: 0.5, editing: 1 } }],
+  ["sample", "logistic", { method: "none", policy: FIRM, underSampleOnly: true }],
   ["sample", "logistic", { method: "smote" }],
-  ["weight", "logistic", {}],
-  ["weight", "boosting", {}],
+  ["weight", "logistic", { method: "none", policy: FIRM }],
+  ["weight", "boosting", { method: "none", policy: { balance: 0.7, cleanCommon: 0.5, fade: 2 } }],
   ["weight", "logistic", { method: "balanced" }],
 ])("%s for %s under %j scores within 2 points of the job's own model", async (task, model, options) => {
   const tables = [unevenRecords(3000, 0), unevenRecords(6000, 1)];
-  const { predictions, own, recipe } = await beside(tables, { task, model, ...options });
+  const { predictions, own } = await beside(tables, { task, model, ...options });
   const f1 = (labels) => {
     const [said, are] = [labels, tables[1].map(({ outcome }) => outcome)].map((all) =>
       all.map((label) => +(label === "rare")),
     );
     return (2 * dot(said, are)) / (sum(said) + sum(are));
   };
-  expect(recipe.steps[0].policy ?? options.method).toBeDefined();
+
   expect(Math.abs(f1(predictions) - f1(own))).toBeLessThan(0.02);
 });
 
