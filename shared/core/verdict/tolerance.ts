@@ -1,6 +1,6 @@
 import type { Settings } from "../settings.ts";
 
-export const DEFAULT_TOLERANCE = "1%";
+const DEFAULT_TOLERANCE = "1%";
 
 /** In the score's units. */
 export function toleranceOf({ tolerance = DEFAULT_TOLERANCE }: Settings, score: number): number {

@@ -9,7 +9,7 @@ import { columnOf } from "../../core/table/matrix.ts";
 import type { Column } from "../../core/table/table.ts";
 
 const MOST = { rows: 600, kept: 100, dropped: 500, named: 3 };
-export const LEAST_EXPLAINED = 0.7;
+const LEAST_EXPLAINED = 0.7;
 
 export interface StandIn {
   name: string;

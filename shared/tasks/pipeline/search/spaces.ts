@@ -1,4 +1,5 @@
 import { learners } from "../../../core/learners/registry.ts";
+import { defaultModel } from "../../../core/methods/scoring.ts";
 import { sum } from "../../../core/numeric/arrays.ts";
 import {
   type ChoiceSpace,
@@ -7,7 +8,6 @@ import {
   type Slot,
 } from "../../../core/optimizers/choice-space.ts";
 import type { ParameterValue, ParameterValues } from "../../../core/parameters.ts";
-import { defaultsOf } from "../../../core/parameters.ts";
 import type { PreparationChoice } from "../../../core/preparation/fit.ts";
 import { fitPreparation, NATIVE } from "../../../core/preparation/fit.ts";
 import { featureOfColumns } from "../../../core/preparation/preparation.ts";
@@ -161,8 +161,7 @@ export function tunableSettings(
   dataset: Dataset,
   { ranges, model, modelOptions }: PipelineSettings,
 ): string[] {
-  const { parameters, defaultsFor } = learners[model];
-  const usual = { ...defaultsOf(parameters), ...defaultsFor?.(dataset.labelled.length) };
+  const usual = defaultModel(model, dataset.labelled.length).modelOptions;
   return Object.keys(RANGES[ranges].models[model] ?? {}).filter((name) => modelOptions[name] === usual[name]);
 }
 

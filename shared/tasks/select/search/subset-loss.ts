@@ -1,4 +1,5 @@
 import { rowLosses } from "../../../core/chain/importance.ts";
+import { lazily } from "../../../core/lazily.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { prepareJudge, prepareSearchModel } from "../../../core/methods/scoring.ts";
 import { truthOf } from "../../../core/metrics/scorers.ts";
@@ -47,7 +48,7 @@ export function subsetFitter(
   const truth = truthOf(dataset, split.validation);
   return (features) => {
     const predictions = fit({ features: Uint8Array.from(pool, (feature) => features[feature]) });
-    const ownLoss = (): number => judge(predictions, { features });
+    const ownLoss = lazily(() => judge(predictions, { features }));
     if (!smooth) return { loss: ownLoss(), ownLoss };
     const loss = mean(rowLosses(truth, predictions));
     return { loss: smooth === "rmse" ? Math.sqrt(loss) : loss, ownLoss };
