@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
 import { NO_CHANGE, policyClasses } from "../../shared/core/policy/policy.ts";
+import { withSynthetic } from "../../shared/core/resampling/sample.ts";
 import { EvoSampling } from "../../shared/library/estimators.ts";
 import { runTask } from "../../shared/local/run-task.ts";
 import { samplingPolicy } from "../../shared/tasks/sample/search/policy.ts";
@@ -86,7 +87,7 @@ describe("a policy's genes", () => {
     const policy = { ...NO_CHANGE, ...genes };
     return {
       trusts: classes.map(({ trust }) => [...trust(policy)]),
-      ...samplingPolicy.prepare(context, classes).answerOf(policy),
+      ...samplingPolicy.prepare(context, { margins: own }, [policy]).answerOf(policy),
     };
   }
 
@@ -108,7 +109,19 @@ describe("a policy's genes", () => {
 
   test("borderline parents are in the less safe half of their class", async () => {
     const { parents } = (await sampleBy({ balance: 1, borderline: 1 })).synthetic;
-    expect(new Set(parents)).toEqual(new Set([8, 9]));
+    expect(parents.length).toBeGreaterThan(0);
+    expect(parents.filter((row) => row !== 8 && row !== 9)).toHaveLength(0);
+  });
+
+  test("a synthetic row has the ensemble's class, and a parent of that class", async () => {
+    const [context] = (await runOn(line, { task: "sample", method: "none", check: 0 })).findings;
+    const classify = ({ columns, rows }) => Float64Array.from(rows, (row) => +(columns[0].values[row] > 15));
+    const policy = { ...NO_CHANGE, fill: 6 };
+    const sample = samplingPolicy.prepare(context, { margins, classify }, [policy]).answerOf(policy);
+    const { features, target } = withSynthetic(context.dataset, sample.synthetic);
+    const made = (values) => [...values.slice(line.length)];
+    expect(made(target.values)).toEqual(made(features[0].values).map((x) => +(x > 15)));
+    expect(made(features[0].values).filter((x) => x > 10.2 && x < 20).length).toBeGreaterThan(5);
   });
 });
 

@@ -3,8 +3,9 @@
 import { learners } from "../learners/registry.ts";
 import { type MethodContext, streamOf } from "../methods/method.ts";
 import { defaultModel, prepareModel, whileSearching } from "../methods/scoring.ts";
-import { mean, range } from "../numeric/arrays.ts";
+import { gather, mean, range } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
+import { randomStream } from "../numeric/random.ts";
 import type { ParameterValues } from "../parameters.ts";
 import { NARROW } from "../preparation/fit.ts";
 import type { Dataset } from "../table/dataset.ts";
@@ -30,66 +31,106 @@ const membersFor = ({ trees }: Effort): { model: string; options: ParameterValue
   { model: "logistic", options: {}, mostRows: 8000 },
 ];
 
-/** For each member, and each class or the number: a value for every row of the table. A row that no fold held has NaN. */
-function membersPredictions(context: MethodContext, dataset: Dataset, effort: Effort): Float64Array[][] {
-  const { features, target } = dataset;
-  const width = Math.max(1, target.classes.length);
-  const random = streamOf(context, "label quality");
-  const members = membersFor(effort).filter(({ model }) => learners[model].problems.includes(target.problem));
-  const predictions = members.map(() => Array.from(range(width), () => target.values.map(() => Number.NaN)));
-  const splits = mostFolds(dataset) < 2 ? [] : crossValidation(dataset, effort.folds, random);
-  for (const { train, validation } of splits) {
-    for (const [member, { model, options, mostRows }] of members.entries()) {
-      const known = atMostRows({ ...dataset, labelled: train }, mostRows, random);
-      const { modelOptions } = whileSearching(effort, defaultModel(model, known.labelled.length));
-      const { values, probabilities } = prepareModel(
-        known,
-        { columns: features, rows: validation },
-        {
-          model,
-          modelOptions: { ...modelOptions, ...options },
-          seed: `${context.seed} ${validation[0]}`,
-          probabilities: width > 1,
-          once: true,
-          choice: learners[model].native ? undefined : NARROW,
-          scalesIndicators: true,
-        },
-      )({});
-      const own = width > 1 ? probabilities : values;
-      for (let at = 0; at < own.length; at++)
-        predictions[member][Math.floor(at / validation.length)][validation[at % validation.length]] = own[at];
-    }
-  }
-  return predictions;
+/** For each class, or the number: a probability or a value for each of some rows. */
+export type Outputs = Float64Array[];
+
+export interface Ensemble {
+  /** In the order of `labelled`. */
+  outOfFold: Outputs;
+  /** For rows that are not the table's own. The members are fitted once more, on all of those. */
+  predict(asked: Asked): Outputs;
+}
+
+export interface Asked {
+  columns: Column[];
+  rows: Int32Array;
+}
+
+function byOutput(values: Float64Array, rows: number): Outputs {
+  return Array.from(range(values.length / rows), (output) =>
+    values.slice(output * rows, (output + 1) * rows),
+  );
+}
+
+function membersOutputs({ dataset, seed }: MethodContext, asked: Asked, effort: Effort): Outputs[] {
+  const { problem } = dataset.target;
+  const random = randomStream(`${seed} members ${asked.rows[0]}`);
+  const members = membersFor(effort).filter(({ model }) => learners[model].problems.includes(problem));
+  return members.map(({ model, options, mostRows }) => {
+    const known = atMostRows(dataset, mostRows, random);
+    const { modelOptions } = whileSearching(effort, defaultModel(model, known.labelled.length));
+    const { values, probabilities } = prepareModel(known, asked, {
+      model,
+      modelOptions: { ...modelOptions, ...options },
+      seed: `${seed} ${asked.rows[0]}`,
+      probabilities: problem === "classification",
+      once: true,
+      choice: learners[model].native ? undefined : NARROW,
+      scalesIndicators: true,
+    })({});
+    return byOutput(problem === "classification" ? probabilities : values, asked.rows.length);
+  });
+}
+
+function averaged(members: Outputs[]): Outputs {
+  return members[0].map((first, output) =>
+    first.map((_, row) => mean(members.map((own) => own[output][row]))),
+  );
 }
 
 /** Logistic regression on the members' log-odds learns which of them to trust on this table: Wolpert (1992). */
-function stacked(dataset: Dataset, predictions: Float64Array[][]): Float64Array[] {
-  const { labelled } = dataset;
-  const features = predictions.map(
-    ([first, second], member): Column => ({
+function stacker(dataset: Dataset, outOfFold: Outputs[]): (members: Outputs[]) => Outputs {
+  const logOdds = (members: Outputs[]): Column[] =>
+    members.map(([first, second], member) => ({
       name: String(member),
       type: "number",
       values: second.map((chance, row) => log((chance + CHANCE_FLOOR) / (first[row] + CHANCE_FLOOR))),
-    }),
-  );
-  const options = { ...defaultModel("logistic", labelled.length), seed: "", probabilities: true, once: true };
-  const { probabilities } = prepareModel(
-    { ...dataset, features },
-    { columns: features, rows: labelled },
-    options,
-  )({});
-  return [probabilities.slice(0, labelled.length), probabilities.slice(labelled.length)];
+    }));
+  const known = { ...dataset, features: logOdds(outOfFold) };
+  const options = {
+    ...defaultModel("logistic", dataset.labelled.length),
+    seed: "",
+    probabilities: true,
+    once: true,
+  };
+  return (members) => {
+    const rows = range(members[0][0].length);
+    return byOutput(
+      prepareModel(known, { columns: logOdds(members), rows }, options)({}).probabilities,
+      rows.length,
+    );
+  };
 }
 
-/** For each class, or the number: the out-of-fold probability or value of each row, in the order of `labelled`. */
-export function outOfFoldPredictions(context: MethodContext, effort: Effort): Float64Array[] {
+/** A table that is too short to split has NaN for every prediction. */
+export function ensembleOf(context: MethodContext, effort: Effort): Ensemble {
   const { features, target, labelled, groups, origins } = context.dataset;
   // Every row needs a prediction, which forward splits in time would not give.
   const dataset = { features, target, labelled, groups, origins };
-  const predictions = membersPredictions(context, dataset, effort);
-  if (target.classes.length === 2 && mostFolds(dataset) >= 2) return stacked(dataset, predictions);
-  return predictions[0].map((_, output) =>
-    Float64Array.from(labelled, (row) => mean(predictions.map((own) => own[output][row]))),
-  );
+  const blanks = (length: number): Outputs =>
+    Array.from(range(Math.max(1, target.classes.length)), () => new Float64Array(length).fill(Number.NaN));
+  if (mostFolds(dataset) < 2)
+    return { outOfFold: blanks(labelled.length), predict: ({ rows }) => blanks(rows.length) };
+  const members: Outputs[] = [];
+  for (const { train, validation } of crossValidation(
+    dataset,
+    effort.folds,
+    streamOf(context, "label quality"),
+  )) {
+    const training = { ...context, dataset: { ...dataset, labelled: train } };
+    for (const [member, outputs] of membersOutputs(
+      training,
+      { columns: features, rows: validation },
+      effort,
+    ).entries()) {
+      members[member] ??= blanks(target.values.length);
+      for (const [output, values] of outputs.entries())
+        for (let at = 0; at < values.length; at++) members[member][output][validation[at]] = values[at];
+    }
+  }
+  const combine = target.classes.length === 2 ? stacker(dataset, members) : averaged;
+  return {
+    outOfFold: combine(members).map((values) => gather(values, labelled)),
+    predict: (asked) => combine(membersOutputs({ ...context, dataset }, asked, effort)),
+  };
 }

@@ -7,8 +7,8 @@ import { decisionScoring, prepareScorer, truthOf } from "../metrics/scorers.ts";
 import { argmax, argsort, gather, mean } from "../numeric/arrays.ts";
 import { log, pow } from "../numeric/portable-math.ts";
 import { classSizes } from "../table/dataset.ts";
-import type { Effort } from "./ensemble.ts";
-import { CHANCE_FLOOR, outOfFoldPredictions } from "./ensemble.ts";
+import type { Asked, Effort, Ensemble, Outputs } from "./ensemble.ts";
+import { CHANCE_FLOOR, ensembleOf } from "./ensemble.ts";
 
 /** Powers of a class's rarity by which its probability may be raised. */
 const PRIOR_POWERS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
@@ -28,22 +28,28 @@ export interface Suspects {
 export interface LabelQuality extends Suspects {
   /** The log-odds that the row is on the right side of the decision that suits the metric. */
   margins: Float64Array;
+  /** The class that this decision gives to each of some new rows. A numeric target has none. */
+  classify?(asked: Asked): Float64Array;
 }
 
-function classQuality({ dataset, settings }: MethodContext, byClass: Float64Array[]): LabelQuality {
+function classQuality({ dataset, settings }: MethodContext, { outOfFold, predict }: Ensemble): LabelQuality {
   const { target, labelled } = dataset;
   const answers = gather(target.values, labelled);
   const sizes = classSizes(target, labelled);
   const scoring = decisionScoring(settings);
   const score = prepareScorer(scoring, truthOf(dataset, labelled));
   /** `judge` gets each row's probabilities, with the class priors corrected to this power. */
-  const byRow = (power: number, judge: (chances: Float64Array, answer: number) => number): Float64Array => {
+  const byRow = (
+    power: number,
+    judge: (chances: Float64Array, row: number) => number,
+    byClass: Outputs = outOfFold,
+  ): Float64Array => {
     const factors = Array.from(sizes, (size) => pow(size, -power));
     const chances = new Float64Array(sizes.length);
-    return answers.map((answer, row) => {
+    return byClass[0].map((_, row) => {
       for (let label = 0; label < chances.length; label++)
         chances[label] = (byClass[label][row] + CHANCE_FLOOR / chances.length) * factors[label];
-      return judge(chances, answer);
+      return judge(chances, row);
     });
   };
   const losses = PRIOR_POWERS.map((power) =>
@@ -55,12 +61,13 @@ function classQuality({ dataset, settings }: MethodContext, byClass: Float64Arra
   const power = mean(gather(PRIOR_POWERS, argsort(losses).slice(0, POWERS_AVERAGED)));
   return {
     predictions: byRow(0, argmax),
-    chances: answers.map((answer, row) => byClass[answer][row]),
-    margins: byRow(power, (chances, answer) => {
-      const own = chances[answer];
-      chances[answer] = 0;
+    chances: answers.map((answer, row) => outOfFold[answer][row]),
+    margins: byRow(power, (chances, row) => {
+      const own = chances[answers[row]];
+      chances[answers[row]] = 0;
       return log(own / chances[argmax(chances)]) || 0;
     }),
+    classify: (asked) => byRow(power, argmax, predict(asked)),
   };
 }
 
@@ -81,6 +88,8 @@ function numberQuality(
 }
 
 export function labelQualityOf(context: MethodContext, effort: Effort): LabelQuality {
-  const outputs = outOfFoldPredictions(context, effort);
-  return outputs.length > 1 ? classQuality(context, outputs) : numberQuality(context, outputs[0]);
+  const ensemble = ensembleOf(context, effort);
+  return ensemble.outOfFold.length > 1
+    ? classQuality(context, ensemble)
+    : numberQuality(context, ensemble.outOfFold[0]);
 }

@@ -40,7 +40,7 @@ export const GREATEST: Policy = {
   cleanRare: 0.6,
   fade: 4,
   editing: 2,
-  fill: 2,
+  fill: 6,
   copies: 1,
   borderline: 1,
 };

@@ -16,9 +16,9 @@ import type { Dataset } from "../table/dataset.ts";
 import { atMostRows } from "../table/pool.ts";
 import { crossValidation, mostFolds } from "../table/splits.ts";
 import type { Effort } from "./ensemble.ts";
-import { labelQualityOf } from "./label-quality.ts";
-import type { Gene, Policy, PolicyClass, PolicyFinding } from "./policy.ts";
-import { GREATEST, NO_CHANGE, policyClasses } from "./policy.ts";
+import { type LabelQuality, labelQualityOf } from "./label-quality.ts";
+import type { Gene, Policy, PolicyFinding } from "./policy.ts";
+import { GREATEST, NO_CHANGE } from "./policy.ts";
 
 const [STARTS, SEARCH, FINALISTS, APPLY] = range(4);
 const RACE_FOLDS = 5;
@@ -29,20 +29,15 @@ const EFFORT = {
   long: { folds: 5, trees: 30, hurries: true },
 };
 const MOST_SHORT_ROWS = 5000;
-/** Past this, a table has no gaps to fill, and its rows' neighbours take too long to find. */
-const MOST_ROWS_FOR_NEIGHBOURS = 20_000;
+/** Past this, the rows' neighbours take too long to find. */
+const MOST_ROWS_FOR_EDITING = 20_000;
+/** A long table has few gaps to fill. */
+const MOST_FILLING_ROWS = 8000;
 /** How far a search may move a gene, as a share of its range. */
 const REACH = 0.4;
 
-/** From firm to gentle. A model that fits every row needs suspects dropped; a smoother one only needs them to count less. */
-const KINDS: Partial<Policy>[] = [
-  { balance: 0.5, cleanCommon: 1.5, cleanRare: 0.3, fill: 1 },
-  { balance: 0.5, cleanCommon: 1, cleanRare: 0.1, copies: 1 },
-  { balance: 0.7, cleanCommon: 0.5, fade: 2, fill: 1, copies: 1 },
-  { balance: 1, fade: 1, copies: 1 },
-];
-
-const [FIRM, FADING] = [0, 2];
+/** A model that fits every row needs suspects dropped; a smoother one only needs them to count less. */
+const [FIRM, GENTLE] = [0, 1];
 
 /** What every policy could make of some training rows. */
 export interface PolicyRows<Answer> {
@@ -53,8 +48,10 @@ export interface PolicyRows<Answer> {
 }
 
 export interface PolicyScheme<Options extends Settings, Answer> {
-  /** With `only`, no other policy will be asked for. */
-  prepare(context: MethodContext<Options>, classes: PolicyClass[], only?: Policy): PolicyRows<Answer>;
+  /** Where searches start: a firm policy, a gentle one, and any others. */
+  kinds: Partial<Policy>[];
+  /** No policy that is asked for will add more rows than the most of `policies`. */
+  prepare(context: MethodContext<Options>, quality: LabelQuality, policies: Policy[]): PolicyRows<Answer>;
   unchanged(dataset: Dataset): Answer;
   /** Those that stay at 0. */
   inertGenes(settings: Options): Gene[];
@@ -68,11 +65,11 @@ export function applyPolicy<Options extends Settings, Answer>(
 ): Answer & PolicyFinding {
   const { dataset } = context;
   const effort: Effort = dataset.labelled.length > MOST_SHORT_ROWS ? EFFORT.long : EFFORT.short;
-  const { margins, ...suspects } = labelQualityOf(context, effort);
+  const quality = labelQualityOf(context, effort);
   const answer = policy
-    ? scheme.prepare(context, policyClasses(dataset, margins), policy).answerOf(policy)
+    ? scheme.prepare(context, quality, [policy]).answerOf(policy)
     : scheme.unchanged(dataset);
-  return { ...answer, policy, suspects };
+  return { ...answer, policy, suspects: { predictions: quality.predictions, chances: quality.chances } };
 }
 
 class PolicySearch<Options extends Settings, Answer> {
@@ -85,7 +82,7 @@ class PolicySearch<Options extends Settings, Answer> {
     const inert = [
       ...scheme.inertGenes(settings),
       ...(settings.problem === "regression" ? ["balance", "cleanRare", "editing"] : []),
-      ...(dataset.labelled.length > MOST_ROWS_FOR_NEIGHBOURS ? ["fill", "editing"] : []),
+      ...(dataset.labelled.length > MOST_ROWS_FOR_EDITING ? ["editing"] : []),
     ];
     this.scheme = scheme;
     this.context = context;
@@ -105,11 +102,10 @@ class PolicySearch<Options extends Settings, Answer> {
     const policies = stage === STARTS ? this.starts() : this.finalists(earlier);
     return {
       compute: () => {
-        const fold = this.foldsOf(
-          withOwnModel(context),
-          Math.min(RACE_FOLDS, mostFolds(context.dataset)),
-          `race ${stage}`,
-        ).at(index);
+        const fold = this.foldsOf(withOwnModel(context), policies, {
+          folds: Math.min(RACE_FOLDS, mostFolds(context.dataset)),
+          name: `race ${stage}`,
+        }).at(index);
         return {
           evaluations: fold ? policies.length : 0,
           value: fold ? [evaluateBatch(fold(), policies).losses] : [],
@@ -130,19 +126,20 @@ class PolicySearch<Options extends Settings, Answer> {
       ...NO_CHANGE,
       ...Object.fromEntries(this.genes.map((gene, at) => [gene, amountOf(gene, at)])),
     };
-    return { ...policy, editing: Math.round(policy.editing) };
+    const fill = Math.min(policy.fill, MOST_FILLING_ROWS / this.context.dataset.labelled.length);
+    return { ...policy, fill, editing: Math.round(policy.editing) };
   }
 
   /** The first changes nothing. */
   private starts(): Policy[] {
-    return [NO_CHANGE, ...KINDS.map((kind) => this.policyWith((gene) => kind[gene] ?? 0))];
+    return [NO_CHANGE, ...this.scheme.kinds.map((kind) => this.policyWith((gene) => kind[gene] ?? 0))];
   }
 
   /** The best of several noisy scores is mostly luck, so the kind that suits the model stays unless it is clearly behind. */
   private bestStart(outcomes: Outcome[][]): number {
-    const losses = KINDS.map((_, at) => lossesIn(outcomes[STARTS], at + 1));
+    const losses = this.scheme.kinds.map((_, at) => lossesIn(outcomes[STARTS], at + 1));
     const [usual, leader] = [
-      learners[this.context.settings.model].calibrated ? FADING : FIRM,
+      learners[this.context.settings.model].calibrated ? GENTLE : FIRM,
       argmin(losses.map(mean)),
     ];
     return 1 + (isClear(lagBehind(losses[usual], losses[leader])) ? leader : usual);
@@ -158,7 +155,11 @@ class PolicySearch<Options extends Settings, Answer> {
   }
 
   /** Each prepares one fold, whose ensemble sees its training rows alone. */
-  private foldsOf(context: MethodContext<Options>, folds: number, name: string): (() => Objective<Policy>)[] {
+  private foldsOf(
+    context: MethodContext<Options>,
+    policies: Policy[],
+    { folds, name }: { folds: number; name: string },
+  ): (() => Objective<Policy>)[] {
     const random = streamOf(context, name);
     const sampled = atMostRows(context.dataset, context.settings.searchRows ?? Infinity, random);
     return crossValidation(sampled, folds, random).map(({ train, validation }, fold) => () => {
@@ -167,8 +168,11 @@ class PolicySearch<Options extends Settings, Answer> {
         seed: `${context.seed} ${name} ${fold}`,
         dataset: { ...sampled, labelled: train },
       };
-      const classes = policyClasses(inner.dataset, labelQualityOf(inner, EFFORT.searching).margins);
-      const { dataset, choiceOf } = this.scheme.prepare(inner, classes);
+      const { dataset, choiceOf } = this.scheme.prepare(
+        inner,
+        labelQualityOf(inner, EFFORT.searching),
+        policies,
+      );
       const lossOf = prepareLoss({ ...context, dataset }, { train: dataset.labelled, validation });
       return (policy) => lossOf(choiceOf(policy));
     });
@@ -184,9 +188,17 @@ class PolicySearch<Options extends Settings, Answer> {
       plan,
       () => streamOf(context, "search", index),
       () => {
-        const folds = this.foldsOf(context, context.settings.folds, `folds ${index}`).map((prepare) =>
-          prepare(),
-        );
+        const largest = {
+          ...this.near(
+            start,
+            this.genes.map(() => 1),
+          ),
+          copies: 0,
+        };
+        const folds = this.foldsOf(context, [largest], {
+          folds: context.settings.folds,
+          name: `folds ${index}`,
+        }).map((prepare) => prepare());
         return (genome) => mean(folds.map((lossOf) => lossOf(this.near(start, genome))));
       },
     );

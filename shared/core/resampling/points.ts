@@ -6,7 +6,7 @@ import { prepareMatrix } from "../preparation/preparation.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { type Matrix, standardise } from "../table/matrix.ts";
 
-export const NEIGHBOURS = 5;
+const NEIGHBOURS = 5;
 /** A larger class is cut into random blocks with neighbours of their own, so that time stays in proportion. */
 export const BLOCK_ROWS = 2000;
 
@@ -22,13 +22,14 @@ export interface Synthesis {
   members: Int32Array;
   count: number;
   mayBeParent?(position: number): boolean;
+  neighbours?: number;
 }
 
-/** New rows for one class, in random order. The result names rows of the table. */
+/** New rows between `members`, in random order. The result names rows of the table. */
 export function synthesise(
   { labelled }: Dataset,
   points: Matrix,
-  { members, count, mayBeParent }: Synthesis,
+  { members, count, mayBeParent, neighbours = NEIGHBOURS }: Synthesis,
   random: Random,
 ): Synthetic {
   const blocks = count > 0 ? Math.ceil(members.length / BLOCK_ROWS) : 0;
@@ -39,7 +40,7 @@ export function synthesise(
     const share = Math.floor((count + block) / blocks);
     return smote(
       points,
-      { members: own, parents: fit.length > 0 ? fit : own, count: share, neighbours: NEIGHBOURS },
+      { members: own, parents: fit.length > 0 ? fit : own, count: share, neighbours },
       random,
     );
   });

@@ -56,8 +56,14 @@ export function withSynthetic(dataset: Dataset, { parents, neighbours, gaps }: S
           ? { ...column, values: extend(column.values, mixOf(column)) }
           : { ...column, codes: extend(column.codes, nearer) },
     ),
-    // A whole target may be a code, which no number between two of them means.
-    target: { ...dataset.target, values: extend(values, isWhole(values) ? nearer : between) },
+    // A class is the parent's. A whole target may be a code, which no number between two of them means.
+    target: {
+      ...dataset.target,
+      values: extend(
+        values,
+        dataset.target.problem === "classification" ? fromParent : isWhole(values) ? nearer : between,
+      ),
+    },
     weights: dataset.weights && extend(dataset.weights, between),
     labelled: Int32Array.from([...dataset.labelled, ...parents.map((_, at) => rows + at)]),
   };

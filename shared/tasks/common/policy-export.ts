@@ -10,42 +10,43 @@ def boosting_for(y):
     return dict(max_iter=60, max_leaf_nodes=int(min(31, max(4, root / 3))), min_samples_leaf=int(min(20, 1 + root / 4)), random_state=0)
 
 
+def predictions_of(models, X, y, new, method):
+    """For each new row, each model's prediction. Each model has a limit on its training rows."""
+    known = lambda most: arange(len(y)) if len(y) <= most else train_test_split(arange(len(y)), train_size=most, random_state=0)[0]
+    return stack([getattr(clone(model).fit(X[known(most)], y[known(most)]), method)(new) for model, most in models], axis=1)
+
+
 def out_of_fold(models, X, y, folds, method):
-    """For each row, each model's prediction from folds that did not hold it. Each has a limit on its rows."""
-    parts = []
-    for train, held in folds.split(X, y):
-        known = lambda most: train if len(train) <= most else train_test_split(train, train_size=most, random_state=0)[0]
-        fitted = [clone(model).fit(X[known(most)], y[known(most)]) for model, most in models]
-        parts.append((held, stack([getattr(model, method)(X[held]) for model in fitted], axis=1)))
+    """The same for each row, from folds that did not hold it."""
+    parts = [(held, predictions_of(models, X[train], y[train], X[held], method)) for train, held in folds.split(X, y)]
     return concatenate([values for _, values in parts])[concatenate([held for held, _ in parts]).argsort()]`;
 
 const CLASS_MARGINS = `
 def margins_of(X, y):
-    """Each row's class, and the log-odds that an ensemble gives it, once the priors suit the metric."""
+    """Each row's class, and the log-odds that an ensemble gives it, once the priors suit the metric. Last, its class for new rows."""
     labels, codes, sizes = unique(y, return_inverse=True, return_counts=True)
     if sizes.min() < 2:
-        return codes, ones(len(y))
+        return codes, ones(len(y)), None
     models = [
         (HistGradientBoostingClassifier(**boosting_for(y)), 20000),
         (RandomForestClassifier(100, random_state=0), 8000),
         (KNeighborsClassifier(min(10, len(y) // 2), weights="distance"), 3000),
         (LogisticRegression(), 8000),
     ]
-    odds = out_of_fold(models, X, codes, StratifiedKFold(min(5, sizes.min()), shuffle=True, random_state=0), "predict_proba")
-    if len(labels) == 2:
-        logits = log((odds[:, :, 1] + ${CHANCE_FLOOR}) / (odds[:, :, 0] + ${CHANCE_FLOOR}))
-        odds = LogisticRegression().fit(scale(logits), codes).predict_proba(scale(logits))
-    else:
-        odds = odds.mean(1)
-    odds = odds + ${CHANCE_FLOOR} / len(labels)
+    members = out_of_fold(models, X, codes, StratifiedKFold(min(5, sizes.min()), shuffle=True, random_state=0), "predict_proba")
+    logits = lambda each: log((each[:, :, 1] + ${CHANCE_FLOOR}) / (each[:, :, 0] + ${CHANCE_FLOOR}))
+    stacker = make_pipeline(StandardScaler(), LogisticRegression()).fit(logits(members), codes) if len(labels) == 2 else None
+    combined = lambda each: (stacker.predict_proba(logits(each)) if stacker else each.mean(1)) + ${CHANCE_FLOOR} / len(labels)
+    odds = combined(members)
     named = [code for code, label in enumerate(labels) if meaning_of(text_of(label)) == meaning_of(POSITIVE)]
     scored = (named or [sizes.argmin()]) if len(labels) == 2 else arange(len(labels))
     powers = arange(11) / 10
     scores = array([score_of(codes, (odds / sizes**power).argmax(1), scored) for power in powers])
-    odds = odds / sizes ** powers[(-scores).argsort(kind="stable")[:3]].mean()
+    priors = sizes ** powers[(-scores).argsort(kind="stable")[:3]].mean()
+    odds = odds / priors
     own = odds[arange(len(y)), codes].copy()
     odds[arange(len(y)), codes] = 0
-    return codes, log(own / odds.max(1))`;
+    return codes, log(own / odds.max(1)), lambda new: labels[(combined(predictions_of(models, X, codes, new, "predict_proba")) / priors).argmax(1)]`;
 
 const VALUE_MARGINS = `
 def margins_of(X, y):
@@ -57,7 +58,7 @@ def margins_of(X, y):
     ]
     errors = abs(out_of_fold(models, X, y, KFold(5, shuffle=True, random_state=0), "predict").mean(1) - y)
     limit = quantile(errors, 0.9, method="higher")
-    return zeros(len(y), int), 2 * (1 - errors / limit) if limit else -1.0 * (errors > 0)`;
+    return zeros(len(y), int), 2 * (1 - errors / limit) if limit else -1.0 * (errors > 0), None`;
 
 const CLASSES = `
 def edited(X, codes, editing):
@@ -69,10 +70,9 @@ def edited(X, codes, editing):
     return strangers.any(1) if editing == 2 else strangers[:, 0] & (nearest[nearest[:, 0], 0] == arange(len(X)))
 
 
-def classes_of(X, y, balance, clean_common, clean_rare, fade, editing):
+def classes_of(X, codes, margins, balance, clean_common, clean_rare, fade, editing):
     """For each class: its rows, the likeliest mislabelled first; how much each counts; and how much the class grows."""
-    codes, margins = margins_of(scale(X), y)
-    sizes, cleaned = bincount(codes), edited(scale(X), codes, editing)
+    sizes, cleaned = bincount(codes), edited(X, codes, editing)
     for code, size in enumerate(sizes):
         members, rare = flatnonzero(codes == code), size < sizes.mean()
         members = members[margins[members].argsort(kind="stable")]
@@ -97,17 +97,17 @@ const SCORES: Record<string, [string, string]> = {
 const IMPORTS = {
   both: `numpy.arange numpy.stack numpy.zeros scipy.special.expit sklearn.neighbors.NearestNeighbors
     numpy.bincount numpy.concatenate numpy.flatnonzero sklearn.base.clone
-    sklearn.model_selection.train_test_split sklearn.preprocessing.scale`,
+    sklearn.model_selection.train_test_split `,
   classification: `sklearn.ensemble.HistGradientBoostingClassifier
     numpy.log numpy.ones numpy.unique sklearn.ensemble.RandomForestClassifier
     sklearn.linear_model.LogisticRegression sklearn.model_selection.StratifiedKFold
-    sklearn.neighbors.KNeighborsClassifier`,
+    sklearn.neighbors.KNeighborsClassifier sklearn.pipeline.make_pipeline sklearn.preprocessing.StandardScaler`,
   regression: `sklearn.ensemble.HistGradientBoostingRegressor
     numpy.quantile sklearn.ensemble.RandomForestRegressor sklearn.model_selection.KFold
     sklearn.neighbors.KNeighborsRegressor`,
 };
 
-/** Defines `classes_of`, and returns its keywords. */
+/** Defines `margins_of` and `classes_of`, and returns the keywords of the second. */
 export function definePolicy(
   { balance, cleanCommon, cleanRare, fade, editing }: Policy,
   { script, recipe }: ExportContext,

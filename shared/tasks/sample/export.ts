@@ -1,11 +1,11 @@
 import { rowByRow } from "../../core/policy/again.ts";
-import { GREATEST } from "../../core/policy/policy.ts";
-import { BLOCK_ROWS, NEIGHBOURS } from "../../core/resampling/points.ts";
+import { BLOCK_ROWS } from "../../core/resampling/points.ts";
 import { HOURS, namesOf } from "../../core/table/table.ts";
 import type { Exporter } from "../../export/exporter.ts";
 import { exportFixedColumns } from "../../export/preparation.ts";
 import { definePolicy } from "../common/policy-export.ts";
 import type { SampleStep } from "./search/index.ts";
+import { TEACHING_NEIGHBOURS } from "./search/teaching.ts";
 
 const CLASSICS: Record<string, string> = {
   tomek: "imblearn.under_sampling.TomekLinks",
@@ -18,34 +18,29 @@ const CLASSICS: Record<string, string> = {
 
 const RESAMPLE = `
 def resample(table, y, columns, mixed, never_mixed, fill, copies, borderline, under_sample_only, **policy):
-    """Drops or copies each row by how far its label is trusted, then mixes new rows from trusted neighbours."""
+    """Drops or copies each row by how far its label is trusted, then mixes new rows from neighbours."""
     y, random = asarray(y), default_rng(0)
-    points = scale(clone(columns).fit_transform(table))
-    classes = list(classes_of(points, y, **policy))
-    largest = max(len(members) for members, _, _ in classes)
-    parents, others = [], []
+    encoder = make_pipeline(clone(columns), StandardScaler())
+    points = encoder.fit_transform(table)
+    codes, margins, classify = margins_of(points, y)
+    classes = list(classes_of(points, codes, margins, **policy))
+    # A long table is cut into random blocks, which have neighbours of their own.
+    nearest, trusts = zeros((len(y), min(${TEACHING_NEIGHBOURS}, len(y) - 1)), int), zeros(len(y))
+    for block in array_split(random.permutation(len(y)), -(-len(y) // ${BLOCK_ROWS})):
+        nearest[block] = block[NearestNeighbors(n_neighbors=nearest.shape[1]).fit(points[block]).kneighbors()[1]]
+    kept, drawn = [], []
     for members, trust, growth in classes:
-        size, extra = len(members), growth * (1 + fill) - 1
+        size, extra, trusts[members] = len(members), growth * (1 + fill) - 1, trust
         times = growth / max(each[2] for each in classes) if under_sample_only else 1 + copies * extra
-        kept = members.repeat((trust * times + random.random(size)).astype(int))
-        parents.append(kept if len(kept) else members)
-        others.append(parents[-1])
-        most = max(largest - size, size * ((largest / size) ** 0.5 * (1 + MOST_FILL) - 1))
-        wanted = 0 if under_sample_only else int(0.5 + min(most, size * extra * (1 - copies)))
-        # A large class is cut into random blocks, which have neighbours of their own.
-        blocks = array_split(random.permutation(size), -(-size // ${BLOCK_ROWS}))
-        for at, block in enumerate(blocks):
-            chances = where(block < size // 2, 1, 1 - borderline) + 1e-9
-            drawn = random.choice(len(block), (wanted + at) // len(blocks), p=chances / chances.sum())
-            nearest = zeros((1, 1), int)
-            if size > 1:
-                nearest = NearestNeighbors(n_neighbors=min(${NEIGHBOURS}, size - 1)).fit(points[members[block]]).kneighbors()[1]
-            pairs = block[drawn], block[nearest[drawn, random.integers(nearest.shape[1], size=len(drawn))]]
-            both_kept = random.random(len(drawn)) < minimum(trust[pairs[0]], trust[pairs[1]])
-            parents.append(members[pairs[0][both_kept]])
-            others.append(members[pairs[1][both_kept]])
-    parents, others = concatenate(parents), concatenate(others)
-    gaps = random.random(len(parents))
+        own = members.repeat((trust * times + random.random(size)).astype(int))
+        kept.append(own if len(own) else members)
+        chances = where(arange(size) < size // 2, 1, 1 - borderline) + 1e-9
+        wanted = 0 if under_sample_only else int(0.5 + size * extra * (1 - copies))
+        drawn.append(random.choice(members, wanted, p=chances / chances.sum()))
+    kept, drawn = concatenate(kept), concatenate(drawn)
+    parents = concatenate([kept, drawn])
+    others = concatenate([kept, nearest[drawn, random.integers(nearest.shape[1], size=len(drawn))]])
+    gaps, is_new = random.random(len(parents)), arange(len(parents)) >= len(kept)
     nearer = where(gaps < 0.5, parents, others)
 
     def is_whole(values):
@@ -59,7 +54,13 @@ def resample(table, y, columns, mixed, never_mixed, fill, copies, borderline, un
     for name in mixed + never_mixed:
         values = table[name].to_numpy()
         rows[name] = mix(values) if name in mixed else values[parents]
-    return rows, mix(y) if len(classes) == 1 and not is_whole(y) else y[nearer]`;
+    targets = mix(y) if len(classes) == 1 and not is_whole(y) else y[nearer]
+    if classify and len(drawn):
+        targets[is_new] = classify(encoder.transform(rows[is_new]))
+        usable = (targets == y[parents]) | (targets == y[others])
+    else:
+        usable = ~is_new | (random.random(len(rows)) < minimum(trusts[parents], trusts[others]))
+    return rows[usable].reset_index(drop=True), targets[usable]`;
 
 export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSampleOnly }, context) => {
   const { script } = context;
@@ -84,11 +85,10 @@ export const exportSampling: Exporter<SampleStep> = ({ method, policy, underSamp
     borderline: policy.borderline,
     under_sample_only: underSampleOnly,
   };
-  script.constant("MOST_FILL", policy.fill > 0 ? GREATEST.fill : 0);
 
   script.define(
     RESAMPLE,
-    "numpy.minimum numpy.array_split numpy.floor numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
+    "sklearn.pipeline.make_pipeline sklearn.preprocessing.StandardScaler numpy.minimum  numpy.array_split numpy.floor numpy.where numpy.zeros numpy.asarray numpy.concatenate numpy.random.default_rng sklearn.neighbors.NearestNeighbors",
   );
   const sampler = script.call("imblearn.FunctionSampler", {
     func: script.name("resample"),

@@ -25,6 +25,9 @@ const STAND_INS: Record<string, (problem: Problem) => [model: string, options?: 
   mlp: (problem) => [problem === "regression" ? "linear" : "logistic"],
 };
 
+/** A lone tree on a short table is cheap and noisy, so many searches vote. Together they see about so many rows. */
+const VOTERS = { most: 12, rows: 10_000, evaluations: 300 };
+
 /** The fourth paper's settings. It keeps "the top performers" as parents, which we take to be the better half. */
 const DISTRIBUTED_GA = {
   method: "distributed-ga",
@@ -63,11 +66,12 @@ function checkMethod(
 function votingBudget(dataset: Dataset, model = ""): Partial<SelectionSettings> {
   const { features, labelled, target } = dataset;
   const standIn = STAND_INS[model]?.(target.problem);
+  const voters = model === "cart" ? Math.min(VOTERS.most, Math.floor(VOTERS.rows / labelled.length)) : 0;
   const mostRows = Math.max(SAMPLE.leastRows, Math.round(SAMPLE.cells / features.length));
   return {
     folds: 3,
-    runs: 1,
-    evaluations: 30,
+    runs: Math.max(1, voters),
+    evaluations: voters > 0 ? VOTERS.evaluations : 30,
     optimizerOptions: { mutationRate: 0.1 },
     searchRows: labelled.length > mostRows ? mostRows : undefined,
     searchModel: standIn && resolveModel(dataset, ...standIn),

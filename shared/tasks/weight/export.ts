@@ -16,8 +16,9 @@ class Weighted${base}(${base}):
 const BY_POLICY = `
 def weigh(X, y, **policy):
     """A row weighs its class's growth, times how far its label is trusted."""
-    weights = zeros(len(y))
-    for members, trust, growth in classes_of(X, y, **policy):
+    weights, points = zeros(len(y)), scale(X)
+    codes, margins, _ = margins_of(points, y)
+    for members, trust, growth in classes_of(points, codes, margins, **policy):
         weights[members] = trust * growth
     return weights / weights.mean()`;
 
@@ -30,7 +31,7 @@ export const exportWeighting: Exporter<WeightStep> = ({ method, policy }, contex
   if (method === "paper") throw rowByRow();
   if (!policy && method !== "balanced") return {};
   script.constant("POLICY", script.call("dict", policy && definePolicy(policy, context)));
-  if (policy) script.define(BY_POLICY, "numpy.zeros");
+  if (policy) script.define(BY_POLICY, "numpy.zeros sklearn.preprocessing.scale");
   else script.define(BALANCED, "sklearn.utils.class_weight.compute_sample_weight");
   return {
     subclass(base) {

@@ -58,13 +58,15 @@ export function race(context: SelectionContext, masks: Uint8Array[], splits: Spl
   return runners;
 }
 
-/** The smallest subset that is clearly within the tolerance of the best, which may be the best itself. */
+/** Clearly within the tolerance of the other. Both ran to the end. */
+export function isAsGood(context: SelectionContext, runner: Runner, other: Runner): boolean {
+  const { gap, error } = excessOver(context, runner, other);
+  return isClear({ gap: -gap, error });
+}
+
+/** The smallest subset that is as good as the best, which may be the best itself. */
 export function smallestGood(context: SelectionContext, runners: Runner[]): Runner {
   const leader = leaderOf(runners);
-  const isGood = (runner: Runner): boolean => {
-    const { gap, error } = excessOver(context, runner, leader);
-    return isClear({ gap: -gap, error });
-  };
-  const good = [leader, ...runners.filter(({ lasted }) => lasted).filter(isGood)];
+  const good = [leader, ...runners.filter((runner) => runner.lasted && isAsGood(context, runner, leader))];
   return good[argmin(good.map(({ mask }) => sum(mask)))];
 }

@@ -1,6 +1,6 @@
 // The evidence orders the columns, and a race finds about how many to keep. No order can say that two columns
-// repeat each other or only work together, so searches then evolve that subset. Their winners, the winners' vote
-// and the best sizes meet in a last race, on new folds.
+// repeat each other or only work together, so searches then evolve that subset. Their winners' vote and the best
+// sizes meet in a last race, on new folds.
 
 import { lazily } from "../../../core/lazily.ts";
 import type { Conclusion, Method, Outcome, Procedure, Unit } from "../../../core/methods/method.ts";
@@ -21,7 +21,7 @@ import { atMostRows, sampleTable } from "../../../core/table/pool.ts";
 import { crossValidation, repeatedFolds } from "../../../core/table/splits.ts";
 import { evidenceOf } from "./evidence.ts";
 import type { Runner } from "./race.ts";
-import { leaderOf, race, smallestGood } from "./race.ts";
+import { isAsGood, leaderOf, race, smallestGood } from "./race.ts";
 import type { Evidence, Selection, SelectionContext, SelectionSettings } from "./selection.ts";
 import { bestFeatures, maskRepairer, requiredFeatures, STATUS } from "./selection.ts";
 import { sizesUpTo } from "./sizes.ts";
@@ -84,15 +84,29 @@ class Voting implements Procedure<Selection> {
     return { answer: { features: chosen.mask, evidence, scoreBySize }, score: scoreOf(chosen) };
   }
 
-  /** Many columns that are too weak to show alone can count together. So the whole table wins if it is clearly ahead. */
+  /**
+   * The rows that chose a subset flatter it, but not the whole table. So the whole table wins if it is clearly ahead,
+   * as where many weak columns count together. And where most columns carry evidence, there is little to gain by
+   * dropping any of those, so they all stay unless a subset is clearly as good as the whole table.
+   */
   private winnerAmong(runners: Runner[], evidence: Evidence): Runner {
+    const { context } = this;
     const most = this.mostColumns(evidence);
     const others = runners.filter(({ mask, lasted }) => lasted && sum(mask) <= most);
     const leader = leaderOf(runners);
     const wholeWins =
       others.length === 0 ||
       (!others.includes(leader) && isClear(lagBehind(leaderOf(others).losses, leader.losses)));
-    return smallestGood(this.context, wholeWins ? runners : others);
+    const winner = smallestGood(context, wholeWins ? runners : others);
+    const whole = runners.find(({ mask, lasted }) => lasted && mask.every(Boolean));
+    const isRisky =
+      !wholeWins &&
+      whole &&
+      smoothMetricOf(context.settings) &&
+      2 * most > whole.mask.length &&
+      !isAsGood(context, winner, whole);
+    // The first runner has every column that is not rejected.
+    return isRisky && runners[0].lasted ? runners[0] : winner;
   }
 
   /** Those that are not rejected, within the user's limits. */
@@ -183,9 +197,11 @@ class Voting implements Procedure<Selection> {
     );
     const votes = Array.from(dataset.features, (_, feature) => mean(winners.map((mask) => mask[feature])));
     const sizes = computedBy<Runner[]>(earlier[SIZES][0]).filter(({ lasted }) => lasted);
+    const evidence = computedBy<Evidence>(earlier[EVIDENCE][0]);
     const masks = [
+      bestFeatures(context, meritsOf(evidence), this.mostColumns(evidence)),
       ...sizes.map(({ mask }) => mask),
-      ...winners,
+      bestFeatures(context, votes, Math.round(mean(winners.map(sum)))),
       bestFeatures(context, votes, votes.filter((share) => share > 0.5).length),
       ...(settings.maxColumns < votes.length ? [] : [new Uint8Array(votes.length).fill(1)]),
     ];
