@@ -20,6 +20,8 @@ export interface Part {
   needsNumbers?: boolean;
   /** The last step, in place of the learner. */
   last?: Code;
+  /** Gives the estimator that holds the whole pipeline. */
+  around?(pipeline: Code): Code;
   /** Gives the name of a subclass of the learner's class, to use in its place. */
   subclass?(base: string): string;
 }

@@ -11,6 +11,8 @@ export interface Span {
   end: number;
   /** About how many candidates each of its units scores. */
   evaluations: number;
+  /** What one of those costs, beside the other stages'. */
+  cost: number;
 }
 
 /** Numbers a job's units: every cell's first stage, then every cell's second, and so on. */
@@ -34,6 +36,7 @@ export class Units {
           start,
           end: start + own[stage].units,
           evaluations: own[stage].evaluations,
+          cost: own[stage].cost ?? 1,
         };
         this.spans.push(span);
         this.ofCell[cell].push(span);

@@ -51,7 +51,7 @@ export function exportToSklearn(recipe: Recipe): string {
       parts.flatMap((part) => part.reads ?? []),
     ),
   );
-  const { preparation: own, needsNumbers, last, subclass }: Part = Object.assign({}, ...parts);
+  const { preparation: own, needsNumbers, last, subclass, around }: Part = Object.assign({}, ...parts);
   // A step with a preparation of its own is given the table, as the fixed preparation is.
   const context = contextAt(recipe.steps.length - +Boolean(own));
   const native = !own && !needsNumbers && learners[recipe.model.name]?.native;
@@ -77,6 +77,6 @@ export function exportToSklearn(recipe: Recipe): string {
   // Only imbalanced-learn's pipeline can hold a sampler, which it runs while fitting alone.
   const library = script.uses("imblearn") ? "imblearn" : "sklearn";
   const pipeline = script.call(`${library}.pipeline.Pipeline`, {}, named);
-  script.defineReturning("build_pipeline()", pipeline);
+  script.defineReturning("build_pipeline()", around?.(pipeline) ?? pipeline);
   return script.text(DOCSTRING);
 }

@@ -75,7 +75,7 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
   const { features, target } = findings[0].dataset;
   const { settings, fitted } = findings[count - 1];
   const { training, modelOptions = settings.modelOptions } = fitted();
-  const { metric, cost, seed, weightColumn, groupColumn, timeColumn } = settings;
+  const { metric, cost, seed, weightColumn, groupColumn, timeColumn } = findings[0].settings;
   const chain = findings.slice(0, count).map((finding) => finding.fitted());
   const steps = chain.map(({ step }) => step) as Recipe["steps"];
   const columns = namesOf(features);

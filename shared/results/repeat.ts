@@ -11,7 +11,9 @@ export function jobFileOf(
   { name, test }: Pick<Input, "name" | "test">,
 ): Record<string, unknown> {
   const { time, ...shared } = findings[0].settings.asked.shared;
-  const steps = findings.map(({ settings }) => ({ task: settings.task, ...settings.asked.step }));
+  const steps = findings
+    .filter(({ isPart }) => !isPart)
+    .map(({ settings }) => ({ task: settings.task, ...settings.asked.step }));
   const budgets = time === undefined ? undefined : outcomes.map(({ evaluations }) => evaluations);
   return {
     data: name,

@@ -1,4 +1,5 @@
-import type { Finding } from "../core/chain/task-search.ts";
+import type { Recipe } from "../core/chain/recipe.ts";
+import { type Finding, untouchedOf } from "../core/chain/task-search.ts";
 import { methodOf } from "../core/experiment/layout.ts";
 import type { Conclusion } from "../core/methods/method.ts";
 import { flipScore } from "../core/methods/units.ts";
@@ -6,6 +7,7 @@ import { metrics } from "../core/metrics/registry.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import type { GenerationLosses } from "../core/search/history.ts";
 import type { Settings } from "../core/settings.ts";
+import { type Column, namesOf } from "../core/table/table.ts";
 import type { Check } from "../core/verdict/check.ts";
 import { type Verdict, verdictOf } from "../core/verdict/verdict.ts";
 import { VERSION } from "../core/version.ts";
@@ -13,6 +15,7 @@ import { digestOf } from "../job/job.ts";
 import type { Reduction } from "../job/reduce.ts";
 import { definitions, searches } from "../tasks/registry.ts";
 import type { ModelSummary } from "./model.ts";
+import { featuresUsed } from "./recipe.ts";
 
 export type ResolvedOptions = Omit<Settings, "asked">;
 
@@ -34,7 +37,7 @@ export interface Result {
   version: 2;
   release: string;
   digest: string;
-  /** The last step's. */
+  /** The last step's, or under `auto` its own. */
   score: number | null;
   /** Of the metric. */
   higherIsBetter: boolean;
@@ -48,6 +51,10 @@ export interface Result {
     rows: number;
     rowsWithoutTarget: number;
     features: number;
+    /** Those that the result reads, as they are or for new columns. */
+    featuresUsed?: number;
+    /** The share of blank cells in each feature that has any. */
+    blanks?: { name: string; share: number }[];
     classes: string[];
     positiveClass?: string;
     /** Rows that copy an earlier row. */
@@ -76,6 +83,14 @@ function optionsOf({ asked: _, ...options }: Settings): ResolvedOptions {
   return options;
 }
 
+function blankShare(column: Column): number {
+  const cells = column.type === "number" ? column.values : column.codes;
+  let blanks = 0;
+  for (let row = 0; row < cells.length; row++)
+    blanks += +(column.type === "number" ? Number.isNaN(cells[row]) : cells[row] < 0);
+  return blanks / cells.length;
+}
+
 function scoredRowsOf(checks: Check[]): Result["scoredRows"] {
   const lines = checks.flatMap(({ rows, truth }) =>
     Array.from(rows, (row, at) => [row, truth.values[at], truth.weights?.[at] ?? 1]),
@@ -92,11 +107,11 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
     front: finding.front,
     changes: definitions[finding.settings.task].changes(
       finding,
-      checks.length > 1 ? checks.map(({ steps }) => steps[step]) : [],
+      checks.length > 1 && !finding.isPart ? checks.map(({ steps }) => steps[step]) : [],
     ),
   }));
   const searches = outcomes.filter((outcome) => "failures" in outcome);
-  const { score, options } = steps[steps.length - 1];
+  const { score, options } = steps[findings.findLastIndex(({ isPart }) => !isPart)];
   return {
     format: "evoprep-result",
     version: 2,
@@ -112,12 +127,19 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
       rows: target.values.length,
       rowsWithoutTarget: target.values.length - labelled.length,
       features: features.length,
+      featuresUsed: featuresUsed({
+        steps: findings.map(({ fitted }) => fitted().step) as Recipe["steps"],
+        columns: namesOf(features),
+      }).length,
+      blanks: features
+        .map((column) => ({ name: column.name, share: blankShare(column) }))
+        .filter(({ share }) => share > 0),
       copies: options.copies,
       classes: target.classes,
       positiveClass: target.classes.length === 2 ? target.classes[target.positive] : undefined,
     },
     steps,
-    verdict: verdictOf(findings[0], checks),
+    verdict: verdictOf(untouchedOf(findings), checks),
     scoredRows: checks.length > 0 ? scoredRowsOf(checks) : undefined,
   };
 }

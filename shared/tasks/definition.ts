@@ -3,9 +3,13 @@ import type { RecipeFrame } from "../core/chain/recipe.ts";
 import type { Finding, RecipeStep, TaskSearch } from "../core/chain/task-search.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Dataset } from "../core/table/dataset.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
 import type { ExportContext, Part } from "../export/exporter.ts";
 import type { Rewrite } from "../formats/rewrite.ts";
 import type { Section } from "../report/section.ts";
+
+/** The settings of another task on the same problem, for this model. */
+export type ResolvePart = (step: { task: string; [option: string]: unknown }, model: string) => Settings;
 
 /**
  * All that there is to a task. `Step` goes into recipe.json and `Changes` into result.json, so both are plain JSON.
@@ -30,13 +34,15 @@ export interface TaskDefinition<
    */
   defaults(dataset: Dataset, chosen: Partial<Options>): Partial<Options>;
   /** Refuses what cannot work, before any search. It may return the settings with names made exact. */
-  check?(dataset: Dataset, settings: Options): Options;
+  check?(dataset: Dataset, settings: Options, resolve: ResolvePart): Options;
   /** The default metric for classes, of any chain that it is in. */
   classMetric?: string;
   /** The methods whose genome has a gene for each row, and not about one for each column. */
   rowWiseMethods?: string[];
-  /** It makes features from columns that no model takes as they are, and finds them in `dataset.spare`. */
-  readsSpare?: boolean;
+  /** Whether it makes features from columns that no model takes as they are. It finds them in `dataset.spare`. */
+  readsSpare?(given: Partial<Options>): boolean;
+  /** It chooses its own steps and their budgets, so it is in no chain, and takes no options of a search. */
+  plansItself?: boolean;
   /** Its default method begins with a long computation on one thread, so no others are started ahead of it. */
   startsSerially?: boolean;
   /** Its output is for the model alone, so no step can follow it. */
@@ -54,6 +60,8 @@ export interface TaskDefinition<
   /** `inFolds` has the step that each outer fold found. */
   changes(finding: Finding<Options, Answer>, inFolds: Step[]): Changes;
   sections(changes: Changes, settings: Options): Section[];
+  /** A sentence for the verdict, on what its steps added. `narrowing` says how many of the columns are still needed. */
+  account?(changes: Changes, settings: Options, verdict: Verdict, narrowing?: string): string;
   /** For `compare`: the columns that a stored result kept, or `undefined` if it is damaged. */
   keptColumns?(changes: unknown): string[] | undefined;
   exportStep(step: Step, context: ExportContext): Part;

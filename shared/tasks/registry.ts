@@ -4,6 +4,7 @@ import { unknownName } from "../core/errors.ts";
 import type { SearchOptions, SharedOptions } from "../options/schemas.ts";
 import { searchSchema, sharedSchema } from "../options/schemas.ts";
 import { oneOf } from "../options/validation.ts";
+import { autoTask } from "./auto/index.ts";
 import { constructTask } from "./construct/index.ts";
 import type { TaskDefinition } from "./definition.ts";
 import { gpTask } from "./gp/index.ts";
@@ -14,6 +15,7 @@ import { weightTask } from "./weight/index.ts";
 
 /** Each under the name of its folder. */
 const TASKS = {
+  auto: autoTask,
   construct: constructTask,
   select: selectTask,
   sample: sampleTask,
@@ -52,7 +54,8 @@ export function startsSerially({ task, preset, method }: Record<string, unknown>
 
 export function stepSchemaOf(task: string): z.ZodObject {
   if (!Object.hasOwn(definitions, task)) throw unknownName("task", task, Object.keys(definitions));
-  const { presets, options, search } = definitions[task];
+  const { presets, options, search, plansItself } = definitions[task];
+  if (plansItself) return z.strictObject(options.shape).partial();
   return z
     .strictObject({
       preset: oneOf("preset", presets, "A paper's method and settings"),

@@ -55,7 +55,7 @@ definitions.measure = {
   options: z.object({}),
   presets: {},
   defaults: () => ({ method: "direct", optimizer: "ga", population: 2 }),
-  readsSpare: true,
+  readsSpare: () => true,
   stepSchema: z.object({ task: z.literal("measure"), text: z.string(), keeps: z.array(z.string()) }),
   changes: () => ({}),
   sections: () => [],

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { BoundedCache } from "../../shared/core/bounded-cache.ts";
 import { InputError } from "../../shared/core/errors.ts";
 import {
   binomialTail,
@@ -8,7 +9,6 @@ import {
   preprocessingImpact,
   sharesOfWins,
 } from "../../shared/sweep/study-measures.ts";
-import { BoundedCache } from "../../shared/tasks/pipeline/search/bounded-cache.ts";
 import { checkPrototype, derivePrototypes } from "../../shared/tasks/pipeline/search/prototypes.ts";
 
 describe("rules", () => {

@@ -121,7 +121,11 @@ export function chainEstimator(
   return {
     reads: inputsFor(transforms, estimator.reads),
     digits: estimator.digits,
-    predict: (rows) => estimator.predict(transformRows(transforms, rows)),
+    predict: (rows) =>
+      steps.reduceRight(
+        (predictions, step) => searches[step.task].restore?.(step, predictions) ?? predictions,
+        estimator.predict(transformRows(transforms, rows)),
+      ),
   };
 }
 

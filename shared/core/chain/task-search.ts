@@ -89,6 +89,11 @@ export interface TaskSearch<
   transformOf?(step: Step, tables?: unknown): Transform;
   /** For a step that is itself the model. */
   estimatorOf?(step: Step): Estimator;
+  /** For a step that changes the target's scale: the model's predictions, on the scale from before it. */
+  restore?(step: Step, predictions: Predictions): Predictions;
+  /** For a task that is made of others: those, and the findings that stand for its own. The first of them is of its task. */
+  parts?: Searches;
+  expand?(finding: Finding<Options, Answer>): Finding[];
   rivals(trial: Trial, finding: Finding<Options, Answer>): Rivals;
   /** About how many candidates its rivals score, where they search. */
   rivalEvaluations?(settings: Options): number;
@@ -103,6 +108,18 @@ export interface Finding<Options extends Settings = Settings, Answer = unknown>
   outcomes: Outcome[][];
   /** Made at the first call. */
   fitted(): FittedStep;
+  /** Another task ran it, as one of its parts. */
+  isPart?: boolean;
+  /** The job as it was given, where the search chose another model. */
+  untouched?: MethodContext;
+  milestones?: Milestones;
+}
+
+/** Each change that a search considered, in order. One that it made has the chain up to it. */
+export type Milestones = Record<string, Finding[] | undefined>;
+
+export function untouchedOf([first]: Finding[]): MethodContext {
+  return first.untouched ?? first;
 }
 
 /** Starts the name of every random stream of one step. Replica 0 finds the answer, and the others are outer folds. */

@@ -133,6 +133,8 @@ export class Experiment {
         fitted: lazily(() => searches[context.settings.task].fit(answered)),
       });
     }
-    return findings;
+    return findings.flatMap(
+      (finding) => this.design.searches[finding.settings.task].expand?.(finding) ?? finding,
+    );
   }
 }

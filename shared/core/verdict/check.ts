@@ -1,11 +1,15 @@
 import { shippedEstimator } from "../chain/chain.ts";
 import { predictAfter } from "../chain/fitted-learner.ts";
-import type { Finding, RecipeStep, Rival, Searches } from "../chain/task-search.ts";
+import type { Estimator, Finding, RecipeStep, Rival, Searches, Trial } from "../chain/task-search.ts";
+import { untouchedOf } from "../chain/task-search.ts";
 import type { Predictions } from "../learners/learner.ts";
+import type { MethodContext } from "../methods/method.ts";
 import { streamOf } from "../methods/method.ts";
 import type { Truth } from "../metrics/metric.ts";
+import { metrics } from "../metrics/registry.ts";
 import { blocksOf } from "./blocks.ts";
 import type { HeldOut } from "./held-out.ts";
+import { type FoldImportance, importanceOf } from "./importance.ts";
 
 export const RESULT = "result";
 export const UNTOUCHED = "untouched";
@@ -25,21 +29,45 @@ export interface Check {
   predictions: Record<string, Predictions>;
   /** For each rival that can be shipped, the options of the job that gives it. */
   jobs: Record<string, Rival["job"]>;
+  /** Each change that the search considered. One that it made has the predictions after it. */
+  milestones?: { name: string; predictions?: Predictions }[];
+  importance?: FoldImportance;
+}
+
+function estimatorOf(findings: Finding[], untouched: MethodContext, searches: Searches): Estimator {
+  const fitted = findings.map((finding) => finding.fitted());
+  return shippedEstimator(fitted, [untouched, findings[findings.length - 1]], searches);
+}
+
+/** The last change that was made gives the result, whose predictions are known. */
+function milestonesOf(
+  [first]: Finding[],
+  { untouched, rows }: Trial,
+  result: Predictions,
+  searches: Searches,
+): Check["milestones"] {
+  if (!first.milestones) return undefined;
+  const { settings } = untouched;
+  const threshold = metrics[settings.metric].needsProbabilities ? undefined : settings.threshold;
+  const context = { ...untouched, settings: { ...settings, threshold } };
+  const last = Object.values(first.milestones).findLast(Boolean);
+  return Object.entries(first.milestones).map(([name, chain]) => ({
+    name,
+    predictions: chain && (chain === last ? result : estimatorOf(chain, context, searches).predict(rows)),
+  }));
 }
 
 export function runCheck(findings: Finding[], heldOut: HeldOut, searches: Searches, checks: number): Check {
-  const [untouched] = findings;
+  const untouched = untouchedOf(findings);
   const { truth, copies, columns } = heldOut;
   const rows = { columns, rows: heldOut.rows };
-  const estimator = shippedEstimator(
-    findings.map((finding) => finding.fitted()),
-    [untouched, findings[findings.length - 1]],
-    searches,
-  );
+  const estimator = estimatorOf(findings, untouched, searches);
+  const importance = importanceOf(findings[findings.length - 1], estimator, heldOut, checks);
+  const result = estimator.predict(rows);
   const trial = { untouched, rows, predictions: predictAfter(untouched, untouched.dataset, rows) };
-  const rivals = findings.flatMap((finding) =>
-    Object.entries(searches[finding.settings.task].rivals(trial, finding)),
-  );
+  const rivals = findings
+    .filter(({ isPart }) => !isPart)
+    .flatMap((finding) => Object.entries(searches[finding.settings.task].rivals(trial, finding)));
   const each = <Value>(pick: (rival: Rival) => Value): Record<string, Value> =>
     Object.fromEntries(Array.from(new Map(rivals), ([name, rival]) => [name, pick(rival)]));
   return {
@@ -50,10 +78,12 @@ export function runCheck(findings: Finding[], heldOut: HeldOut, searches: Search
     columns: estimator.reads.length,
     steps: findings.map((finding) => finding.fitted().step),
     predictions: {
-      [RESULT]: estimator.predict(rows),
+      [RESULT]: result,
       [UNTOUCHED]: trial.predictions,
       ...each(({ predict }) => predict()),
     },
     jobs: each(({ job }) => job),
+    milestones: milestonesOf(findings, trial, result, searches),
+    importance,
   };
 }

@@ -13,6 +13,8 @@ import { calibrationOf } from "./calibration.ts";
 import { guessesFor } from "./chance.ts";
 import type { Check } from "./check.ts";
 import { RESULT, UNTOUCHED } from "./check.ts";
+import { type Diagnostics, diagnosticsOf } from "./diagnostics.ts";
+import { type Importance, pooledImportance } from "./importance.ts";
 import type { Estimate, Judgement } from "./intervals.ts";
 import { CONFIDENCE, judge, pairedEstimate } from "./intervals.ts";
 import { toleranceOf } from "./tolerance.ts";
@@ -33,7 +35,14 @@ export interface Comparison extends Estimate {
   job?: Record<string, unknown>;
 }
 
-export interface Verdict {
+/** What one of a search's changes added to those before it, over all the folds. */
+export interface StepGain extends Estimate {
+  name: string;
+  /** The folds that made the change. */
+  folds: number;
+}
+
+export interface Verdict extends Diagnostics {
   /** The result beats the untouched table and chance, and no rival beats it. */
   improved: boolean;
   /** The result beats chance with fewer columns, and loses less than `tolerance` to the untouched table. */
@@ -50,7 +59,11 @@ export interface Verdict {
   /** Test rows that were left out, as copies of training rows. */
   copies?: number;
   confidence: number;
+  /** The model that the untouched table was scored with. */
+  model: string;
   untouched: Comparison;
+  steps?: StepGain[];
+  importance?: Importance[];
   /** The best of a few guesses that ignore the features. */
   chance: Comparison;
   /** The best first. */
@@ -80,6 +93,19 @@ function otherMetrics({ problem, metric, cost }: Settings, checks: Check[]): Ver
     return Number.isFinite(result + untouched) ? [[name, { result, untouched }]] : [];
   });
   return Object.fromEntries(entries);
+}
+
+function stepGains(settings: Settings, checks: Check[], sign: number): StepGain[] | undefined {
+  const byFold = checks.map((check) => {
+    const chain = [check.predictions[UNTOUCHED]];
+    for (const { predictions } of check.milestones ?? []) chain.push(predictions ?? chain[chain.length - 1]);
+    return chain.length > 1 ? scoreBlocks(settings, check, chain) : [];
+  });
+  return checks[0].milestones?.flatMap(({ name }, at) => {
+    const folds = checks.filter(({ milestones }) => milestones?.[at].predictions).length;
+    const [before, after] = [at, at + 1].map((place) => byFold.map((scores) => scores[place]));
+    return folds > 0 ? { name, folds, ...pairedEstimate(after, before, sign) } : [];
+  });
 }
 
 /** Absent if the metric is undefined on the held-out rows. */
@@ -142,7 +168,11 @@ export function verdictOf(context: MethodContext, allChecks: Check[]): Verdict |
       !tested && dataset.labelled.length > mostVerdictRows(dataset) ? dataset.labelled.length : undefined,
     copies,
     confidence: CONFIDENCE,
+    model: settings.model,
     untouched,
+    steps: stepGains(settings, checks, sign),
+    importance: pooledImportance(checks.map(({ importance }) => importance)),
+    ...diagnosticsOf(checks.map(({ truth, predictions }) => ({ truth, predictions: predictions[RESULT] }))),
     chance,
     baselines,
     metrics: otherMetrics(settings, checks),

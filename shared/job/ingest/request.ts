@@ -26,6 +26,11 @@ function chainRequest(steps: unknown, given: object): Request {
     ...parseOptions(stepSchemaOf(task), options),
     task,
   }));
+  const whole = parsed.find(({ task }) => definitions[task].plansItself);
+  if (whole && parsed.length > 1)
+    throw new InputError(
+      `${whole.task} chooses its own steps, so it cannot be part of a chain. Run it alone.`,
+    );
   const early = parsed.slice(0, -1).find(({ task }) => definitions[task].endsChain);
   if (early)
     throw new InputError(

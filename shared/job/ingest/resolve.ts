@@ -20,6 +20,7 @@ import { readSchema } from "../../options/reading.ts";
 import { type ProblemOptions, pickOptions, problemSchema } from "../../options/schemas.ts";
 import { checkTakesWeights, resolveModel } from "../../options/suitability.ts";
 import { resolveParameters } from "../../options/validation.ts";
+import type { ResolvePart } from "../../tasks/definition.ts";
 import { definitions, searches } from "../../tasks/registry.ts";
 import type { Request } from "./request.ts";
 import { checkNotSynthesised, pooledLevelNotes, resolveRows } from "./rows.ts";
@@ -107,10 +108,10 @@ function resolveStep(
   const settings: Settings = {
     ...chosen,
     ...model,
-    ...resolveScoring(dataset, shared, usual.metric ?? usualScore),
+    ...resolveScoring(dataset, { threshold: usual.threshold, ...shared }, usual.metric ?? usualScore),
     hurries: (!preset && learners[model.model].hurried !== undefined) || undefined,
     task,
-    asked: { shared: {}, step: { preset, ...given } },
+    asked: { shared, step: { preset, ...given } },
     target: target.name,
     problem: target.problem,
     searchModel: given.searchModel
@@ -129,7 +130,10 @@ function resolveStep(
   )
     checkFolds(dataset, asked.folds ?? 2);
   checkSize(dataset, settings);
-  return definition.check?.(dataset, settings) ?? settings;
+  const { metric, threshold } = settings;
+  const resolvePart: ResolvePart = (step, name) =>
+    resolveStep(dataset, { ...shared, metric, threshold, model: name }, usualScore, step);
+  return definition.check?.(dataset, settings, resolvePart) ?? settings;
 }
 
 /** Fills in the defaults, and refuses whatever cannot work on this table. */
@@ -155,7 +159,7 @@ export function resolveRequest(table: Table, request: Request, tested = false): 
       `The target ${quote(whole.target.name)} is taken for a number. If its values are codes, use --problem classification.`,
     );
   const ignore = [...(shared.ignore ?? []), ...ids];
-  const spare = request.steps.some(({ task }) => definitions[task].readsSpare)
+  const spare = request.steps.some((step) => definitions[step.task].readsSpare?.(step as Partial<Settings>))
     ? spareColumns(table, ids, shared.timeColumn)
     : undefined;
   const used = { ...whole, spare, features: whole.features.filter(({ name }) => !ids.includes(name)) };

@@ -44,7 +44,7 @@ export function shardsThatPay(
 function secondsFor({ job, units }: OpenJob, span: Span, workers: number): number | undefined {
   const { time } = job.cells[span.cell].steps[0];
   if (time === undefined) return undefined;
-  const weightOf = ({ start, end, evaluations }: Span): number => (end - start) * evaluations;
+  const weightOf = ({ start, end, evaluations, cost }: Span): number => (end - start) * evaluations * cost;
   const share = weightOf(span) / sum(units.ofCell[span.cell].map(weightOf));
   return (SHARE_OF_TIME_SEARCHING * time * share) / Math.ceil((span.end - span.start) / workers);
 }

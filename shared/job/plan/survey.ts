@@ -38,13 +38,15 @@ export async function survey(store: Store, units: Units): Promise<Survey> {
 
 /** `scoredIn` gives the candidates that an unfinished unit has behind it. */
 export function progressOf(units: Units, unfinished: number[], scoredIn = (_unit: number) => 0): JobProgress {
-  let totalEvaluations = 0;
-  for (const { start, end, evaluations } of units.spans) totalEvaluations += (end - start) * evaluations;
-  let evaluations = totalEvaluations;
-  for (const unit of unfinished) evaluations -= Math.max(0, units.spanOf(unit).evaluations - scoredIn(unit));
+  let [total, left] = [0, 0];
+  for (const { start, end, evaluations, cost } of units.spans) total += (end - start) * evaluations * cost;
+  for (const unit of unfinished) {
+    const { evaluations, cost } = units.spanOf(unit);
+    left += Math.max(0, evaluations - scoredIn(unit)) * cost;
+  }
   return {
-    evaluations,
-    totalEvaluations,
+    evaluations: Math.round(Math.max(0, total - left)),
+    totalEvaluations: Math.round(total),
     searchesDone: units.count - unfinished.length,
     searches: units.count,
   };

@@ -1,9 +1,10 @@
+import type { Settings } from "../../core/settings.ts";
 import type { Judgement } from "../../core/verdict/intervals.ts";
 import type { Comparison, Verdict } from "../../core/verdict/verdict.ts";
 import { count, figure, grouped } from "../../core/wording.ts";
 import { intervalText, signed } from "../../report/gains.ts";
 import type { Lead } from "../../report/page.ts";
-import { searches } from "../../tasks/registry.ts";
+import { definitions, searches } from "../../tasks/registry.ts";
 import { commandOf } from "../repeat.ts";
 import type { Result } from "../result.ts";
 import { keptColumnsOf } from "../result.ts";
@@ -44,7 +45,8 @@ function chiefRival({ baselines }: Verdict): Comparison | undefined {
 }
 
 function narrowing({ steps, table }: Result): string | undefined {
-  const kept = keptColumnsOf(steps)?.length ?? table.features;
+  const selected = keptColumnsOf(steps);
+  const kept = selected ? (table.featuresUsed ?? selected.length) : table.features;
   return kept < table.features ? `${grouped(kept)} of ${count(table.features, "column")}` : undefined;
 }
 
@@ -92,8 +94,12 @@ export function leadOf(result: Result, data = "TABLE"): Lead {
     : "On rows that the search never saw";
   const sentences = [
     `${where}, ${metricName(result)} was ${figure(score)}, against ${figure(untouched.score)} for ` +
-      `${options.model} on the untouched table: a gain of ${signed(untouched.gain, untouched.score)} ` +
+      `${verdict.model ?? options.model} on the untouched table: a gain of ${signed(untouched.gain, untouched.score)} ` +
       `(${100 * confidence}% interval ${intervalText(untouched)}).`,
+    ...result.steps.flatMap(
+      ({ options: own, changes }) =>
+        definitions[own.task].account?.(changes, own as Settings, verdict, narrowing(result)) ?? [],
+    ),
     !verdict.improved && narrowing(result) && verdict.asGood
       ? `Any loss is within the tolerance of ${figure(tolerance)}.`
       : untouched.judgement === "same" &&

@@ -87,7 +87,7 @@ export const constructTask: TaskDefinition<
   options,
   presets: {},
   defaults,
-  readsSpare: true,
+  readsSpare: () => true,
   startsSerially: true,
   check,
   stepSchema: constructStepSchema,

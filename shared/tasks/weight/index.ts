@@ -15,7 +15,7 @@ import { exportWeighting } from "./export.ts";
 import type { WeightStep } from "./search/index.ts";
 import { search } from "./search/index.ts";
 
-const WEIGHT_COLUMN = "sample_weight";
+export const WEIGHT_COLUMN = "sample_weight";
 
 const stepSchema = z.object({
   task: z.literal("weight"),

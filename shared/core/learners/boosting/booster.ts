@@ -11,11 +11,11 @@ import { Outputs } from "../outputs.ts";
 import type { KeptTrees } from "../trees/kept-trees.ts";
 import { TreeWriter } from "../trees/kept-trees.ts";
 import { binFold } from "./bins.ts";
-import { fifthsDealer } from "./fifths.ts";
+import { FIFTHS, fifthsDealer } from "./fifths.ts";
 import type { Planting } from "./grower.ts";
 import { Grower, histogramsWanted } from "./grower.ts";
 import { Histograms } from "./histograms.ts";
-import type { BoostingSettings } from "./settings.ts";
+import { type BoostingSettings, leavesOfMembers } from "./settings.ts";
 
 const LEAST_SHARE = 1e-16;
 /** Where too few rows can be held back to choose their number. */
@@ -33,6 +33,7 @@ export interface BoostedTrees {
 
 /** One pass of boosting. */
 interface Course {
+  member: number;
   rounds: number;
   /** Rows that are left out of the fit, and that stop it once their loss no longer falls. */
   heldBack?: Int32Array;
@@ -52,6 +53,8 @@ export class Booster {
   private readonly fold: Fold;
   private readonly settings: BoostingSettings;
   private readonly seed: string;
+  /** For each member. */
+  private readonly leaves: number[];
   private readonly outputs: Outputs;
   private readonly origins: Float64Array;
   private readonly histograms: Histograms;
@@ -72,10 +75,14 @@ export class Booster {
     const { origins, columns } = binFold(fold, parameters);
     this.fold = fold;
     this.settings = parameters;
+    this.leaves = leavesOfMembers(parameters);
     this.seed = `${seed} ${parameters.seed}`;
     this.outputs = new Outputs(fold, probabilities);
     this.origins = origins;
-    const wanted = { held: histogramsWanted(parameters, train.rows), outputs: this.outputs.most };
+    const wanted = {
+      held: histogramsWanted(Math.max(...this.leaves), train.rows),
+      outputs: this.outputs.most,
+    };
     this.histograms = new Histograms(fold, columns, wanted);
     this.grower = new Grower(this.histograms, parameters);
     this.scale = classCount > 0 ? 1 : scaleOf(targets.map((_, row) => this.outputs.target(0, row)));
@@ -85,36 +92,55 @@ export class Booster {
   }
 
   fit(training: Training): Predictions {
-    this.train(training);
-    return this.outputs.predict(this.kept, this.fold.validation.rows);
+    const { kept, leaves } = this;
+    const scores = leaves.length > 1 ? new Float64Array(kept.length) : kept;
+    this.begin(training);
+    for (const member of leaves.keys()) {
+      this.train(member);
+      if (scores !== kept) for (let at = 0; at < kept.length; at++) scores[at] += kept[at] / leaves.length;
+    }
+    return this.outputs.predict(scores, this.fold.validation.rows);
   }
 
+  /** The mean of the members' scores is itself a sum of trees. */
   keep(training: Training): BoostedTrees {
     const writer = new TreeWriter(this.origins);
-    const rounds = this.train(training, writer);
+    this.begin(training);
+    const members = this.leaves.map((_, member) => {
+      const first = writer.trees;
+      return {
+        first,
+        end: first + this.train(member, writer) * this.outputs.count,
+        starts: [...this.starts],
+      };
+    });
     const trees = writer.finish();
     return {
       outputs: this.outputs.layout,
-      starts: this.starts,
-      trees: { ...trees, roots: trees.roots.slice(0, rounds * this.outputs.count) },
+      starts: this.starts.map((_, output) => mean(members.map(({ starts }) => starts[output]))),
+      trees: {
+        ...trees,
+        roots: Int32Array.from(members.flatMap(({ first, end }) => [...trees.roots.subarray(first, end)])),
+        amounts: trees.amounts.map((amount) => amount / members.length),
+      },
     };
   }
 
-  /** Returns the model's number of rounds. The writer may have been given a few more. */
-  private train(training: Training, writer?: TreeWriter): number {
+  /** Returns a member's number of rounds. The writer may have been given a few more. */
+  private train(member: number, writer?: TreeWriter): number {
     const { rounds, patience, stoppingFolds, refit } = this.settings;
     const { weights } = this;
-    this.begin(training);
-    if (patience === 0) return this.boost({ rounds, writer });
+    if (patience === 0) return this.boost({ member, rounds, writer });
     const fifths = this.dealer()(weights);
     const carrying = range(weights.length).filter((row) => weights[row] > 0);
-    const parts = Array.from(range(stoppingFolds), (fifth) =>
-      carrying.filter((row) => fifths[row] === fifth),
+    const first = this.fold.times ? 0 : member;
+    const parts = Array.from(range(stoppingFolds), (at) =>
+      carrying.filter((row) => fifths[row] === (first + at) % FIFTHS),
     ).filter(({ length }) => length >= LEAST_HELD_BACK && length < carrying.length);
-    if (parts.length === 0) return this.boost({ rounds: Math.min(rounds, ROUNDS_UNSTOPPED), writer });
-    if (!refit) return this.boost({ rounds, heldBack: parts[0], writer });
-    const best = mean(parts.map((heldBack) => this.boost({ rounds, heldBack })));
-    return this.boost({ rounds: Math.min(rounds, Math.ceil(REFIT_STRETCH * best)), writer });
+    if (parts.length === 0) return this.boost({ member, rounds: Math.min(rounds, ROUNDS_UNSTOPPED), writer });
+    if (!refit) return this.boost({ member, rounds, heldBack: parts[0], writer });
+    const best = mean(parts.map((heldBack) => this.boost({ member, rounds, heldBack })));
+    return this.boost({ member, rounds: Math.min(rounds, Math.ceil(REFIT_STRETCH * best)), writer });
   }
 
   private begin(training: Training): void {
@@ -230,10 +256,10 @@ export class Booster {
   }
 
   /** Returns the best number of rounds, after which `kept` has the validation rows' scores. */
-  private boost({ rounds, heldBack, writer }: Course): number {
+  private boost({ member, rounds, heldBack, writer }: Course): number {
     const { settings, outputs, histograms, training } = this;
     const { kernels, weights, scores, predicted } = histograms.space;
-    const random = randomStream(this.seed, "boosting");
+    const random = randomStream(this.seed, member > 0 ? `boosting ${member}` : "boosting");
     weights.set(this.weights);
     for (const row of heldBack ?? []) weights[row] = 0;
     this.startScores();
@@ -243,6 +269,7 @@ export class Booster {
         ? outputs.totalWeight / training.weights.filter((count) => count > 0).length
         : 1;
     const planting = {
+      maxLeaves: this.leaves[member],
       output: 0,
       fitted,
       others: 0,

@@ -24,6 +24,7 @@ interface Leaf extends Node {
 
 /** What a tree is fitted to. The lists hold the fitted rows, and then the others. */
 export interface Planting {
+  maxLeaves: number;
   output: number;
   fitted: number;
   others: number;
@@ -37,7 +38,7 @@ export interface Planting {
 }
 
 /** Splitting the smaller child first halves the rows with each further histogram. */
-export function histogramsWanted({ maxLeaves }: BoostingSettings, rows: number): number {
+export function histogramsWanted(maxLeaves: number, rows: number): number {
   return 2 + (maxLeaves > 0 ? Math.min(maxLeaves, rows) : 32 - Math.clz32(rows));
 }
 
@@ -74,8 +75,8 @@ export class Grower {
   /** The shares must have been written. It adds the tree to every listed row's score. */
   grow(planting: Planting): void {
     const { kernels, total, shares, lists } = this.histograms.space;
-    const { fitted, others, mask, random, scale, copies, writer } = planting;
-    const { maxLeaves, columnShare } = this.settings;
+    const { maxLeaves, fitted, others, mask, random, scale, copies, writer } = planting;
+    const { columnShare } = this.settings;
     this.planting = planting;
     this.treeColumns = drawColumns(mask, columnShare, random);
     this.depthColumns = [];

@@ -7,6 +7,7 @@ export type BoostingOptions = {
   patience: number;
   stoppingFolds: number;
   refit: boolean;
+  members: number;
   maxLeaves: number;
   maxDepth: number;
   minLeafRows: number;
@@ -62,6 +63,7 @@ export const OWN_PARAMETERS: Parameters<BoostingOptions> = {
   patience: whole("Stops after this many rounds with no gain on held-back rows; 0 never stops", 20, 0),
   stoppingFolds: whole("How many fifths of the rows are held back in turn", 1, 1, 5),
   refit: { help: "Fits again on all the rows, once the number of rounds is known", default: true },
+  members: whole("Models that are averaged, each with its own draws and size of tree", 1, 1, 100),
   maxLeaves: whole("Most leaves, grown best first; 0 is no limit", 31, 0, MOST_LEAVES),
   maxDepth: whole("Most splits from the root to a leaf; 0 is no limit", 0, 0),
   minLeafRows: whole("Fewest rows in a leaf", 20, 0),
@@ -81,6 +83,16 @@ export const OWN_PARAMETERS: Parameters<BoostingOptions> = {
   minGroupRows: whole("Fewest rows on each side of a split of levels", 10, 0),
   levelSmoothing: penalty("Fewest rows of a level that is split off, and the prior that orders levels", 5),
 };
+
+/** Members differ in their trees' size, as multiples of `maxLeaves` in turn, so that their errors differ too. */
+const LEAF_FACTORS = [1, 0.25, 1.5, 0.5, 1];
+
+export function leavesOfMembers({ members, maxLeaves }: BoostingOptions): number[] {
+  return Array.from({ length: members }, (_, member) => {
+    const leaves = Math.round(maxLeaves * LEAF_FACTORS[member % LEAF_FACTORS.length]);
+    return Math.min(MOST_LEAVES, Math.max(leaves, Math.min(maxLeaves, 2)));
+  });
+}
 
 /** A tree of 31 leaves learns little more from more rows than this. */
 const ROWS_A_ROUND = 200_000;

@@ -43,6 +43,10 @@ export class TreeWriter {
     this.origins = origins;
   }
 
+  get trees(): number {
+    return this.roots.length;
+  }
+
   addRoot(): number {
     this.roots.push(this.columns.length);
     return this.addNode();

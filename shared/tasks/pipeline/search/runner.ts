@@ -1,3 +1,4 @@
+import { BoundedCache } from "../../../core/bounded-cache.ts";
 import type { Predictions } from "../../../core/learners/learner.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { levelCountsOf } from "../../../core/preparation/preparation.ts";
@@ -5,7 +6,6 @@ import { factsOfRows } from "../../../core/preparation/training-set.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
-import { BoundedCache } from "./bounded-cache.ts";
 import { fitIntake, type Intake, intakeReader, numbersOf } from "./intake.ts";
 import { applyFitted, type Fitted, fitOperation, type Rows } from "./operations.ts";
 import type { Pipeline } from "./pipeline.ts";

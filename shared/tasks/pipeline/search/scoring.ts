@@ -1,3 +1,4 @@
+import { BoundedCache } from "../../../core/bounded-cache.ts";
 import { streamOf } from "../../../core/methods/method.ts";
 import { flipSign } from "../../../core/metrics/metric.ts";
 import { metrics } from "../../../core/metrics/registry.ts";
@@ -6,7 +7,6 @@ import { mean } from "../../../core/numeric/arrays.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import { classSizes, type Dataset } from "../../../core/table/dataset.ts";
 import { crossValidation, mostFolds, type Split, splitsOf } from "../../../core/table/splits.ts";
-import { BoundedCache } from "./bounded-cache.ts";
 import type { Pipeline, PipelineContext } from "./pipeline.ts";
 import { createCaches, Runner } from "./runner.ts";
 

@@ -159,7 +159,7 @@ export function prototypeSpace(
 /** A setting that the user moved from its default is held there. */
 export function tunableSettings(
   dataset: Dataset,
-  { ranges, model, modelOptions }: PipelineSettings,
+  { ranges, model, modelOptions }: Pick<PipelineSettings, "ranges" | "model" | "modelOptions">,
 ): string[] {
   const usual = defaultModel(model, dataset.labelled.length).modelOptions;
   return Object.keys(RANGES[ranges].models[model] ?? {}).filter((name) => modelOptions[name] === usual[name]);

@@ -1,0 +1,38 @@
+// Where the stages of each chain's steps lie among the job's.
+
+import { methodOf } from "../../../core/experiment/layout.ts";
+import type { Stage } from "../../../core/methods/method.ts";
+import type { AutoSettings } from "./settings.ts";
+import { PARTS } from "./step.ts";
+
+/** `construct` counts formulas, which are far cheaper than the fits that the other steps count. */
+const FORMULA_COST = 0.005;
+const FITS_A_TRIAL = 3;
+
+export interface AutoStage extends Stage {
+  chain: number;
+  /** Absent for the trial of the model with no step. */
+  step?: number;
+  /** Its place among its step's stages. The step's trial, which comes last, has none. */
+  position?: number;
+  /** The runs' units follow one another. */
+  unitsARun: number;
+}
+
+export function stagesOf({ chains, runs, folds }: AutoSettings): AutoStage[] {
+  const trial = { name: "trial", unitsARun: folds, evaluations: FITS_A_TRIAL };
+  const plain = chains.map((_, chain) => ({ ...trial, chain, units: folds }));
+  const later = chains.flatMap(({ model, steps }, chain) =>
+    steps.flatMap(({ role, settings }, step) => {
+      const stages = (settings ? methodOf(settings, PARTS).stages(settings) : []).map((stage, position) => ({
+        ...stage,
+        name: `${model} ${role} ${stage.name}`,
+        cost: role === "construct" ? FORMULA_COST : undefined,
+        position,
+        unitsARun: stage.units,
+      }));
+      return [...stages, trial].map((stage) => ({ ...stage, chain, step, units: runs * stage.unitsARun }));
+    }),
+  );
+  return [...plain, ...later];
+}
