@@ -1,6 +1,8 @@
 import { join, parse, relative } from "node:path";
 import { alignColumns, count } from "../shared/core/wording.ts";
 import type { FinishedJob, RunOptions } from "../shared/local/run-job.ts";
+import { MODEL_FILE } from "../shared/results/model.ts";
+import { predictCommand } from "../shared/results/repeat.ts";
 import { planText, summaryText } from "../shared/results/report/summary.ts";
 import { rankingText } from "../shared/sweep/ranking-table.ts";
 
@@ -12,6 +14,7 @@ const PURPOSES: Record<string, string> = {
   job: "for evoprep run, to repeat this",
   history: "the searches' scores by generation",
   origins: "where each row came from",
+  suspects: "rows whose labels may be wrong",
   result: "every figure, for scripts",
   ranking: "every cell's rank and score",
   cells: "each cell's result and recipe",
@@ -26,13 +29,14 @@ export interface Printing {
 export function printFinished({ folder, result }: FinishedJob, { json, jobFile }: Printing): void {
   if (json) return void console.log(JSON.stringify({ folder, ...result }));
   const near = relative(".", folder);
+  const shown = near.startsWith("..") ? folder : near;
   const names = "ranking" in result ? [...result.files, "cells/"] : result.files;
-  const files = names.map((name) => [
-    `  ${join(near.startsWith("..") ? folder : near, name)}`,
-    PURPOSES[parse(name).name] ?? "",
-  ]);
+  const files = names.map((name) => [`  ${join(shown, name)}`, PURPOSES[parse(name).name] ?? ""]);
   const text = "ranking" in result ? rankingText(result.ranking, jobFile) : summaryText(result);
-  console.log(["", text, "", "Files:", ...alignColumns(files)].join("\n"));
+  const next = result.files.includes(MODEL_FILE)
+    ? ["", "Next, predict for new rows:", `  ${predictCommand(shown)}`]
+    : [];
+  console.log(["", text, "", "Files:", ...alignColumns(files), ...next].join("\n"));
 }
 
 export const announce: RunOptions["onStart"] = ({ manifest, steps, resumed }) => {

@@ -11,6 +11,7 @@ export type { Schema } from "./core/table/schema.ts";
 export type { Unseen } from "./formats/schema/reader.ts";
 export type { JobProgress } from "./job/plan/survey.ts";
 export type { Plugin } from "./job/plugins.ts";
+export { type AutoOptions, EvoAuto } from "./library/auto.ts";
 export { EvoFeatureConstruction } from "./library/construction.ts";
 export {
   type EstimatorOptions,

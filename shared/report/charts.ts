@@ -3,11 +3,12 @@ import { figure } from "../core/wording.ts";
 import { html, type Markup } from "./markup.ts";
 import type { BarChart, Chart, HeatMap, LineChart, SpreadChart } from "./section.ts";
 
-const [WIDTH, HEIGHT] = [720, 280];
-const MARGIN = { top: 12, right: 20, bottom: 44, left: 64 };
-const MOST_DOTTED_POINTS = 40;
+/** Narrow, so that its text can be read on a phone. */
+const [WIDTH, HEIGHT] = [360, 240];
+const MARGIN = { top: 12, right: 18, bottom: 44, left: 70 };
+const MOST_DOTTED_POINTS = 20;
 /** These series are the backdrop to the others. */
-const MUTED = new Set(["before", "dropped", "untouched", "worst"]);
+const MUTED = new Set(["before", "dropped", "untouched", "10th percentile", "90th percentile"]);
 
 type Scale = ScaleContinuousNumeric<number, number>;
 
@@ -18,6 +19,17 @@ function extent(values: number[]): [number, number] {
 }
 
 const rounded = (value: number): number => Math.round(100 * value) / 100;
+
+function tickText(tick: number): string {
+  const size = Math.abs(tick);
+  return size >= 1e9
+    ? tick.toExponential()
+    : size >= 1e6
+      ? `${figure(tick / 1e6)}M`
+      : size >= 1e4
+        ? `${figure(tick / 1e3)}k`
+        : figure(tick);
+}
 
 function palette(series: string[]): { classOf(name: string): string; legend: Markup } {
   const names = [...new Set(series)];
@@ -30,7 +42,7 @@ function palette(series: string[]): { classOf(name: string): string; legend: Mar
 
 function bars({ axis, bars }: BarChart): Markup {
   const { classOf, legend } = palette(bars.map(({ series }) => series));
-  const width = scaleLinear([0, Math.max(...bars.map(({ value }) => value)) || 1], [0, 88]);
+  const width = scaleLinear([0, Math.max(...bars.map(({ value }) => value)) || 1], [0, 72]);
   const rows = bars.map(
     ({ label, value, series }, at) =>
       html`<span class="label" title="${label}">${label !== bars[at - 1]?.label && label}</span>
@@ -48,33 +60,35 @@ function spread({ axis, items }: SpreadChart): Markup {
         (value) => html`<i style="${at(value)}" title="${figure(value)}"></i>`,
       )}<b style="${at(mean)}" title="mean ${figure(mean)}"></b></span>`,
   );
-  const ticks = place.ticks(5).map((tick) => html`<span style="${at(tick)}">${figure(tick)}</span>`);
+  const ticks = place.ticks(3).map((tick) => html`<span style="${at(tick)}">${tickText(tick)}</span>`);
   return html`<div class="rows">${rows}<span></span><span class="ticks">${ticks}</span><span></span><span class="axis">${axis}</span></div>`;
 }
 
-function axes({ x: xName, y: yName, logX, diagonal, points }: LineChart, x: Scale, y: Scale): Markup {
-  const whole = !diagonal && points.every((point) => Number.isInteger(point.x));
-  const xTicks = logX ? x.ticks().filter((tick) => /^[125]0*$/.test(String(tick))) : x.ticks(6);
+function axes({ x: xName, y: yName, logX, shares, points }: LineChart, x: Scale, y: Scale): Markup {
+  const whole = !shares && points.every((point) => Number.isInteger(point.x));
+  const xTicks = logX
+    ? x.ticks().filter((tick) => (x.domain()[1] > 100 ? /^10*$/ : /^[125]0*$/).test(String(tick)))
+    : x.ticks(4);
   const across = y.ticks(5).map(
     (tick) =>
       html`<line class="grid" x1="${MARGIN.left}" x2="${WIDTH - MARGIN.right}" y1="${rounded(y(tick))}" y2="${rounded(y(tick))}"/>
-<text x="${MARGIN.left - 8}" y="${rounded(y(tick)) + 4}" text-anchor="end">${figure(tick)}</text>`,
+<text x="${MARGIN.left - 8}" y="${rounded(y(tick)) + 4}" text-anchor="end">${tickText(tick)}</text>`,
   );
   const along = xTicks
     .filter((tick) => !whole || Number.isInteger(tick))
     .map(
       (tick) =>
-        html`<text x="${rounded(x(tick))}" y="${HEIGHT - MARGIN.bottom + 18}" text-anchor="middle">${figure(tick)}</text>`,
+        html`<text x="${rounded(x(tick))}" y="${HEIGHT - MARGIN.bottom + 18}" text-anchor="middle">${tickText(tick)}</text>`,
     );
   return html`${across}${along}<text x="${(MARGIN.left + WIDTH) / 2}" y="${HEIGHT - 4}" text-anchor="middle">${xName}</text>
 <text transform="translate(12 ${(HEIGHT - MARGIN.bottom) / 2}) rotate(-90)" text-anchor="middle">${yName}</text>`;
 }
 
 function lines(chart: LineChart): Markup {
-  const { logX, diagonal, chosen } = chart;
+  const { logX, shares, diagonal, chosen, marked, caption } = chart;
   const points = chart.points.filter((point) => Number.isFinite(point.y));
   if (points.length === 0) return html``;
-  const domainOf = (values: number[]): number[] => (diagonal ? [0, 1] : extent(values));
+  const domainOf = (values: number[]): number[] => (shares ? [0, 1] : extent(values));
   const x = (logX ? scaleLog : scaleLinear)(domainOf(points.map((point) => point.x)), [
     MARGIN.left,
     WIDTH - MARGIN.right,
@@ -88,13 +102,16 @@ function lines(chart: LineChart): Markup {
       .filter((point) => point.series === series)
       .map((point) => [rounded(x(point.x)), rounded(y(point.y))]);
     const dots =
-      own.length <= MOST_DOTTED_POINTS && own.map(([cx, cy]) => html`<circle cx="${cx}" cy="${cy}" r="3"/>`);
+      own.length <= MOST_DOTTED_POINTS &&
+      (diagonal || !shares) &&
+      !marked &&
+      own.map(([cx, cy]) => html`<circle cx="${cx}" cy="${cy}" r="3"/>`);
     return html`<g class="${classOf(series)}"><polyline points="${own.join(" ")}"/>${dots}</g>`;
   });
   const guide = (from: number[], to: number[]): Markup =>
     html`<polyline class="guide" points="${[from, to].map((point) => point.map(rounded)).join(" ")}"/>`;
-  return html`${legend}<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${chart.y} by ${chart.x}">${axes(chart, x, y)}
-${diagonal && guide([x(0), y(0)], [x(1), y(1)])}${chosen !== undefined && guide([x(chosen), MARGIN.top], [x(chosen), HEIGHT - MARGIN.bottom])}${drawn}</svg>`;
+  return html`<figure>${caption && html`<figcaption>${caption}</figcaption>`}${legend}<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${chart.y} by ${chart.x}">${axes(chart, x, y)}
+${diagonal && guide([x(0), y(0)], [x(1), y(1)])}${chosen !== undefined && guide([x(chosen), MARGIN.top], [x(chosen), HEIGHT - MARGIN.bottom])}${drawn}${marked && html`<circle class="series1" cx="${rounded(x(marked.x))}" cy="${rounded(y(marked.y))}" r="5"/>`}</svg></figure>`;
 }
 
 function heat({ labels, values }: HeatMap): Markup {

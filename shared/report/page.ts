@@ -20,9 +20,9 @@ function tableMarkup({ header, rows }: Required<Section>["table"]): Markup {
   return html`<div class="scroll"><table><tr>${header.map((name) => html`<th>${name}</th>`)}</tr>${body}</table></div>${rest}`;
 }
 
-function sectionMarkup({ heading, text, code, chart, table }: Section): Markup {
-  return html`<section><h2>${heading}</h2>${text && html`<p>${text}</p>`}${code && html`<pre>${code}</pre>`}
-${chart && chartMarkup(chart)}${table && tableMarkup(table)}</section>
+function sectionMarkup({ heading, text, list, code, chart, charts, table }: Section): Markup {
+  return html`<section><h2>${heading}</h2>${text && html`<p>${text}</p>`}${list && html`<ul>${list.map((item) => html`<li>${item}</li>`)}</ul>`}${code && html`<pre>${code}</pre>`}
+${chart && chartMarkup(chart)}${charts && html`<div class="figures">${charts.map(chartMarkup)}</div>`}${table && tableMarkup(table)}</section>
 `;
 }
 

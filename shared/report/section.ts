@@ -2,10 +2,13 @@
 export interface Section {
   heading: string;
   text?: string;
+  list?: string[];
   /** Shown as it is, in a fixed-width face. */
   code?: string;
   table?: { header: string[]; rows: string[][] };
   chart?: Chart;
+  /** Side by side, where there is room. */
+  charts?: LineChart[];
   /** The terminal shows this section too. */
   brief?: boolean;
 }
@@ -23,11 +26,16 @@ export interface LineChart {
   x: string;
   y: string;
   logX?: boolean;
-  /** Both axes run from 0 to 1, and y = x is drawn. */
+  caption?: string;
+  /** Both axes run from 0 to 1. */
+  shares?: boolean;
+  /** y = x is drawn. */
   diagonal?: boolean;
   points: { x: number; y: number; series: string }[];
   /** Marks one x, such as the chosen size. */
   chosen?: number;
+  /** Marks one point, such as the chosen threshold's. */
+  marked?: { x: number; y: number };
 }
 
 /** A mean for each label, among the values that it came from. */

@@ -21,10 +21,10 @@ th, td { padding: 5px 14px 5px 0; border-bottom: 1px solid var(--line); text-ali
 th { color: var(--soft); font-weight: 500; }
 .heat td, .heat th + th { padding: 5px; text-align: center; }
 .heat td { background: color-mix(in srgb, #2f6fde var(--share), transparent); }
-.legend { display: flex; gap: 18px; margin: 8px 0; font-size: 13.5px; }
+.legend { display: flex; flex-wrap: wrap; gap: 0 18px; margin: 8px 0; font-size: 13.5px; }
 .legend i { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 2px; background: var(--colour); }
 .rows { display: grid; grid-template-columns: fit-content(38%) 1fr; gap: 3px 12px; align-items: center; margin: 12px 0; font-size: 13.5px; }
-.label { overflow: hidden; text-align: right; text-overflow: ellipsis; white-space: nowrap; }
+.label { text-align: right; line-height: 1.2; }
 .bar { display: flex; gap: 6px; align-items: center; color: var(--soft); white-space: nowrap; }
 .bar i { height: 14px; border-radius: 2px; background: var(--colour); }
 .track, .ticks { position: relative; height: 28px; } .ticks { height: 18px; color: var(--soft); }
@@ -33,7 +33,10 @@ th { color: var(--soft); font-weight: 500; }
 .track i { width: 8px; height: 8px; border-radius: 50%; background: var(--colour); opacity: 0.55; }
 .track b { width: 4px; height: 22px; border-radius: 2px; background: var(--colour); }
 .axis { color: var(--soft); text-align: center; }
-svg { width: 100%; } svg text { fill: var(--soft); font-size: 13px; } .grid { stroke: var(--line); }
+.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr)); gap: 0 24px; }
+figure { margin: 12px 0; max-width: 460px; } figcaption { font-size: 14px; font-weight: 600; }
+ul { margin: 0; padding-left: 20px; font-size: 15px; }
+svg { width: 100%; } svg text { fill: var(--soft); font-size: 12px; } .grid { stroke: var(--line); }
 polyline { fill: none; stroke: var(--colour); stroke-width: 2; } circle { fill: var(--colour); }
 .guide { stroke: var(--soft); stroke-width: 1; stroke-dasharray: 4 4; }
 `;

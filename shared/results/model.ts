@@ -29,6 +29,8 @@ export interface ModelSummary {
   /** model.bin holds training rows, as nearest neighbours need. */
   holdsRows: boolean;
   coefficients?: Coefficients[];
+  /** The model learnt the target's logarithm, so any coefficients are for that. */
+  learnsLogarithm?: boolean;
   threshold?: number;
 }
 
@@ -70,6 +72,7 @@ export function summaryOf({ recipe, learner, holdsRows = false }: StoredModel): 
   return {
     holdsRows,
     threshold: recipe.model.threshold,
+    learnsLogarithm: recipe.steps.some(({ logTarget }) => logTarget) || undefined,
     coefficients: learner && coefficientsOf(learner, recipe.model.preparation, recipe.target.classes),
   };
 }

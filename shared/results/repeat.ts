@@ -38,9 +38,17 @@ function flagWords(name: string, value: unknown): string[] {
   ];
 }
 
+function pathWord(path: string): string {
+  return path.startsWith("-") ? `./${path}` : path;
+}
+
+export function predictCommand(folder: string): string {
+  return `evoprep predict ${shellWord(pathWord(folder || "."))} NEW_ROWS.csv --out predictions.csv`;
+}
+
 /** For a POSIX shell. What flags cannot say is left to the job file. */
 export function commandOf({ task, data, ...options }: Record<string, unknown>): string {
-  const file = String(data).startsWith("-") ? `./${data}` : String(data);
+  const file = pathWord(String(data));
   if (task === undefined || options.budgets) {
     return ["evoprep", "run", `RESULTS/${JOB_FILE}`, "--data", file, ...flagWords("test", options.test)]
       .map(shellWord)

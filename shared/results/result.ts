@@ -75,6 +75,7 @@ export interface SearchHistory {
   task: string;
   stage: string;
   metric: string;
+  higherIsBetter: boolean;
   search: number;
   points: GenerationLosses[];
 }
@@ -163,6 +164,7 @@ export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
         task: settings.task,
         stage: name,
         metric: settings.objective ?? metric,
+        higherIsBetter: scoreOf(0) > scoreOf(1),
         search: index + 1,
         points,
       };

@@ -11,7 +11,12 @@ export function coefficientSections({ model, table }: Result): Section[] {
     name,
     ...scores.map(({ columns }) => figure(columns[column].coefficient)),
   ]);
-  const unit = table.classes.length > 0 ? "the log-odds" : "the prediction";
+  const unit =
+    table.classes.length > 0
+      ? "the log-odds"
+      : model?.learnsLogarithm
+        ? "the prediction's logarithm"
+        : "the prediction";
   return [
     {
       heading: "The model's coefficients",

@@ -1,38 +1,48 @@
-import { mean } from "../../core/numeric/arrays.ts";
+import { groupBy } from "../../core/numeric/arrays.ts";
 import { count } from "../../core/wording.ts";
 import type { Input } from "../../job/ingest/draft.ts";
 import { pageOf } from "../../report/page.ts";
-import type { Section } from "../../report/section.ts";
+import type { LineChart, Section } from "../../report/section.ts";
+import { definitions } from "../../tasks/registry.ts";
 import type { Result, SearchHistory } from "../result.ts";
-import { remarksOn, stepSections } from "./summary.ts";
+import { diagnosticSections } from "./diagnostic-sections.ts";
+import { noteSections } from "./notes.ts";
+import { stepSections } from "./summary.ts";
 import { calibrationSection, heldOutSection, metricsSection } from "./verdict-sections.ts";
 import { leadOf } from "./verdict-words.ts";
 
-/** A stage's searches are averaged at each generation that they all recorded, and stages follow one another. */
-function convergenceSection(task: string, histories: SearchHistory[]): Section {
-  let passed = 0;
-  const points = [...new Set(histories.map(({ stage }) => stage))].flatMap((stage) => {
-    const searches = histories
-      .filter((history) => history.stage === stage)
-      .map(({ points }) => new Map(points.map((point) => [point.generation, point])));
-    const shared = [...searches[0].keys()].filter((generation) =>
-      searches.every((search) => search.has(generation)),
+/** As many as a chart has colours. */
+const MOST_STAGES_SHOWN = 4;
+
+/** For each stage: the best score that any of its searches had reached by each generation. */
+function convergenceChart(histories: SearchHistory[]): LineChart {
+  const [{ task, metric, higherIsBetter }] = histories;
+  const stages = [...groupBy(histories, ({ stage }) => stage)].filter(([, own]) =>
+    own.some(({ points }) => points.length > 1),
+  );
+  const points = stages.slice(0, MOST_STAGES_SHOWN).flatMap(([stage, own]) => {
+    const byGeneration = groupBy(
+      own.flatMap((search) => search.points),
+      ({ generation }) => generation,
     );
-    const before = passed;
-    passed += shared.at(-1) ?? 0;
-    return shared.flatMap((generation) =>
-      (["best", "mean", "worst"] as const).map((series) => ({
-        x: before + generation,
-        y: mean(searches.map((search) => search.get(generation)?.[series] ?? 0)),
-        series,
-      })),
-    );
+    const better = higherIsBetter ? Math.max : Math.min;
+    let record = higherIsBetter ? -Infinity : Infinity;
+    return [...byGeneration]
+      .sort(([a], [b]) => a - b)
+      .map(([generation, reached]) => {
+        record = better(record, ...reached.map(({ best }) => best).filter(Number.isFinite));
+        return { x: generation, y: record, series: stage };
+      });
   });
-  return {
-    heading: `Convergence of ${task}`,
-    text: `Each generation's candidates, averaged over ${count(histories.length, "search", "searches")}. Each round, if there are several, starts afresh. These are the searches' own scores, not expected performance.`,
-    chart: { kind: "lines", x: "generation", y: histories[0].metric, points },
-  };
+  return { kind: "lines", caption: task, x: "generation", y: metric, points };
+}
+
+function convergenceSections(histories: SearchHistory[]): Section[] {
+  const charts = [...groupBy(histories, ({ task }) => task).values()]
+    .map(convergenceChart)
+    .filter(({ points }) => points.length > 0);
+  const text = "The best score so far. These are the searches' own scores, and are optimistic.";
+  return charts.length > 0 ? [{ heading: "Convergence", text, charts }] : [];
 }
 
 export function jobReport(
@@ -41,8 +51,10 @@ export function jobReport(
 ): string {
   const { verdict, options, steps, table } = result;
   const { input, histories, command } = about;
-  const tasks = steps.map((step) => step.options.task);
-  const remarks = [...input.notes, ...remarksOn(result)];
+  const tasks = definitions[options.task].plansItself
+    ? [options.task]
+    : steps.map((step) => step.options.task);
+
   const lead = leadOf(result, input.name);
   const facts = [
     ["table", `${count(table.rows, "row")}, ${count(table.features, "feature")}`],
@@ -52,25 +64,23 @@ export function jobReport(
     ["scored", count(result.evaluations, "candidate")],
     ["digest", result.digest],
   ];
-  return pageOf(
-    `${tasks.join(", then ")} · ${input.name}`,
-    { ...lead, sentences: [...lead.sentences, ...remarks] },
-    [
-      ...(verdict ? [heldOutSection(result, verdict), metricsSection(result, verdict)] : []),
-      ...stepSections(result),
-      ...[...new Set(histories.map(({ task }) => task))].map((task) =>
-        convergenceSection(
-          task,
-          histories.filter((each) => each.task === task),
-        ),
-      ),
-      ...(verdict ? calibrationSection(verdict) : []),
-      {
-        heading: "Repeat this job",
-        text: `Run this where the table is${command.includes(" RESULTS/") ? ", with this report's folder for RESULTS" : ""}.`,
-        code: command,
-        table: { header: [], rows: facts },
-      },
-    ],
-  );
+  return pageOf(`${tasks.join(", then ")} · ${input.name}`, lead, [
+    ...noteSections(result, input.notes),
+    ...stepSections(result),
+    ...(verdict
+      ? [
+          heldOutSection(result, verdict),
+          metricsSection(result, verdict),
+          ...diagnosticSections(result, verdict),
+          ...calibrationSection(verdict),
+        ]
+      : []),
+    ...convergenceSections(histories),
+    {
+      heading: "Repeat this job",
+      text: `Run this where the table is${command.includes(" RESULTS/") ? ", with this report's folder for RESULTS" : ""}.`,
+      code: command,
+      table: { header: [], rows: facts },
+    },
+  ]);
 }

@@ -1,9 +1,10 @@
 import type { Settings } from "../../core/settings.ts";
-import { alignColumns, count, figure, grouped, oneLine, plain } from "../../core/wording.ts";
+import { alignColumns, figure, grouped, oneLine, plain } from "../../core/wording.ts";
 import type { HeatMap, Section } from "../../report/section.ts";
 import { definitions, searches } from "../../tasks/registry.ts";
 import type { Result, StepResult } from "../result.ts";
-import { coefficientSections, modelRemarks } from "./model-words.ts";
+import { coefficientSections } from "./model-words.ts";
+import { noteSections } from "./notes.ts";
 import { metricsSection } from "./verdict-sections.ts";
 import { leadOf } from "./verdict-words.ts";
 
@@ -13,7 +14,7 @@ export function planText(steps: Settings[]): string {
   const [{ target, problem, model, metric, check }] = steps;
   const verdict =
     check > 0 ? ` The verdict repeats the whole search in ${check} outer folds; --check 0 skips it.` : "";
-  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${searches[steps[steps.length - 1].task].estimatorOf ? "the formula's rival" : "the model"} is ${model}.${verdict}`;
+  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${searches[steps[steps.length - 1].task].estimatorOf ? "the formula's rival" : definitions[steps[0].task].plansItself ? "the model to beat" : "the model"} is ${model}.${verdict}`;
 }
 
 function heatTable({ labels, values }: HeatMap): Section["table"] {
@@ -24,7 +25,7 @@ function heatTable({ labels, values }: HeatMap): Section["table"] {
   return { header: ["", ...labels.map((_, at) => String(at + 1))], rows };
 }
 
-export function sectionText({ heading, text, code, chart, ...section }: Section): string {
+export function sectionText({ heading, text, list = [], code, chart, ...section }: Section): string {
   const table = chart?.kind === "heat" ? heatTable(chart) : section.table;
   const rest = (table?.rows.length ?? 0) - MOST_LINES_LISTED;
   const listed = table
@@ -32,6 +33,7 @@ export function sectionText({ heading, text, code, chart, ...section }: Section)
     : [];
   const body = [
     ...(text?.split("\n") ?? []),
+    ...list,
     ...(code?.split("\n") ?? []),
     ...listed,
     ...(rest > 0 ? [`… and ${grouped(rest)} more`] : []),
@@ -67,31 +69,13 @@ export function stepSections(result: Result): Section[] {
   return [...sections, ...coefficientSections(result)];
 }
 
-export function remarksOn(result: Result): string[] {
-  const { table, failures, firstFailure, evaluations, steps, verdict } = result;
-  const { searchRows, searchModel } = steps[0].options;
-  return [
-    searchRows !== undefined &&
-      `To save time, candidates were scored on samples of about ${grouped(searchRows)} rows.`,
-    searchModel !== undefined && `The searches used ${searchModel.model} in place of the model.`,
-    table.copies !== undefined &&
-      `${count(table.copies, "row is a copy", "rows are copies")} of others. No split has a row on one side and its copy on the other.`,
-    verdict?.copies !== undefined &&
-      `Not scored: ${count(verdict.copies, "test row that copies", "test rows that copy")} a training row.`,
-    table.rowsWithoutTarget > 0 &&
-      `Left as they were: ${count(table.rowsWithoutTarget, "row")} with no target.`,
-    failures > 0 &&
-      `${grouped(failures)} of ${count(evaluations, "candidate")} could not be scored, and ranked last. The first: ${firstFailure}.`,
-    ...modelRemarks(result),
-  ].filter((line) => line !== false);
-}
-
 export function summaryText(result: Result & { input?: { name: string } }): string {
   const { headline, sentences } = leadOf(result, result.input?.name);
-  const verdict = { heading: `${headline}.`, text: [...sentences, ...remarksOn(result)].join("\n") };
+  const verdict = { heading: `${headline}.`, text: sentences.join("\n") };
   return [
     ...stepSections(result).filter(({ brief }) => brief),
     ...(result.verdict ? [metricsSection(result, result.verdict)] : []),
+    ...noteSections(result),
     verdict,
   ]
     .map(sectionText)

@@ -64,7 +64,14 @@ export function calibrationSection({ calibration }: Verdict): Section[] {
     {
       heading: "Calibration",
       text,
-      chart: { kind: "lines", x: "predicted probability", y: "observed share", diagonal: true, points },
+      chart: {
+        kind: "lines",
+        x: "predicted probability",
+        y: "observed share",
+        shares: true,
+        diagonal: true,
+        points,
+      },
     },
   ];
 }

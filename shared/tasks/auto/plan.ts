@@ -61,7 +61,7 @@ const ROWS_A_COLUMN = 100;
 /** Past this, a linear model is no longer the simpler one. */
 const MOST_COEFFICIENTS = 200;
 /** Each member draws rows of its own. */
-const MEMBERS_ROW_SHARE = 0.8;
+const MEMBERS_ROW_SHARE = 0.75;
 /** Fewer than `construct` gives a linear model, since that is preferred for being simple. */
 const MOST_NEW_COLUMNS = 30;
 /** These measure distances or densities, so scaling and fewer dimensions matter to them. */

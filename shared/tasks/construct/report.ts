@@ -1,13 +1,15 @@
 import type { Finding } from "../../core/chain/task-search.ts";
 import { quoteList } from "../../core/errors.ts";
-import { count } from "../../core/wording.ts";
-import type { Section } from "../../report/section.ts";
+import type { NumberColumn } from "../../core/table/table.ts";
+import { count, plain } from "../../core/wording.ts";
+import type { LineChart, Section } from "../../report/section.ts";
+import { type ProfilePoint, profileOf } from "./profiles.ts";
 import type { ConstructAnswer } from "./search/answer.ts";
 import type { ConstructSettings } from "./search/settings.ts";
 
 export interface ConstructChanges {
   /** The most useful first. A date that only became its number of days has no worth. */
-  columns: { name: string; worth?: number }[];
+  columns: { name: string; worth?: number; profile?: ProfilePoint[] }[];
   replaced: string[];
   /** The share by which the columns that were found lowered the loss, on the rows that judged them. */
   cut: number;
@@ -15,8 +17,20 @@ export interface ConstructChanges {
 
 export function constructChanges({
   answer: { columns, worths, replaced, cut },
+  dataset,
+  fitted,
 }: Finding<ConstructSettings, ConstructAnswer>): ConstructChanges {
-  return { columns: columns.map(({ name }, at) => ({ name, worth: worths[at] })), replaced, cut };
+  const { features } = fitted().training;
+  const made = features.slice(features.length - columns.length) as NumberColumn[];
+  return {
+    columns: columns.map(({ name }, at) => ({
+      name,
+      worth: worths[at],
+      profile: profileOf(made[at], dataset),
+    })),
+    replaced,
+    cut,
+  };
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
@@ -31,8 +45,23 @@ export function constructSections(
   const lines = columns.map(
     ({ name, worth }) => `${(worth === undefined ? "" : percent(worth)).padStart(7)}  ${name}`,
   );
-  const bars = columns.flatMap(({ name, worth }) =>
-    worth === undefined ? [] : { label: name, value: 100 * worth, series: "worth" },
+  const charts = columns.map(
+    ({ name, profile = [] }): LineChart => ({
+      kind: "lines",
+      caption: name,
+      x: "the new column",
+      y:
+        problem === "regression"
+          ? "mean target"
+          : new Set(profile.map(({ label }) => label)).size > 1
+            ? "share of the rows"
+            : `share of "${plain(profile[0]?.label ?? "")}"`,
+      points: profile.map(({ value, target, label = "" }) => ({
+        x: value,
+        y: target,
+        series: `class ${label}`,
+      })),
+    }),
   );
   return [
     {
@@ -44,6 +73,10 @@ export function constructSections(
       code: lines.join("\n"),
       brief: true,
     },
-    { heading: "Each new column's worth", chart: { kind: "bars", axis: `% of the untouched ${loss}`, bars } },
+    {
+      heading: "Each new column against the target",
+      text: "Each point is about a tenth of the training rows.",
+      charts,
+    },
   ];
 }

@@ -3,7 +3,7 @@ import { alignColumns, count, figure } from "../../core/wording.ts";
 import type { Section } from "../../report/section.ts";
 import type { PipelineAnswer } from "./search/method.ts";
 import { leavesAsIs, type Pipeline, type PipelineSettings, STEP_OF } from "./search/pipeline.ts";
-import { STEP_LEGEND, STEP_NAMES } from "./search/prototypes.ts";
+import { STEP_NAMES, type StepLetter } from "./search/prototypes.ts";
 
 export interface PipelineChanges extends Omit<PipelineAnswer, "fitted"> {
   columns: { numbers: number; categories: number; made: number };
@@ -49,7 +49,7 @@ export function pipelineSections(changes: PipelineChanges, settings: PipelineSet
   const scores = [
     ...(baseline === undefined ? [] : [{ label: "untouched", steps: "none", value: baseline }]),
     ...prototypes.map((best) => ({
-      label: best.prototype,
+      label: Array.from(best.prototype, (letter) => STEP_NAMES[letter as StepLetter]).join(", "),
       steps: operatorsText(best.pipeline),
       value: best.score,
     })),
@@ -67,10 +67,10 @@ export function pipelineSections(changes: PipelineChanges, settings: PipelineSet
       brief: true,
     },
     {
-      heading: "The best of each prototype",
-      text: `A prototype is an order of the steps ${STEP_LEGEND}. These are the search's own scores, all before tuning but the final one. It saw these rows, so they are optimistic.`,
+      heading: "The best of each order of steps",
+      text: "These are the search's own scores, all before tuning but the final one. It saw these rows, so they are optimistic.",
       table: {
-        header: ["prototype", "operators", metric],
+        header: ["steps", "operators", metric],
         rows: scores.map(({ label, steps, value }) => [label, steps, figure(value)]),
       },
       chart: {
