@@ -1,7 +1,7 @@
 import { REFIT_STRETCH } from "../core/learners/boosting/booster.ts";
 import type { Library } from "../core/learners/boosting/libraries.ts";
 import { LIGHTGBM, settingsOf, XGBOOST } from "../core/learners/boosting/libraries.ts";
-import { MOST_LEAVES } from "../core/learners/boosting/settings.ts";
+import { leavesOfMembers, MOST_LEAVES } from "../core/learners/boosting/settings.ts";
 import type { ParameterValues } from "../core/parameters.ts";
 import type { ExportContext, Kind, LearnerExporter } from "./exporter.ts";
 import { asSubclass } from "./exporter.ts";
@@ -62,6 +62,21 @@ class Stopped${base}(${base}):
         return self.set_params(n_estimators=given["n_estimators"], early_stopping_rounds=given["early_stopping_rounds"])`;
 }
 
+function averagedClass(base: string, kind: Kind): string {
+  const method = kind === "Classifier" ? "predict_proba" : "predict";
+  return `
+class Averaged${base}(${base}):
+    """Averages itself with more members, each with its own draws and size of tree."""
+
+    def fit(self, X, y, **options):
+        own = [dict(num_leaves=max(2, round(factor * self.num_leaves)), random_state=1 + at) for at, factor in enumerate(LEAF_FACTORS)]
+        self.others_ = [${base}(**self.get_params() | each).fit(X, y, **options) for each in own]
+        return super().fit(X, y, **options)
+
+    def ${method}(self, X, **options):
+        return mean([each.${method}(X, **options) for each in [super(), *self.others_]], axis=0)`;
+}
+
 const WITH_ANY_LABELS = `
 class LabelledXGBClassifier(XGBClassifier):
     """XGBClassifier for any labels. XGBoost itself takes only numbers from 0."""
@@ -92,13 +107,24 @@ export function exportBoosting(
     script.define(WITH_ANY_LABELS, "numpy.unique");
     learner = asSubclass(learner, () => "LabelledXGBClassifier");
   }
-  if (!settings.patience && !settings.early_stopping_rounds) return learner;
-  script.constant("STOPPING_FOLDS", settings.stoppingFolds ?? 1);
+  if (settings.patience || settings.early_stopping_rounds) {
+    script.constant("STOPPING_FOLDS", settings.stoppingFolds ?? 1);
+    learner = asSubclass(learner, (base) => {
+      script.define(
+        stoppedClass(base, model === "xgboost" ? "XGB" : "LGBM"),
+        "math.ceil numpy.arange numpy.asarray numpy.bincount numpy.ones numpy.random.default_rng numpy.setdiff1d numpy.unique sklearn.base.is_classifier",
+      );
+      return `Stopped${base}`;
+    });
+  }
+  if (!(Number(settings.members) > 1)) return learner;
+  const [own, ...others] = leavesOfMembers(settingsOf(settings));
+  script.constant(
+    "LEAF_FACTORS",
+    others.map((leaves) => Number((leaves / own || 1).toFixed(3))),
+  );
   return asSubclass(learner, (base) => {
-    script.define(
-      stoppedClass(base, model === "xgboost" ? "XGB" : "LGBM"),
-      "math.ceil numpy.arange numpy.asarray numpy.bincount numpy.ones numpy.random.default_rng numpy.setdiff1d numpy.unique sklearn.base.is_classifier",
-    );
-    return `Stopped${base}`;
+    script.define(averagedClass(base, kind), "numpy.mean");
+    return `Averaged${base}`;
   });
 }

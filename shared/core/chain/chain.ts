@@ -142,6 +142,11 @@ export function chainThreshold(
   if (searches[final.step.task].estimatorOf) return undefined;
   // A step's statistics have seen the rows that are held out, so they must be learnt again.
   const learns = fitted.some(({ tables }) => tables);
+  // One member's probabilities are spread as the mean of them all is.
+  const { members, ...alone } = last.settings.modelOptions;
+  const quicker = members
+    ? { ...last, settings: { ...last.settings, modelOptions: { ...alone, members: 1 } } }
+    : last;
   return thresholdOf(first, final.training, (training, dataset) => {
     const steps = learns
       ? refitSteps(
@@ -151,7 +156,7 @@ export function chainThreshold(
           searches,
         )
       : fitted.with(-1, { ...final, training });
-    return chainEstimator(fitChain(steps, last, searches), searches);
+    return chainEstimator(fitChain(steps, quicker, searches), searches);
   });
 }
 

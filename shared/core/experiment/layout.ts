@@ -25,6 +25,8 @@ export interface DesignStage extends Stage {
 /** Fits that a check makes, for the answer and its baselines. */
 const FITS_A_CHECK = 10;
 const MOST_SERIAL_SHARE = 0.7;
+/** So few units gain less from threads than they lose, since each thread prepares the same table. */
+const MOST_SERIAL_UNITS = 3;
 
 export function methodOf({ task, method }: Settings, searches: Searches): Method {
   return searches[task].methods[method];
@@ -65,7 +67,11 @@ export function stagesOf(design: Design): DesignStage[] {
 /** Threads would each compile the same code, and then mostly wait for one another. */
 export function isMostlySerial(design: Design): boolean {
   const stages = stagesOf(design);
-  const serial = stages.filter(({ units, indivisible }) => units === 1 && indivisible);
-  const workOf = (own: Stage[]): number => sum(own.map(({ units, evaluations }) => units * evaluations));
+  const serial = stages.filter(
+    ({ units, unitsAReplica, indivisible }) =>
+      indivisible && units === unitsAReplica && units <= MOST_SERIAL_UNITS,
+  );
+  const workOf = (own: Stage[]): number =>
+    sum(own.map(({ units, evaluations, cost = 1 }) => units * evaluations * cost));
   return workOf(serial) > MOST_SERIAL_SHARE * workOf(stages);
 }

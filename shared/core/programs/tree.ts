@@ -89,8 +89,13 @@ export function inputsUsed(trees: Tree[]): number[] {
   return [...new Set(used)].sort((a, b) => a - b);
 }
 
+export function withInputs(tree: Tree, inputOf: (input: number) => number): Tree {
+  if (isCall(tree))
+    return { ...tree, operands: tree.operands.map((operand) => withInputs(operand, inputOf)) };
+  return isInput(tree) ? { input: inputOf(tree.input) } : tree;
+}
+
 /** The same tree over a shorter list of inputs, which `used` picks from the old one. */
 export function renumbered(tree: Tree, used: number[]): Tree {
-  if (isCall(tree)) return { ...tree, operands: tree.operands.map((operand) => renumbered(operand, used)) };
-  return isInput(tree) ? { input: used.indexOf(tree.input) } : tree;
+  return withInputs(tree, (input) => used.indexOf(input));
 }

@@ -50,18 +50,20 @@ export const autoTask: TaskDefinition<AutoSettings, AutoAnswer, AutoStep, AutoCh
   defaults: ({ target }, { effort = "normal" }) => ({
     method: "race",
     effort,
-    runs: EFFORTS[effort].runs,
+
     folds: EFFORTS[effort].folds,
     threshold: target.classes.length === 2 ? TUNED : undefined,
     // Every job has these, though here each step has its own.
     optimizer: "ga",
     population: 10,
+    runs: 1,
     evaluations: 1,
     chains: [],
   }),
   check: (dataset, settings, resolve) => ({ ...settings, chains: planChains(dataset, settings, resolve) }),
   readsSpare: ({ maxColumns }) => maxColumns === undefined,
   plansItself: true,
+  startsSerially: true,
   stepSchema,
   changes: autoChanges,
   sections: autoSections,

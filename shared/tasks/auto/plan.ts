@@ -15,21 +15,28 @@ import type { AutoSettings, PlannedChain, PlannedStep, Role } from "./search/set
 import { rolesInOrder } from "./search/settings.ts";
 
 interface Effort {
-  /** Of each chain, and of each trial. */
-  runs: number;
+  /** Of each trial. */
   folds: number;
+  pooling: Required<PlannedStep>["pooling"];
   /** On a long table, steps that seldom pay there are left out. */
   skips: boolean;
   /** The steps that are tried, with what they get beyond their task's defaults. */
   steps: Partial<Record<Role, ParameterValues>>;
 }
 
+/** Fewer than `construct` gives a linear model, since that is preferred for being simple. */
+const MOST_NEW_COLUMNS = 30;
 const ROWS = { sample: {}, weight: {} };
 
 export const EFFORTS: Record<string, Effort> = {
-  quick: { runs: 1, folds: 2, skips: true, steps: { construct: { rounds: 0 } } },
+  quick: {
+    pooling: { seeds: 1, most: MOST_NEW_COLUMNS },
+    folds: 3,
+    skips: true,
+    steps: { construct: { rounds: 0 } },
+  },
   normal: {
-    runs: 1,
+    pooling: { seeds: 2, most: MOST_NEW_COLUMNS },
     folds: 3,
     skips: true,
     steps: {
@@ -42,12 +49,12 @@ export const EFFORTS: Record<string, Effort> = {
     },
   },
   thorough: {
-    runs: 4,
+    pooling: { seeds: 6, most: 2 * MOST_NEW_COLUMNS },
     folds: 5,
     skips: false,
     steps: {
       ...ROWS,
-      construct: { rounds: 4 },
+      construct: { runs: 12 },
       select: {},
       pipeline: {},
       tuning: { evaluations: 24 },
@@ -62,8 +69,7 @@ const ROWS_A_COLUMN = 100;
 const MOST_COEFFICIENTS = 200;
 /** Each member draws rows of its own. */
 const MEMBERS_ROW_SHARE = 0.75;
-/** Fewer than `construct` gives a linear model, since that is preferred for being simple. */
-const MOST_NEW_COLUMNS = 30;
+
 /** These measure distances or densities, so scaling and fewer dimensions matter to them. */
 const NEEDS_PIPELINE = ["knn", "mlp", "gnb"];
 
@@ -124,7 +130,13 @@ export function planChains(dataset: Dataset, settings: AutoSettings, resolve: Re
             modelOptions: averaged(modelOptions, asked.shared.modelOptions as ParameterValues, budget),
           },
         ];
-      return [{ role, required, settings: resolve({ task: role, ...own[role], ...budget }, model) }];
+      // The simpler model seldom wins, so it gets half as many seeds.
+      const { seeds, most } = EFFORTS[effort].pooling;
+      const pooling =
+        role === "construct"
+          ? { seeds: model === settings.model ? seeds : Math.ceil(seeds / 2), most }
+          : undefined;
+      return [{ role, required, pooling, settings: resolve({ task: role, ...own[role], ...budget }, model) }];
     });
     return { model, modelOptions, steps };
   });

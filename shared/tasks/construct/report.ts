@@ -45,24 +45,26 @@ export function constructSections(
   const lines = columns.map(
     ({ name, worth }) => `${(worth === undefined ? "" : percent(worth)).padStart(7)}  ${name}`,
   );
-  const charts = columns.map(
-    ({ name, profile = [] }): LineChart => ({
-      kind: "lines",
-      caption: name,
-      x: "the new column",
-      y:
-        problem === "regression"
-          ? "mean target"
-          : new Set(profile.map(({ label }) => label)).size > 1
-            ? "share of the rows"
-            : `share of "${plain(profile[0]?.label ?? "")}"`,
-      points: profile.map(({ value, target, label = "" }) => ({
-        x: value,
-        y: target,
-        series: `class ${label}`,
-      })),
-    }),
-  );
+  const charts = columns
+    .filter(({ worth }) => worth !== undefined)
+    .map(
+      ({ name, profile = [] }): LineChart => ({
+        kind: "lines",
+        caption: name,
+        x: "the new column",
+        y:
+          problem === "regression"
+            ? "mean target"
+            : new Set(profile.map(({ label }) => label)).size > 1
+              ? "share of the rows"
+              : `share of "${plain(profile[0]?.label ?? "")}"`,
+        points: profile.map(({ value, target, label = "" }) => ({
+          x: value,
+          y: target,
+          series: `class ${label}`,
+        })),
+      }),
+    );
   return [
     {
       heading: `Added ${count(columns.length, "column")}`,
@@ -75,7 +77,7 @@ export function constructSections(
     },
     {
       heading: "Each new column against the target",
-      text: "Each point is about a tenth of the training rows.",
+      text: "Each point is the mean of a tenth of the training rows, or more where values are equal.",
       charts,
     },
   ];

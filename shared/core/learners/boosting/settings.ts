@@ -116,13 +116,14 @@ export function defaultsFor(rows: number): Partial<BoostingOptions> {
 
 const HURRIED_BINS = 63;
 
-/** One pass of longer steps, on fewer bins, ranks candidates much as the whole procedure does. */
+/** One member's one pass of longer steps, on fewer bins, ranks candidates much as the whole procedure does. */
 export function hurried(options: BoostingOptions, pace: number): BoostingOptions {
   const { patience, rounds, learningRate } = options;
-  if (patience === 0) return options;
+  if (patience === 0) return { ...options, members: 1 };
   return {
     ...options,
     refit: false,
+    members: 1,
     bins: Math.min(options.bins, HURRIED_BINS),
     learningRate: Math.max(learningRate, Math.min(0.3, pace * learningRate)),
     rounds: Math.ceil(rounds / pace),

@@ -74,10 +74,11 @@ export function columnsRead({ parts }: Candidate): number {
 /** Boosting takes longer steps. It is still fitted again on all of a fold's rows, as averaging would else seem to gain what that does. */
 function forTrial(model: ModelSettings): ModelSettings {
   const { modelOptions } = whileSearching({ hurries: true }, model, TRIAL_PACE);
-  const { refit } = model.modelOptions;
+  const { refit, members } = model.modelOptions;
   return {
     model: model.model,
-    modelOptions: model.model === "boosting" ? { ...modelOptions, refit, stoppingFolds: 1 } : modelOptions,
+    modelOptions:
+      model.model === "boosting" ? { ...modelOptions, refit, members, stoppingFolds: 1 } : modelOptions,
   };
 }
 

@@ -1,4 +1,4 @@
-// One run of one chain, read from the outcomes so far: which steps it kept, and why.
+// One chain, read from the outcomes so far: which steps it kept, and why.
 
 import { BoundedCache } from "../../../core/bounded-cache.ts";
 import type { Finding, FittedStep } from "../../../core/chain/task-search.ts";
@@ -6,11 +6,13 @@ import { methodOf } from "../../../core/experiment/layout.ts";
 import { lazily } from "../../../core/lazily.ts";
 import type { MethodContext, Outcome } from "../../../core/methods/method.ts";
 import { computedBy } from "../../../core/methods/units.ts";
-import { mean } from "../../../core/numeric/arrays.ts";
+import { mean, range } from "../../../core/numeric/arrays.ts";
 import { isClear, lagBehind } from "../../../core/search/lag.ts";
 import type { Settings } from "../../../core/settings.ts";
 import type { Target } from "../../../core/table/dataset.ts";
 import { toleranceOf } from "../../../core/verdict/tolerance.ts";
+import type { ConstructAnswer } from "../../construct/search/answer.ts";
+import { pooled } from "../../construct/search/pooling.ts";
 import type { Candidate, FoldTrial } from "./candidate.ts";
 import { columnsRead, withOptions, withStep } from "./candidate.ts";
 import type { AutoStage } from "./layout.ts";
@@ -33,11 +35,6 @@ export interface Turn {
   kept: boolean;
 }
 
-export interface Place {
-  chain: number;
-  run: number;
-}
-
 function tried(candidate: Candidate, folds: FoldTrial[]): Tried {
   const { logTarget } = candidate;
   return {
@@ -57,21 +54,21 @@ export function plainCandidates({ dataset, settings }: AutoContext, chain: numbe
 export class Course {
   readonly turns: Turn[];
   private readonly context: AutoContext;
-  private readonly place: Place;
+  private readonly chain: number;
   private readonly stages: AutoStage[];
   private readonly outcomes: Outcome[][];
 
   constructor(
     context: AutoContext,
-    place: Place,
+    chain: number,
     { stages, outcomes }: { stages: AutoStage[]; outcomes: Outcome[][] },
   ) {
     this.context = context;
-    this.place = place;
+    this.chain = chain;
     this.stages = stages;
     this.outcomes = outcomes;
-    const [plain, ofLog] = plainCandidates(context, place.chain).map((candidate, at) =>
-      tried(candidate, trialsIn(outcomes[place.chain], at)),
+    const [plain, ofLog] = plainCandidates(context, chain).map((candidate, at) =>
+      tried(candidate, trialsIn(outcomes[chain], at)),
     );
     this.turns = [{ name: "model", tried: plain, kept: true }];
     if (ofLog)
@@ -83,32 +80,31 @@ export class Course {
   }
 
   private get steps(): PlannedStep[] {
-    return this.context.settings.chains[this.place.chain].steps;
+    return this.context.settings.chains[this.chain].steps;
   }
 
   /** Decides on the first steps, whose trials are all done. */
   through(steps = this.steps.length): this {
     for (const [step, planned] of this.steps.slice(0, steps).entries()) {
       const candidate = this.proposal(step);
-      const own = candidate && tried(candidate, trialsIn(this.outcomesOf(step).at(-1) ?? [], 0));
+      const own = candidate && tried(candidate, trialsIn(this.outcomesOf(step, 0).at(-1) ?? [], 0));
       this.turns.push({ name: planned.role, tried: own, kept: own !== undefined && this.pays(planned, own) });
     }
     return this;
   }
 
-  /** This run's, for the stages of a step that are done. */
-  outcomesOf(step: number): Outcome[][] {
-    const { chain, run } = this.place;
+  /** One seed's, for the stages of a step that are done. */
+  outcomesOf(step: number, seed: number): Outcome[][] {
     return this.outcomes.flatMap((own, at) => {
-      const stage = this.stages[at];
-      return stage.chain === chain && stage.step === step
-        ? [own.slice(run * stage.unitsARun, (run + 1) * stage.unitsARun)]
+      const { chain, unitsASeed, ...stage } = this.stages[at];
+      return chain === this.chain && stage.step === step
+        ? [own.slice(seed * unitsASeed, (seed + 1) * unitsASeed)]
         : [];
     });
   }
 
   /** For the first step that is not decided yet. */
-  contextOf(step: number): MethodContext {
+  contextOf(step: number, seed: number): MethodContext {
     const { model, logTarget, parts } = this.latest;
     const { training } = parts.at(-1)?.fitted() ?? firstStep.fit({ ...this.context, answer: { logTarget } });
     return {
@@ -118,42 +114,49 @@ export class Course {
         ...model,
         ...(logTarget && { metric: "rmse" }),
       },
-      seed: `${this.context.seed} ${this.place.chain} ${this.place.run} ${step}`,
+      seed: `${this.context.seed} ${this.chain} ${step} ${seed}`,
     };
   }
 
   /** What the same step would make of the latest candidate, once its search is done. */
   proposal(step: number): Candidate | undefined {
-    const { role, modelOptions } = this.steps[step];
+    const { role, modelOptions, pooling } = this.steps[step];
     if (modelOptions) return withOptions(this.latest, modelOptions);
-    const context = this.contextOf(step);
-    const method = methodOf(context.settings, PARTS);
-    const outcomes = this.outcomesOf(step).slice(0, method.stages(context.settings).length);
-    const answered = { ...context, ...method.start(context).conclude(outcomes) };
+    const [first, ...others] = Array.from(range(pooling?.seeds ?? 1), (seed) => {
+      const context = this.contextOf(step, seed);
+      const method = methodOf(context.settings, PARTS);
+      const outcomes = this.outcomesOf(step, seed).slice(0, method.stages(context.settings).length);
+      return { ...context, ...method.start(context).conclude(outcomes), outcomes };
+    });
+    const answers = [first, ...others].map(({ answer }) => answer as ConstructAnswer);
+    const answered = pooling ? { ...first, answer: pooled(answers, pooling.most) } : first;
     const { target } = this.context.dataset;
     const cache = fittedSteps.get(target) ?? new BoundedCache(MOST_CACHED_CELLS);
     fittedSteps.set(target, cache);
     const fit = (): FittedStep =>
       cache.get(
-        context.seed,
-        () => PARTS[context.settings.task].fit(answered),
+        first.seed,
+        () => PARTS[first.settings.task].fit(answered),
         ({ training }) => training.features.length * training.target.values.length,
       );
-    const finding: Finding = { ...answered, outcomes, isPart: true, fitted: lazily(fit) };
+    const finding: Finding = { ...answered, isPart: true, fitted: lazily(fit) };
     return withStep(this.latest, role, finding);
   }
 
   /**
-   * A step must lower the loss. The rows that chose some columns flatter them, so a selection must do so clearly, or
+   * A step must lower the loss. The rows that chose some columns flatter them, so a selection must do so by more than the tolerance, or
    * else halve the table at no loss, or at one that the user said was tolerable.
    */
   private pays({ role, required }: PlannedStep, own: Tried): boolean {
     const { settings, dataset } = this.context;
     const lag = lagBehind(this.latest.losses, own.losses);
     if (required || role !== "select") return required || lag.gap > 0;
-    if (settings.tolerance !== undefined)
-      return lag.gap + toleranceOf(settings, mean(this.latest.losses)) > 0;
-    return isClear(lag) || (lag.gap >= 0 && 2 * columnsRead(own) <= dataset.features.length);
+    const tolerance = toleranceOf(settings, mean(this.latest.losses));
+    if (settings.tolerance !== undefined) return lag.gap > -tolerance;
+    return (
+      (isClear(lag) && lag.gap > tolerance) ||
+      (lag.gap >= 0 && 2 * columnsRead(own) <= dataset.features.length)
+    );
   }
 }
 

@@ -15,24 +15,30 @@ export interface AutoStage extends Stage {
   step?: number;
   /** Its place among its step's stages. The step's trial, which comes last, has none. */
   position?: number;
-  /** The runs' units follow one another. */
-  unitsARun: number;
+  /** The seeds' units follow one another. */
+  unitsASeed: number;
 }
 
-export function stagesOf({ chains, runs, folds }: AutoSettings): AutoStage[] {
-  const trial = { name: "trial", unitsARun: folds, evaluations: FITS_A_TRIAL };
-  const plain = chains.map((_, chain) => ({ ...trial, chain, units: folds }));
+export function stagesOf({ chains, folds }: AutoSettings): AutoStage[] {
+  const trial = {
+    name: "trial",
+    units: folds,
+    unitsASeed: folds,
+    evaluations: FITS_A_TRIAL,
+    indivisible: true,
+  };
   const later = chains.flatMap(({ model, steps }, chain) =>
-    steps.flatMap(({ role, settings }, step) => {
+    steps.flatMap(({ role, settings, pooling }, step) => {
       const stages = (settings ? methodOf(settings, PARTS).stages(settings) : []).map((stage, position) => ({
         ...stage,
         name: `${model} ${role} ${stage.name}`,
+        units: (pooling?.seeds ?? 1) * stage.units,
+        unitsASeed: stage.units,
         cost: role === "construct" ? FORMULA_COST : undefined,
         position,
-        unitsARun: stage.units,
       }));
-      return [...stages, trial].map((stage) => ({ ...stage, chain, step, units: runs * stage.unitsARun }));
+      return [...stages, trial].map((stage) => ({ ...stage, chain, step }));
     }),
   );
-  return [...plain, ...later];
+  return [...chains.map((_, chain) => ({ ...trial, chain })), ...later];
 }

@@ -3,7 +3,7 @@
 import { methodOf } from "../../../core/experiment/layout.ts";
 import type { Conclusion, Method, Outcome, Procedure, Unit } from "../../../core/methods/method.ts";
 import { flipScore } from "../../../core/methods/units.ts";
-import { argmin, mean, range } from "../../../core/numeric/arrays.ts";
+import { mean } from "../../../core/numeric/arrays.ts";
 import type { ParameterValues } from "../../../core/parameters.ts";
 import { isClear, lagBehind } from "../../../core/search/lag.ts";
 import { toleranceOf } from "../../../core/verdict/tolerance.ts";
@@ -25,15 +25,15 @@ export interface AutoAnswer {
   model: string;
   modelOptions: ParameterValues;
   logTarget?: LogTarget;
-  /** Each model's best run, the chosen one first. A step that found nothing to change has no score. */
+  /** Each model's steps, the chosen one first. A step that found nothing to change has no score. */
   chains: { model: string; steps: { name: Turn["name"]; score?: number; kept: boolean }[] }[];
 }
 
 export class Racing implements Procedure<AutoAnswer> {
   private readonly context: AutoContext;
   private readonly stages: AutoStage[];
-  /** A step's procedure keeps its prepared folds from one unit to the next. */
-  private latest?: { key: string; procedure: Procedure<unknown> };
+  /** The procedures of the step at hand, by seed. Each keeps its prepared folds from one unit to the next. */
+  private latest?: { key: string; procedures: Procedure<unknown>[] };
 
   constructor(context: AutoContext) {
     this.context = context;
@@ -41,19 +41,21 @@ export class Racing implements Procedure<AutoAnswer> {
   }
 
   unit(stage: number, index: number, earlier: Outcome[][]): Unit {
-    const { chain, step, position, unitsARun } = this.stages[stage];
-    const [run, own] = [Math.floor(index / unitsARun), index % unitsARun];
+    const { chain, step, position, unitsASeed } = this.stages[stage];
+    const [seed, own] = [Math.floor(index / unitsASeed), index % unitsASeed];
     if (step === undefined) return this.trial(() => plainCandidates(this.context, chain), own);
     if (!this.isInRace(chain, earlier)) return SKIPPED;
-    const course = this.courseOf(chain, run, earlier);
+    const course = this.courseOf(chain, earlier);
     if (position === undefined)
       return this.trial(() => [course.through(step).proposal(step) ?? []].flat(), own);
-    const key = `${chain} ${run} ${step}`;
-    if (this.latest?.key !== key) {
-      const context = course.through(step).contextOf(step);
-      this.latest = { key, procedure: methodOf(context.settings, PARTS).start(context) };
+    const key = `${chain} ${step}`;
+    if (this.latest?.key !== key) this.latest = { key, procedures: [] };
+    const { procedures } = this.latest;
+    if (!procedures[seed]) {
+      const context = course.through(step).contextOf(step, seed);
+      procedures[seed] = methodOf(context.settings, PARTS).start(context);
     }
-    return this.latest.procedure.unit(position, own, course.outcomesOf(step));
+    return procedures[seed].unit(position, own, course.outcomesOf(step, seed));
   }
 
   conclude(outcomes: Outcome[][]): Conclusion<AutoAnswer> {
@@ -67,13 +69,12 @@ export class Racing implements Procedure<AutoAnswer> {
     return { answer: { ...model, logTarget, chains }, score: scoreOf(losses) };
   }
 
-  /** Each chain's best run, the winner first. */
+  /** The winner first. */
   ranked(outcomes: Outcome[][]): Course[] {
     const { settings } = this.context;
     const [first, ...simpler] = settings.chains.map((_, chain) => {
-      if (!this.isInRace(chain, outcomes)) return this.courseOf(chain, 0, outcomes);
-      const runs = Array.from(range(settings.runs), (run) => this.courseOf(chain, run, outcomes).through());
-      return runs[argmin(runs.map(({ latest }) => mean(latest.losses)))];
+      const course = this.courseOf(chain, outcomes);
+      return this.isInRace(chain, outcomes) ? course.through() : course;
     });
     const tolerance = toleranceOf(settings, mean(first.latest.losses));
     const winner = simpler.find(({ latest }, at) => {
@@ -83,13 +84,13 @@ export class Racing implements Procedure<AutoAnswer> {
     return [...new Set([winner ?? first, first, ...simpler])];
   }
 
-  private courseOf(chain: number, run: number, outcomes: Outcome[][]): Course {
-    return new Course(this.context, { chain, run }, { stages: this.stages, outcomes });
+  private courseOf(chain: number, outcomes: Outcome[][]): Course {
+    return new Course(this.context, chain, { stages: this.stages, outcomes });
   }
 
   private isInRace(chain: number, outcomes: Outcome[][]): boolean {
     if (chain === 0) return true;
-    const [first, own] = [0, chain].map((at) => mean(this.courseOf(at, 0, outcomes).latest.losses));
+    const [first, own] = [0, chain].map((at) => mean(this.courseOf(at, outcomes).latest.losses));
     return own - first <= REACH * Math.abs(first);
   }
 

@@ -16,6 +16,8 @@ export interface PlannedStep {
   /** Of its search, or else the model's settings that it proposes. */
   settings?: Settings;
   modelOptions?: Settings["modelOptions"];
+  /** For `construct`: searches from so many seeds, whose columns are pooled up to `most`. */
+  pooling?: { seeds: number; most: number };
   /** It meets a limit of the user's, so it stays even if it does not pay. */
   required?: boolean;
 }
@@ -29,7 +31,7 @@ export interface AutoSettings extends Settings {
   effort: string;
   keep?: string[];
   maxColumns?: number;
-  /** The first is for the job's own model. Any other is for a simpler one. Each is run `runs` times. */
+  /** The first is for the job's own model. Any other is for a simpler one.  */
   chains: PlannedChain[];
 }
 
