@@ -52,6 +52,7 @@ export const autoTask: TaskDefinition<AutoSettings, AutoAnswer, AutoStep, AutoCh
     effort,
 
     folds: EFFORTS[effort].folds,
+    trialRows: EFFORTS[effort].trialRows,
     threshold: target.classes.length === 2 ? TUNED : undefined,
     // Every job has these, though here each step has its own.
     optimizer: "ga",

@@ -17,6 +17,7 @@ import { rolesInOrder } from "./search/settings.ts";
 interface Effort {
   /** Of each trial. */
   folds: number;
+  trialRows: number;
   pooling: Required<PlannedStep>["pooling"];
   /** On a long table, steps that seldom pay there are left out. */
   skips: boolean;
@@ -32,10 +33,12 @@ export const EFFORTS: Record<string, Effort> = {
   quick: {
     pooling: { seeds: 1, most: MOST_NEW_COLUMNS },
     folds: 3,
+    trialRows: 3000,
     skips: true,
-    steps: { construct: { rounds: 0 } },
+    steps: { construct: { rounds: 0, searchRows: 4000 } },
   },
   normal: {
+    trialRows: 20_000,
     pooling: { seeds: 2, most: MOST_NEW_COLUMNS },
     folds: 3,
     skips: true,
@@ -45,12 +48,13 @@ export const EFFORTS: Record<string, Effort> = {
       select: {},
       pipeline: {},
       tuning: { evaluations: 8, folds: 3 },
-      averaging: { members: 4 },
+      averaging: { members: 5 },
     },
   },
   thorough: {
     pooling: { seeds: 6, most: 2 * MOST_NEW_COLUMNS },
     folds: 5,
+    trialRows: 50_000,
     skips: false,
     steps: {
       ...ROWS,
@@ -108,9 +112,12 @@ export function planChains(dataset: Dataset, settings: AutoSettings, resolve: Re
   const { effort, keep, maxColumns, asked, problem } = settings;
   const isOpen = asked.shared.model === undefined && asked.shared.modelOptions === undefined;
   const simpler = problem === "regression" ? "linear" : "logistic";
-  const isSimple = (): boolean =>
+  // A small sample favours the simpler model, so a quick job compares it on the whole table or not at all.
+  const compares =
+    isOpen &&
+    (effort !== "quick" || dataset.labelled.length <= settings.trialRows) &&
     featureOfColumns(preparationFor(dataset, simpler)).length <= MOST_COEFFICIENTS;
-  return [settings.model, ...(isOpen && isSimple() ? [simpler] : [])].map((model) => {
+  return [settings.model, ...(compares ? [simpler] : [])].map((model) => {
     const { modelOptions } = resolve({ task: "select", method: "none" }, model);
     const own: Partial<Record<Role, object>> = {
       construct: { maxNew: MOST_NEW_COLUMNS },
@@ -119,7 +126,10 @@ export function planChains(dataset: Dataset, settings: AutoSettings, resolve: Re
     };
     const steps = rolesFor(dataset, settings, model).flatMap((role): PlannedStep[] => {
       const required = role === "select" && maxColumns !== undefined;
-      const budget = EFFORTS[effort].steps[role];
+      // The simpler model seldom wins, so it gets half as many seeds. With none, it gets no steps.
+      const { pooling, steps: budgets } = EFFORTS[effort];
+      const seeds = model === settings.model ? pooling.seeds : Math.floor(pooling.seeds / 2);
+      const budget = seeds > 0 ? budgets[role] : undefined;
       const hasNothingToTune =
         role === "tuning" && tunableSettings(dataset, { ranges: "wide", model, modelOptions }).length === 0;
       if (!(budget || required) || hasNothingToTune) return [];
@@ -130,13 +140,15 @@ export function planChains(dataset: Dataset, settings: AutoSettings, resolve: Re
             modelOptions: averaged(modelOptions, asked.shared.modelOptions as ParameterValues, budget),
           },
         ];
-      // The simpler model seldom wins, so it gets half as many seeds.
-      const { seeds, most } = EFFORTS[effort].pooling;
-      const pooling =
-        role === "construct"
-          ? { seeds: model === settings.model ? seeds : Math.ceil(seeds / 2), most }
-          : undefined;
-      return [{ role, required, pooling, settings: resolve({ task: role, ...own[role], ...budget }, model) }];
+
+      return [
+        {
+          role,
+          required,
+          pooling: role === "construct" ? { ...pooling, seeds } : undefined,
+          settings: resolve({ task: role, ...own[role], ...budget }, model),
+        },
+      ];
     });
     return { model, modelOptions, steps };
   });

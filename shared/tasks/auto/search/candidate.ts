@@ -21,7 +21,7 @@ import type { AutoStep } from "./step.ts";
 import { PARTS } from "./step.ts";
 
 const TRIAL_PACE = 3;
-const MOST_TRIAL_ROWS = 20_000;
+
 /** The median is right for these, and a logarithm keeps it. */
 const MEDIAN_METRICS = ["mae", "mape"];
 
@@ -89,7 +89,7 @@ export function tryOnFold(
   fold: number,
 ): FoldTrial | undefined {
   const random = streamOf(context, "trials");
-  const dataset = sampleTable(context.dataset, MOST_TRIAL_ROWS, random);
+  const dataset = sampleTable(context.dataset, context.settings.trialRows, random);
   const split = crossValidation(dataset, Math.min(context.settings.folds, mostFolds(dataset)), random).at(
     fold,
   );

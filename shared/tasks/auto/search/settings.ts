@@ -29,6 +29,8 @@ export interface PlannedChain extends Pick<Settings, "model" | "modelOptions"> {
 
 export interface AutoSettings extends Settings {
   effort: string;
+  /** A longer table is sampled for the trials. */
+  trialRows: number;
   keep?: string[];
   maxColumns?: number;
   /** The first is for the job's own model. Any other is for a simpler one.  */
