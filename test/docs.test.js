@@ -1,13 +1,13 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { optimizers } from "../shared/core/optimizers/registry.ts";
 import { cellsOf } from "../shared/job/ingest/job-file.ts";
 import { flagOf } from "../shared/options/validation.ts";
 import { definitions, taskSchemaOf } from "../shared/tasks/registry.ts";
-import { CLI, ROOT, readJson, readText, scratch } from "./support/files.js";
+import { ROOT, readJson, readText } from "./support/files.js";
 import { resolveOn } from "./support/jobs.js";
+import { examplesIn, runExamples } from "./support/manual.js";
 import { plantedRecords } from "./support/tables.js";
 
 const PAGES = [
@@ -18,33 +18,13 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 
-/** Blocks marked `sh` that start with evoprep, and blocks marked `js` that import it. A `text` block is not run. */
-function examplesIn(page) {
-  const blocks = [...readText(ROOT, page).matchAll(/^```(sh|js)\n(.*?)^```/gms)].map(
-    ([, language, code]) => ({ language, code }),
-  );
-  return blocks.filter(({ language, code }) =>
-    language === "sh" ? code.startsWith("evoprep ") : code.includes('from "evoprep"'),
-  );
-}
-
-test.each(PAGES.filter((page) => examplesIn(page).length > 0))("the examples in %s run", (page) => {
-  const cwd = scratch();
-  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
-  mkdirSync(join(cwd, "node_modules"));
-  symlinkSync(ROOT, join(cwd, "node_modules/evoprep"));
-  symlinkSync(join(ROOT, "node_modules/ml-cart"), join(cwd, "node_modules/ml-cart"));
-  for (const { language, code } of examplesIn(page)) {
-    const [program, ...words] =
-      language === "sh"
-        ? ["sh", "-ec", `evoprep() { "$NODE" "$CLI" "$@"; }\n${code}`]
-        : [process.execPath, "--input-type=module", "-e", code];
-    const env = { ...process.env, NODE: process.execPath, CLI };
-    expect(execFileSync(program, words, { cwd, env, encoding: "utf8", stdio: "pipe" })).not.toMatch(
-      /undefined|NaN/,
-    );
-  }
-});
+// The first page's examples have tests of their own.
+test.each(PAGES.filter((page) => page !== "docs/auto.md" && examplesIn(page).length > 0))(
+  "the examples in %s run",
+  (page) => {
+    expect(runExamples(examplesIn(page)).outputs.join("")).not.toMatch(/undefined|NaN/);
+  },
+);
 
 test.each(PAGES)("the links in %s lead somewhere", (page) => {
   const targets = [...readText(ROOT, page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(

@@ -50,7 +50,7 @@ export const problemSchema = z
     threshold: z
       .union([z.literal(TUNED), z.number().gt(0, THRESHOLD_RULE).lt(1, THRESHOLD_RULE)], THRESHOLD_RULE)
       .describe(
-        "The probability at which the positive class begins, or tuned (default: 0.5, or tuned under cost)",
+        "The probability at which the positive class begins, or tuned (default: 0.5, or tuned under cost and in auto)",
       ),
     tolerance: z
       .union(

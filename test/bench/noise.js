@@ -4,6 +4,7 @@ import { runOn } from "../support/jobs.js";
 import { generate } from "./generated.js";
 
 const BUDGETS = {
+  auto: { effort: "quick" },
   construct: { runs: 2, evaluations: 60 },
   select: { runs: 3, evaluations: 15 },
   sample: { runs: 1, evaluations: 8, folds: 2 },

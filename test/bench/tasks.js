@@ -20,7 +20,7 @@ const CLASSES = {
 };
 const JOBS = [
   ...Object.keys(CLASSES).map((task) => ({ task, options: { preset: "paper" } })),
-  ...[...Object.keys(CLASSES), "construct", "pipeline", "gp"].map((task) => ({
+  ...[...Object.keys(CLASSES), "auto", "construct", "pipeline", "gp"].map((task) => ({
     task,
     options: { check: 0 },
   })),

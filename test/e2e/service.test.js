@@ -62,12 +62,13 @@ describe("on demand", () => {
   );
 
   test.each([
-    ["construct", "--population 6 --runs 2"],
-    ["pipeline", ""],
-    ["gp", "--terms 1 --population 6"],
+    ["auto", "--effort quick"],
+    ["construct", "--evaluations 12 --population 6 --runs 2"],
+    ["pipeline", "--evaluations 12"],
+    ["gp", "--evaluations 12 --terms 1 --population 6"],
   ])("so does %s, with its verdict", async (task, own) => {
     const folder = scratch({ "in.csv": TABLE });
-    const flags = `--target outcome --evaluations 12 --check 2 ${own}`.trim();
+    const flags = `--target outcome --check 2 ${own}`;
     await succeed(folder, `${task} in.csv ${flags} --out here --workers 1`);
     await succeed(folder, `${task} in.csv ${flags} --out there --fleet`);
     expect(contentsOf(join(folder, "there"))).toEqual(contentsOf(join(folder, "here")));

@@ -4,6 +4,7 @@ import { runOn } from "../support/jobs.js";
 import { plantedRecords } from "../support/tables.js";
 
 test.each([
+  { task: "auto", model: "gnb" },
   { task: "select" },
   { task: "select", method: "sequential" },
   { task: "select", preset: "distributed-ga", population: 10 },

@@ -13,8 +13,9 @@ import { runJob } from "../../shared/local/run-job.ts";
 import { runTask } from "../../shared/local/run-task.ts";
 import { readRecipe } from "../../shared/local/stored-results.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
-import { ROOT, readRecords, scratch } from "../support/files.js";
+import { ROOT, readJson, readRecords, scratch } from "../support/files.js";
 import { houseRecords } from "../support/houses.js";
+import { blocksIn, examplesIn, runExamples } from "../support/manual.js";
 import { messyRecords, spelt, TRAINING_OPTIONS } from "../support/messy.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
@@ -341,4 +342,33 @@ test.each([
       : 1 - mean(answers.map((answer, row) => (answer - values[row]) ** 2)) / variance(answers);
   expect(Math.abs(scoreOf(predictions) / scoreOf(own) - 1)).toBeLessThan(0.01);
   if (flags.length > 0) expect(tuned.depth).toBe(2);
+});
+
+test.each([
+  [0, { model: "boosting" }],
+  [2, { model: "boosting", metric: "f1" }],
+])("auto with %i classes under %j scores as we do", async (classes, options) => {
+  const tables = [0, 1].map((seed) =>
+    houseRecords({ rows: 1500, classes, seed }).map(({ outcome, ...row }) => ({
+      ...row,
+      outcome: classes ? outcome : Math.exp(outcome / 3),
+    })),
+  );
+  const { predictions, own, recipe } = await beside(tables, { task: "auto", ...options });
+  expect([recipe.model.options.members, Boolean(recipe.steps[0].logTarget)]).toEqual([5, classes === 0]);
+  const lossOf = (values) =>
+    mean(
+      tables[1].map(({ outcome }, row) =>
+        classes ? +(outcome !== values[row]) : Math.abs(outcome - values[row]),
+      ),
+    );
+  expect(Math.abs(lossOf(predictions) / lossOf(own) - 1)).toBeLessThan(0.12);
+});
+
+test("the manual's churn recipe cross-validates inside scikit-learn", () => {
+  const page = "docs/auto.md";
+  const { cwd } = runExamples(examplesIn(page).filter(({ code }) => code.includes("churn")));
+  const { code } = blocksIn(page).find(({ language }) => language === "python");
+  const score = Number(execFileSync("python", ["-c", code], { cwd, encoding: "utf8" }));
+  expect(Math.abs(score - readJson(cwd, "churn/result.json").verdict.score)).toBeLessThan(0.04);
 });

@@ -33,7 +33,7 @@ for path in given.files:
     pipeline = module["build_pipeline"]().fit(table, answers)
     rows = prepared = new.drop(columns=target)
     constructed = None
-    for name, step in pipeline.steps[:-1]:
+    for name, step in getattr(pipeline, "regressor_", pipeline).steps[:-1]:
         prepared = step.transform(prepared) if hasattr(step, "transform") else prepared
         if name == "construct":
             constructed = json.loads(prepared.to_json(double_precision=15))

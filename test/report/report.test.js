@@ -38,13 +38,17 @@ test("the report leads with the verdict, keeps names as text, and its command re
   const headings = [...page.matchAll(/<h[12]>(.*?)<\/h/g)].map(([, text]) => text);
   expect(headings).toEqual([
     expect.stringMatching(/^(It |No )/),
-    "Held-out scores",
-    "Held-out scores by metric; roc-auc decides",
+    "Notes on the data",
     expect.stringMatching(/^Kept/),
     expect.stringMatching(/^The evidence: \d+ confirmed, \d+ tentative, \d+ rejected$/),
     "Score against size",
-    "Convergence of select",
+    "Held-out scores",
+    "Held-out scores by metric; roc-auc decides",
+    expect.stringMatching(/^Finding/),
+    "Confusion matrix",
+    "Each column&#39;s importance",
     "Calibration",
+    "Convergence",
     "Repeat this job",
   ]);
   expect(page).not.toMatch(/<script|<img|<b>class|NaN|undefined|https?:/);
@@ -77,7 +81,7 @@ test.runIf(CHROMIUM || process.env.CI)(
     });
     expect(dom).toContain("<title>select · it's.csv</title>");
     expect(dom).toContain("<td>&lt;script&gt;document.title='ran'&lt;/script&gt;</td>");
-    expect(dom.match(/<svg /g)).toHaveLength(3);
+    expect(dom.match(/<svg /g)).toHaveLength(5);
   },
 );
 

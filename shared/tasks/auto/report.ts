@@ -57,7 +57,7 @@ export function autoSections(
   const text = [
     `Each step was tried on top of those that were kept, in ${count(folds, "fold")} of the rows that it was searched on, so these scores are optimistic.`,
     logTarget &&
-      "The model learns the target's logarithm, and its predictions are turned back. The steps below were scored on that scale.",
+      "The model learns the target's logarithm, and its predictions are turned back. In the new columns and their charts, the target is that logarithm.",
   ];
   return [
     {

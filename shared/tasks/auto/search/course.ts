@@ -24,6 +24,9 @@ import { firstStep, PARTS } from "./step.ts";
 const fittedSteps = new WeakMap<Target, BoundedCache>();
 const MOST_CACHED_CELLS = 1 << 25;
 
+/** The user's metric and tolerance are for the target's own scale. */
+const ON_LOG_SCALE = { metric: "rmse", tolerance: undefined };
+
 export interface Tried extends Candidate {
   losses: number[];
 }
@@ -112,7 +115,7 @@ export class Course {
       settings: {
         ...(this.steps[step].settings as Settings),
         ...model,
-        ...(logTarget && { metric: "rmse" }),
+        ...(logTarget && ON_LOG_SCALE),
       },
       seed: `${this.context.seed} ${this.chain} ${step} ${seed}`,
     };
