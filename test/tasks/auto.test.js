@@ -50,9 +50,9 @@ describe("the plan", () => {
   test("leaves the user's own settings as they are", () => {
     const [{ chains }] = resolveOn(plantedRecords(), {
       task: "auto",
-      modelOptions: { members: 2, rowShare: 0.9 },
+      modelOptions: { rowShare: 0.9 },
     }).steps;
-    expect(chains.map(({ steps }) => steps.at(-1).modelOptions)).toEqual([{ stoppingFolds: 1 }]);
+    expect(chains.map(({ steps }) => steps.at(-1).modelOptions)).toEqual([{ members: 5, stoppingFolds: 1 }]);
   });
 
   test.each([
@@ -146,7 +146,8 @@ test("EvoAuto predicts the labels as they were given", async () => {
 
 test("a sweep ranks auto beside another task", async () => {
   const folder = scratch({ "in.csv": toCsv(multiplying.slice(0, 200)) });
-  const sweep = { variants: [
+  const sweep = {
+    variants: [
       { task: "auto", effort: "quick" },
       { task: "select", method: "none" },
     ],

@@ -51,7 +51,7 @@ describe("the default method", () => {
 
   test("does no worse on new rows with twenty times the budget", async () => {
     const scores = { 10: [], 200: [] };
-    for (let seed = 0; seed < 6; seed++) {
+    for (let seed = 0; seed < 12; seed++) {
       const random = randomStream("flips", seed);
       const weaken = (record) =>
         random() < 0.25 ? { ...record, outcome: record.outcome === "class0" ? "class1" : "class0" } : record;
@@ -221,4 +221,15 @@ test("a cheap model can search for an expensive one", async () => {
     model: "forest",
     searchModel: { model: "forest", modelOptions: { trees: 20 } },
   });
+});
+
+test("after a step that adds columns, a selection may keep more than the table had", async () => {
+  const records = plantedRecords({ rows: 400, classes: 0, noise: 0 }).map(({ signal1, signal2 }) => ({
+    signal1: signal1 ?? 0,
+    signal2: signal2 ?? 0,
+    outcome: (signal1 ?? 0) * (1 + (signal2 ?? 0)) + (signal2 ?? 0),
+  }));
+  const steps = [{ task: "construct", rounds: 1 }, { task: "select" }];
+  const { result } = await runOn(records, { steps, model: "linear", check: 0 });
+  expect(result.steps[1].changes.columns.filter(({ kept }) => kept).length).toBeGreaterThan(2);
 });

@@ -11,61 +11,9 @@ import { namesOf } from "../../core/table/table.ts";
 import type { ResolvePart } from "../definition.ts";
 import { tunableSettings } from "../pipeline/search/spaces.ts";
 import { WEIGHT_COLUMN } from "../weight/index.ts";
+import { EFFORTS, MOST_NEW_COLUMNS } from "./efforts.ts";
 import type { AutoSettings, PlannedChain, PlannedStep, Role } from "./search/settings.ts";
 import { rolesInOrder } from "./search/settings.ts";
-
-interface Effort {
-  /** Of each trial. */
-  folds: number;
-  trialRows: number;
-  pooling: Required<PlannedStep>["pooling"];
-  /** On a long table, steps that seldom pay there are left out. */
-  skips: boolean;
-  /** The steps that are tried, with what they get beyond their task's defaults. */
-  steps: Partial<Record<Role, ParameterValues>>;
-}
-
-/** Fewer than `construct` gives a linear model, since that is preferred for being simple. */
-const MOST_NEW_COLUMNS = 30;
-const ROWS = { sample: {}, weight: {} };
-
-export const EFFORTS: Record<string, Effort> = {
-  quick: {
-    pooling: { seeds: 1, most: MOST_NEW_COLUMNS },
-    folds: 3,
-    trialRows: 3000,
-    skips: true,
-    steps: { construct: { rounds: 0, searchRows: 4000 } },
-  },
-  normal: {
-    trialRows: 20_000,
-    pooling: { seeds: 2, most: MOST_NEW_COLUMNS },
-    folds: 3,
-    skips: true,
-    steps: {
-      ...ROWS,
-      construct: {},
-      select: {},
-      pipeline: {},
-      tuning: { evaluations: 8, folds: 3 },
-      averaging: { members: 5 },
-    },
-  },
-  thorough: {
-    pooling: { seeds: 6, most: 2 * MOST_NEW_COLUMNS },
-    folds: 5,
-    trialRows: 50_000,
-    skips: false,
-    steps: {
-      ...ROWS,
-      construct: { runs: 12 },
-      select: {},
-      pipeline: {},
-      tuning: { evaluations: 24 },
-      averaging: { members: 10 },
-    },
-  },
-};
 
 /** With more rows than this for each column, a useless column does little harm, and boosting's own settings do well. */
 const ROWS_A_COLUMN = 100;
@@ -98,58 +46,59 @@ function rolesFor(dataset: Dataset, settings: AutoSettings, model: string): Role
   return rolesInOrder(settings).filter((role) => isUseful[role]);
 }
 
+/** The simpler model seldom wins, so it gets half as many seeds. With none, it gets no steps. */
+function seedsFor({ effort, model: own }: AutoSettings, model: string): number {
+  return Math.floor(EFFORTS[effort].pooling.seeds / (model === own ? 1 : 2));
+}
+
 /** What the user set stays. */
-function averaged(
-  { rowShare }: ParameterValues,
-  given?: ParameterValues,
-  budget?: ParameterValues,
-): ParameterValues {
-  const options = { ...budget, rowShare: Math.min(Number(rowShare), MEMBERS_ROW_SHARE), stoppingFolds: 1 };
-  return Object.fromEntries(Object.entries(options).filter(([name]) => given?.[name] === undefined));
+function averagingStep({ asked, modelOptions }: AutoSettings, budget?: ParameterValues): PlannedStep[] {
+  const given = (asked.shared.modelOptions ?? {}) as ParameterValues;
+  const options = {
+    ...budget,
+    rowShare: Math.min(Number(modelOptions.rowShare), MEMBERS_ROW_SHARE),
+    stoppingFolds: 1,
+  };
+  const open = Object.entries(options).filter(([name]) => given[name] === undefined);
+  return given.members === undefined ? [{ role: "averaging", modelOptions: Object.fromEntries(open) }] : [];
+}
+
+function planChain(
+  dataset: Dataset,
+  settings: AutoSettings,
+  model: string,
+  resolve: ResolvePart,
+): PlannedChain {
+  const { effort, keep, maxColumns } = settings;
+  const { modelOptions } = resolve({ task: "select", method: "none" }, model);
+  const seeds = seedsFor(settings, model);
+  const own: Partial<Record<Role, object>> = {
+    construct: { maxNew: MOST_NEW_COLUMNS },
+    select: { ...(keep && { keep }), ...(maxColumns && { maxColumns }) },
+    tuning: { task: "pipeline", tuningShare: 1, finalists: 1 },
+  };
+  const canTune = tunableSettings(dataset, { ranges: "wide", model, modelOptions }).length > 0;
+  const steps = rolesFor(dataset, settings, model).flatMap((role): PlannedStep[] => {
+    const required = role === "select" && maxColumns !== undefined;
+    const budget = seeds > 0 ? EFFORTS[effort].steps[role] : undefined;
+    if (!(budget || required) || (role === "tuning" && !canTune)) return [];
+    if (role === "averaging") return averagingStep(settings, budget);
+    const pooling = role === "construct" ? { ...EFFORTS[effort].pooling, seeds } : undefined;
+    return [{ role, required, pooling, settings: resolve({ task: role, ...own[role], ...budget }, model) }];
+  });
+  return { model, modelOptions, steps };
 }
 
 export function planChains(dataset: Dataset, settings: AutoSettings, resolve: ResolvePart): PlannedChain[] {
-  const { effort, keep, maxColumns, asked, problem } = settings;
-  const isOpen = asked.shared.model === undefined && asked.shared.modelOptions === undefined;
+  const { asked, problem, trialRows } = settings;
   const simpler = problem === "regression" ? "linear" : "logistic";
-  // A small sample favours the simpler model, so a quick job compares it on the whole table or not at all.
   const compares =
-    isOpen &&
-    (effort !== "quick" || dataset.labelled.length <= settings.trialRows) &&
+    asked.shared.model === undefined &&
+    asked.shared.modelOptions === undefined &&
+    // A small sample favours the simpler model, so the least effort compares it on the whole table or not at all.
+    (seedsFor(settings, simpler) > 0 || dataset.labelled.length <= trialRows) &&
     featureOfColumns(preparationFor(dataset, simpler)).length <= MOST_COEFFICIENTS;
-  return [settings.model, ...(compares ? [simpler] : [])].map((model) => {
-    const { modelOptions } = resolve({ task: "select", method: "none" }, model);
-    const own: Partial<Record<Role, object>> = {
-      construct: { maxNew: MOST_NEW_COLUMNS },
-      select: { ...(keep && { keep }), ...(maxColumns && { maxColumns }) },
-      tuning: { task: "pipeline", tuningShare: 1, finalists: 1 },
-    };
-    const steps = rolesFor(dataset, settings, model).flatMap((role): PlannedStep[] => {
-      const required = role === "select" && maxColumns !== undefined;
-      // The simpler model seldom wins, so it gets half as many seeds. With none, it gets no steps.
-      const { pooling, steps: budgets } = EFFORTS[effort];
-      const seeds = model === settings.model ? pooling.seeds : Math.floor(pooling.seeds / 2);
-      const budget = seeds > 0 ? budgets[role] : undefined;
-      const hasNothingToTune =
-        role === "tuning" && tunableSettings(dataset, { ranges: "wide", model, modelOptions }).length === 0;
-      if (!(budget || required) || hasNothingToTune) return [];
-      if (role === "averaging")
-        return [
-          {
-            role,
-            modelOptions: averaged(modelOptions, asked.shared.modelOptions as ParameterValues, budget),
-          },
-        ];
-
-      return [
-        {
-          role,
-          required,
-          pooling: role === "construct" ? { ...pooling, seeds } : undefined,
-          settings: resolve({ task: role, ...own[role], ...budget }, model),
-        },
-      ];
-    });
-    return { model, modelOptions, steps };
-  });
+  return [settings.model, ...(compares ? [simpler] : [])].map((model) =>
+    planChain(dataset, settings, model, resolve),
+  );
 }

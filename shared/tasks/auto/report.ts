@@ -9,7 +9,7 @@ import type { AutoAnswer } from "./search/method.ts";
 import type { AutoSettings } from "./search/settings.ts";
 
 export interface AutoChanges extends Pick<AutoAnswer, "model" | "chains" | "logTarget"> {
-  /** The model's settings that tuning changed. */
+  /** The model's settings that tuning or averaging changed. */
   tuned: ParameterValues;
 }
 
@@ -33,6 +33,11 @@ export function autoChanges({ answer, settings }: Finding<AutoSettings, AutoAnsw
   return { model, tuned, logTarget, chains };
 }
 
+function outcomeOf({ score, kept }: { score?: number; kept: boolean }): string {
+  if (score === undefined) return "found nothing";
+  return kept ? "kept" : "did not pay";
+}
+
 export function autoSections(
   { model, tuned, logTarget, chains }: AutoChanges,
   { metric, folds }: AutoSettings,
@@ -43,15 +48,7 @@ export function autoSections(
       name === "model" ? own : "",
       name === "model" ? "no step" : (WORDS[name] ?? name),
       score === undefined ? "" : figure(score),
-      name === "model"
-        ? place === 0
-          ? "chosen"
-          : "not chosen"
-        : score === undefined
-          ? "found nothing"
-          : kept
-            ? "kept"
-            : "did not pay",
+      name === "model" ? ["chosen", "not chosen"][place] : outcomeOf({ score, kept }),
     ]),
   );
   const text = [
@@ -69,6 +66,12 @@ export function autoSections(
   ];
 }
 
+/** As a percentage of the score, unless that is 0. */
+function changeText(change: number, score: number): string {
+  if (score === 0) return signed(change, score);
+  return `${change < 0 ? "−" : "+"}${Math.abs((100 * change) / score).toFixed(1)}%`;
+}
+
 /** What each kept step added on held-out rows, as a share of the untouched score, and what did not help. */
 export function autoAccount(
   { model, chains }: AutoChanges,
@@ -84,8 +87,7 @@ export function autoAccount(
       const own = verdict.steps?.find((step) => step.name === name);
       const words = name === "select" && narrowing ? `select (${narrowing})` : wordsFor(name, model);
       if (!own) return `${words} (kept in no outer fold)`;
-      const share = (100 * sign * own.gain) / Math.abs(verdict.untouched.score);
-      return `${words} ${Number.isFinite(share) ? `${share < 0 ? "−" : "+"}${Math.abs(share).toFixed(1)}%` : signed(sign * own.gain, 0)}`;
+      return `${words} ${changeText(sign * own.gain, verdict.untouched.score)}`;
     });
   const others = steps.filter((step) => !step.kept).map(({ name }) => wordsFor(name, model));
   const list = [others.slice(0, -1).join(", "), others.at(-1)].filter(Boolean).join(" and ");

@@ -121,7 +121,7 @@ export class Course {
     };
   }
 
-  /** What the same step would make of the latest candidate, once its search is done. */
+  /** What that step makes of the latest candidate, once its search is done. */
   proposal(step: number): Candidate | undefined {
     const { role, modelOptions, pooling } = this.steps[step];
     if (modelOptions) return withOptions(this.latest, modelOptions);
@@ -147,8 +147,8 @@ export class Course {
   }
 
   /**
-   * A step must lower the loss. The rows that chose some columns flatter them, so a selection must do so by more than the tolerance, or
-   * else halve the table at no loss, or at one that the user said was tolerable.
+   * A step must lower the loss. The rows that chose some columns flatter them, so a selection must do so clearly, or
+   * else halve the table at no loss. A tolerance that the user gave is what a selection may lose.
    */
   private pays({ role, required }: PlannedStep, own: Tried): boolean {
     const { settings, dataset } = this.context;

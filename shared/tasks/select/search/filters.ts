@@ -10,7 +10,7 @@ import { evaluateBatch } from "../../../core/search/evaluation.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
 import { crossValidation } from "../../../core/table/splits.ts";
 import type { SelectionContext } from "./selection.ts";
-import { bestFeatures, type Selection, type SelectionSettings } from "./selection.ts";
+import { bestFeatures, columnLimit, type Selection, type SelectionSettings } from "./selection.ts";
 import { sizesUpTo } from "./sizes.ts";
 
 /** As scikit-learn's SelectKBest keeps. */
@@ -20,7 +20,7 @@ const USUAL_SIZE = 10;
 export function filterMethod(filter: Filter): Method<SelectionSettings, Selection> {
   return directMethod((context) => {
     const { dataset, settings } = context;
-    const size = settings.maxColumns < dataset.features.length ? settings.maxColumns : USUAL_SIZE;
+    const size = columnLimit(settings) < dataset.features.length ? settings.maxColumns : USUAL_SIZE;
     return { features: bestFeatures(context, filterScores(dataset, filter), size) };
   });
 }
@@ -31,7 +31,7 @@ const SIZING = { folds: 3, rows: 10_000 };
 export function sizedFilter(context: SelectionContext): Selection {
   const random = streamOf(context, "sizing");
   const sampled = atMostRows(context.dataset, SIZING.rows, random);
-  const sizes = sizesUpTo(context, Math.min(context.settings.maxColumns, sampled.features.length), 0.5);
+  const sizes = sizesUpTo(context, Math.min(columnLimit(context.settings), sampled.features.length), 0.5);
   const folds = crossValidation(sampled, SIZING.folds, random).map((split) => {
     const merits = filterScores({ ...sampled, labelled: split.train }, anovaF);
     const lossOf = prepareLoss(withOwnModel(context), split);

@@ -33,6 +33,11 @@ export interface Selection {
   testScore?: number;
 }
 
+/** The default is the table's own number of columns, which is no limit after a step that adds more. */
+export function columnLimit({ asked, maxColumns }: SelectionSettings): number {
+  return asked.step.maxColumns === undefined ? Infinity : maxColumns;
+}
+
 export function requiredFeatures({ dataset, settings }: SelectionContext): number[] {
   const keep = new Set(settings.keep);
   return dataset.features.flatMap(({ name }, feature) => (keep.has(name) ? feature : []));
@@ -46,7 +51,7 @@ export function maskRepairer(
   context: SelectionContext,
 ): (mask: Uint8Array, merit: ArrayLike<number>) => Uint8Array {
   const required = requiredFeatures(context);
-  const { minColumns, maxColumns } = context.settings;
+  const [minColumns, maxColumns] = [context.settings.minColumns, columnLimit(context.settings)];
   return (mask, merit) => {
     for (let at = 0; at < required.length; at++) mask[required[at]] = 1;
     let count = 0;

@@ -8,6 +8,7 @@ import { bitStrings } from "../../../core/optimizers/bit-strings.ts";
 import type { Optimizer } from "../../../core/optimizers/optimizer.ts";
 import { crossValidation } from "../../../core/table/splits.ts";
 import {
+  columnLimit,
   requiredFeatures,
   type Selection,
   type SelectionContext,
@@ -26,7 +27,7 @@ function forwardSteps(context: SelectionContext): Optimizer<Uint8Array, { kept: 
       const steps = [...kept.keys()]
         .filter((feature) => !kept[feature])
         .map((feature) => kept.with(feature, 1));
-      return kept.length - steps.length < context.settings.maxColumns ? steps : [];
+      return kept.length - steps.length < columnLimit(context.settings) ? steps : [];
     },
     tell(state, { genomes, losses }) {
       state.kept = genomes[argmin(losses)];

@@ -23,7 +23,7 @@ import { evidenceOf } from "./evidence.ts";
 import type { Runner } from "./race.ts";
 import { isAsGood, leaderOf, race, smallestGood } from "./race.ts";
 import type { Evidence, Selection, SelectionContext, SelectionSettings } from "./selection.ts";
-import { bestFeatures, maskRepairer, requiredFeatures, STATUS } from "./selection.ts";
+import { bestFeatures, columnLimit, maskRepairer, requiredFeatures, STATUS } from "./selection.ts";
 import { sizesUpTo } from "./sizes.ts";
 import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
 
@@ -111,12 +111,12 @@ class Voting implements Procedure<Selection> {
 
   /** Those that are not rejected, within the user's limits. */
   private mostColumns({ statuses }: Evidence): number {
-    const { minColumns, maxColumns } = this.context.settings;
+    const { settings } = this.context;
     const required = requiredFeatures(this.context);
     const count = statuses.filter(
       (status, feature) => status !== STATUS.rejected || required.includes(feature),
     ).length;
-    return Math.max(minColumns, Math.min(count, maxColumns));
+    return Math.max(settings.minColumns, Math.min(count, columnLimit(settings)));
   }
 
   private raceSizes(earlier: Outcome[][]): Runner[] {
@@ -203,7 +203,7 @@ class Voting implements Procedure<Selection> {
       ...sizes.map(({ mask }) => mask),
       bestFeatures(context, votes, Math.round(mean(winners.map(sum)))),
       bestFeatures(context, votes, votes.filter((share) => share > 0.5).length),
-      ...(settings.maxColumns < votes.length ? [] : [new Uint8Array(votes.length).fill(1)]),
+      ...(columnLimit(settings) < votes.length ? [] : [new Uint8Array(votes.length).fill(1)]),
     ];
     return race(context, masks, repeatedFolds(dataset, streamOf(context, "finalists")));
   }
