@@ -22,6 +22,8 @@ export class OpenJob {
   timeLimit: number | undefined;
   private table?: { digest: string; value: Promise<Table> };
   private latestCell?: { cell: number; experiment: Experiment };
+  /** The units of one stage and one outer fold all need the same outcomes. */
+  private latestNeeds?: { key: string; outcomes: Outcome[][] };
   private latestUnit?: { number: number; unit: Unit };
 
   constructor(store: Store, job: Job, searches: Searches) {
@@ -52,7 +54,7 @@ export class OpenJob {
 
   /** Drops all that is kept warm, which an error may have left half made. */
   forget(): void {
-    this.table = this.latestCell = this.latestUnit = undefined;
+    this.table = this.latestCell = this.latestUnit = this.latestNeeds = undefined;
   }
 
   /** Runs code that may be a plug-in's, for a slice of time or until the time limit ends it. */
@@ -92,11 +94,15 @@ export class OpenJob {
     const experiment = await this.experiment(cell);
     const place = { stage, index: number - start };
     const spans = this.units.ofCell[cell];
-    const needed = await Promise.all(
-      experiment
-        .needs(place)
-        .map((places) => this.outcomes(places.map(({ stage, index }) => spans[stage].start + index))),
-    );
+    const needs = experiment
+      .needs(place)
+      .map((places) => places.map(({ stage, index }) => spans[stage].start + index));
+    const key = String(needs);
+    const needed =
+      this.latestNeeds?.key === key
+        ? this.latestNeeds.outcomes
+        : await Promise.all(needs.map((units) => this.outcomes(units)));
+    this.latestNeeds = { key, outcomes: needed };
     const unit = this.compute(() => experiment.unit(place, needed));
     this.latestUnit = { number, unit };
     return unit;

@@ -17,6 +17,8 @@ import { rolesInOrder } from "./search/settings.ts";
 
 /** With more rows than this for each column, a useless column does little harm, and boosting's own settings do well. */
 const ROWS_A_COLUMN = 100;
+/** Up to this, a search for columns is cheap and much a matter of luck, so more seeds are pooled. */
+const MOST_SHORT_ROWS = 3000;
 /** Past this, a linear model is no longer the simpler one. */
 const MOST_COEFFICIENTS = 200;
 /** Each member draws rows of its own. */
@@ -47,8 +49,9 @@ function rolesFor(dataset: Dataset, settings: AutoSettings, model: string): Role
 }
 
 /** The simpler model seldom wins, so it gets half as many seeds. With none, it gets no steps. */
-function seedsFor({ effort, model: own }: AutoSettings, model: string): number {
-  return Math.floor(EFFORTS[effort].pooling.seeds / (model === own ? 1 : 2));
+function seedsFor({ labelled }: Dataset, { effort, model: own }: AutoSettings, model: string): number {
+  const { seeds, onShortTables } = EFFORTS[effort];
+  return Math.floor((labelled.length <= MOST_SHORT_ROWS ? onShortTables : seeds) / (model === own ? 1 : 2));
 }
 
 /** What the user set stays. */
@@ -71,7 +74,7 @@ function planChain(
 ): PlannedChain {
   const { effort, keep, maxColumns } = settings;
   const { modelOptions } = resolve({ task: "select", method: "none" }, model);
-  const seeds = seedsFor(settings, model);
+  const seeds = seedsFor(dataset, settings, model);
   const own: Partial<Record<Role, object>> = {
     construct: { maxNew: MOST_NEW_COLUMNS },
     select: { ...(keep && { keep }), ...(maxColumns && { maxColumns }) },
@@ -83,7 +86,7 @@ function planChain(
     const budget = seeds > 0 ? EFFORTS[effort].steps[role] : undefined;
     if (!(budget || required) || (role === "tuning" && !canTune)) return [];
     if (role === "averaging") return averagingStep(settings, budget);
-    const pooling = role === "construct" ? { ...EFFORTS[effort].pooling, seeds } : undefined;
+    const pooling = role === "construct" ? { seeds, most: EFFORTS[effort].mostNew } : undefined;
     return [{ role, required, pooling, settings: resolve({ task: role, ...own[role], ...budget }, model) }];
   });
   return { model, modelOptions, steps };
@@ -96,7 +99,7 @@ export function planChains(dataset: Dataset, settings: AutoSettings, resolve: Re
     asked.shared.model === undefined &&
     asked.shared.modelOptions === undefined &&
     // A small sample favours the simpler model, so the least effort compares it on the whole table or not at all.
-    (seedsFor(settings, simpler) > 0 || dataset.labelled.length <= trialRows) &&
+    (seedsFor(dataset, settings, simpler) > 0 || dataset.labelled.length <= trialRows) &&
     featureOfColumns(preparationFor(dataset, simpler)).length <= MOST_COEFFICIENTS;
   return [settings.model, ...(compares ? [simpler] : [])].map((model) =>
     planChain(dataset, settings, model, resolve),
