@@ -3,6 +3,7 @@ import { learners } from "../../shared/core/learners/registry.ts";
 import { mean, sum } from "../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
 import { chiSquared, mutualInformation } from "../../shared/core/operators/filters.ts";
+import { guardOwnMetric } from "../../shared/tasks/select/search/race.ts";
 import { generate } from "../bench/generated.js";
 import { keptNames, resolveOn, runOn } from "../support/jobs.js";
 import { noiseRecords, plantedRecords } from "../support/tables.js";
@@ -232,4 +233,16 @@ test("after a step that adds columns, a selection may keep more than the table h
   const steps = [{ task: "construct", rounds: 1 }, { task: "select" }];
   const { result } = await runOn(records, { steps, model: "linear", check: 0 });
   expect(result.steps[1].changes.columns.filter(({ kept }) => kept).length).toBeGreaterThan(2);
+});
+
+test("a subset that log-loss prefers gives way if it loses by the user's metric", () => {
+  const runnerOf = (mask, f1) => ({ mask: Uint8Array.from(mask), ownLosses: [-f1, -f1, -f1] });
+  const runners = [runnerOf([1, 0, 0], 0.2), runnerOf([1, 1, 0], 0.5), runnerOf([1, 1, 1], 0.5)];
+  const under = (metric) =>
+    guardOwnMetric(
+      { settings: { problem: "classification", model: "logistic", metric } },
+      runners[0],
+      runners,
+    );
+  expect([under("f1"), under("log-loss")]).toEqual([runners[1], runners[0]]);
 });

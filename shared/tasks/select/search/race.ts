@@ -6,7 +6,7 @@ import { isClear, type Lag, lagBehind } from "../../../core/search/lag.ts";
 import type { Split } from "../../../core/table/splits.ts";
 import { toleranceOf } from "../../../core/verdict/tolerance.ts";
 import type { SelectionContext } from "./selection.ts";
-import { subsetFitter } from "./subset-loss.ts";
+import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
 
 const LEAST_FOLDS = 3;
 
@@ -62,6 +62,20 @@ export function race(context: SelectionContext, masks: Uint8Array[], splits: Spl
 export function isAsGood(context: SelectionContext, runner: Runner, other: Runner): boolean {
   const { gap, error } = excessOver(context, runner, other);
   return isClear({ gap: -gap, error });
+}
+
+/**
+ * Log-loss can favour a subset that the user's metric does not, as where it leaves a rare class unpredicted. Such a winner gives way
+ * to the smallest subset that loses nothing by that metric, which may be the whole table.
+ */
+export function guardOwnMetric({ settings }: SelectionContext, winner: Runner, runners: Runner[]): Runner {
+  const whole = runners.find(({ mask }) => mask.every(Boolean));
+  if (!whole || smoothMetricOf(settings) !== "log-loss" || settings.metric === "log-loss") return winner;
+  const lagOf = ({ ownLosses }: Runner): number =>
+    lagBehind(ownLosses.slice(0, whole.ownLosses.length), whole.ownLosses).gap;
+  if (!(lagOf(winner) > toleranceOf(settings, mean(whole.ownLosses)))) return winner;
+  const safe = runners.filter((runner) => lagOf(runner) <= 0);
+  return safe[argmin(safe.map(({ mask }) => sum(mask)))];
 }
 
 /** The smallest subset that is as good as the best, which may be the best itself. */

@@ -21,7 +21,7 @@ import { atMostRows, sampleTable } from "../../../core/table/pool.ts";
 import { crossValidation, repeatedFolds } from "../../../core/table/splits.ts";
 import { evidenceOf } from "./evidence.ts";
 import type { Runner } from "./race.ts";
-import { isAsGood, leaderOf, race, smallestGood } from "./race.ts";
+import { guardOwnMetric, isAsGood, leaderOf, race, smallestGood } from "./race.ts";
 import type { Evidence, Selection, SelectionContext, SelectionSettings } from "./selection.ts";
 import { bestFeatures, columnLimit, maskRepairer, requiredFeatures, STATUS } from "./selection.ts";
 import { sizesUpTo } from "./sizes.ts";
@@ -77,7 +77,8 @@ class Voting implements Procedure<Selection> {
   conclude(outcomes: Outcome[][]): Conclusion<Selection> {
     const scoreOf = ({ ownLosses }: Runner): number => flipScore(this.context.settings, mean(ownLosses));
     const evidence = computedBy<Evidence>(outcomes[EVIDENCE][0]);
-    const chosen = this.winnerAmong(computedBy(outcomes[FINALISTS][0]), evidence);
+    const finalists = computedBy<Runner[]>(outcomes[FINALISTS][0]);
+    const chosen = guardOwnMetric(this.context, this.winnerAmong(finalists, evidence), finalists);
     const scoreBySize = computedBy<Runner[]>(outcomes[SIZES][0])
       .map((runner) => ({ size: sum(runner.mask), score: scoreOf(runner) }))
       .filter(({ score }) => Number.isFinite(score));
