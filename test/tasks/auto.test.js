@@ -160,7 +160,7 @@ test("a sweep ranks auto beside another task", async () => {
     workers: 1,
     sweep,
   });
-  expect(JSON.stringify(result.ranking.standings[0])).toContain("auto");
+  expect(JSON.stringify(result.ranking[0])).toContain("auto");
 });
 
 test("pooling keeps the best answer whole, and adds the others' best columns over their own sources", () => {

@@ -7,7 +7,7 @@ import { tableOf } from "../support/tables.js";
 
 const table = await tableOf("a,b,c,y\n1,x,1,p\n2,y,2,p\n3,z,3,p\n4,x,4,q\n5,y,5,q\n6,z,6,\n");
 const dataset = toDataset(table, { target: "y" });
-const context = { dataset, settings: { keep: [], minColumns: 1, maxColumns: 3 } };
+const context = { dataset, settings: { keep: [], minColumns: 1, asked: { step: {} } } };
 const tasks = { select: paperSelection, sample: paperSampling, weight: paperWeighting };
 const everyRow = { train: Int32Array.of(0, 1, 2, 3, 4) };
 

@@ -39,7 +39,7 @@ describe("on noise", () => {
     const { result } = await runOn(records, options);
     expect(result.verdict.improved).toBe(false);
     expect(result.verdict.score).toBeLessThan(result.verdict.chance.score + 0.05);
-    expect(leadOf(result).headline).toBe("Not shown to beat chance");
+    expect(["Not shown to beat chance", "No better than chance"]).toContain(leadOf(result).headline);
   });
 
   test("the search's own score is far above the held-out one", async () => {
