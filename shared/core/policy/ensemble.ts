@@ -9,6 +9,7 @@ import { randomStream } from "../numeric/random.ts";
 import type { ParameterValues } from "../parameters.ts";
 import { NARROW } from "../preparation/fit.ts";
 import type { Dataset } from "../table/dataset.ts";
+import type { NewRows } from "../table/new-rows.ts";
 import { atMostRows } from "../table/pool.ts";
 import { crossValidation, mostFolds } from "../table/splits.ts";
 import type { Column } from "../table/table.ts";
@@ -38,12 +39,7 @@ export interface Ensemble {
   /** In the order of `labelled`. */
   outOfFold: Outputs;
   /** For rows that are not the table's own. The members are fitted once more, on all of those. */
-  predict(asked: Asked): Outputs;
-}
-
-export interface Asked {
-  columns: Column[];
-  rows: Int32Array;
+  predict(asked: NewRows): Outputs;
 }
 
 function byOutput(values: Float64Array, rows: number): Outputs {
@@ -52,7 +48,7 @@ function byOutput(values: Float64Array, rows: number): Outputs {
   );
 }
 
-function membersOutputs({ dataset, seed }: MethodContext, asked: Asked, effort: Effort): Outputs[] {
+function membersOutputs({ dataset, seed }: MethodContext, asked: NewRows, effort: Effort): Outputs[] {
   const { problem } = dataset.target;
   const random = randomStream(`${seed} members ${asked.rows[0]}`);
   const members = membersFor(effort).filter(({ model }) => learners[model].problems.includes(problem));
@@ -112,17 +108,11 @@ export function ensembleOf(context: MethodContext, effort: Effort): Ensemble {
   if (mostFolds(dataset) < 2)
     return { outOfFold: blanks(labelled.length), predict: ({ rows }) => blanks(rows.length) };
   const members: Outputs[] = [];
-  for (const { train, validation } of crossValidation(
-    dataset,
-    effort.folds,
-    streamOf(context, "label quality"),
-  )) {
+  const splits = crossValidation(dataset, effort.folds, streamOf(context, "label quality"));
+  for (const { train, validation } of splits) {
     const training = { ...context, dataset: { ...dataset, labelled: train } };
-    for (const [member, outputs] of membersOutputs(
-      training,
-      { columns: features, rows: validation },
-      effort,
-    ).entries()) {
+    const predicted = membersOutputs(training, { columns: features, rows: validation }, effort);
+    for (const [member, outputs] of predicted.entries()) {
       members[member] ??= blanks(target.values.length);
       for (const [output, values] of outputs.entries())
         for (let at = 0; at < values.length; at++) members[member][output][validation[at]] = values[at];

@@ -7,7 +7,8 @@ import { decisionScoring, prepareScorer, truthOf } from "../metrics/scorers.ts";
 import { argmax, argsort, gather, mean } from "../numeric/arrays.ts";
 import { log, pow } from "../numeric/portable-math.ts";
 import { classSizes } from "../table/dataset.ts";
-import type { Asked, Effort, Ensemble, Outputs } from "./ensemble.ts";
+import type { NewRows } from "../table/new-rows.ts";
+import type { Effort, Ensemble, Outputs } from "./ensemble.ts";
 import { CHANCE_FLOOR, ensembleOf } from "./ensemble.ts";
 
 /** Powers of a class's rarity by which its probability may be raised. */
@@ -29,7 +30,7 @@ export interface LabelQuality extends Suspects {
   /** The log-odds that the row is on the right side of the decision that suits the metric. */
   margins: Float64Array;
   /** The class that this decision gives to each of some new rows. A numeric target has none. */
-  classify?(asked: Asked): Float64Array;
+  classify?(asked: NewRows): Float64Array;
 }
 
 function classQuality({ dataset, settings }: MethodContext, { outOfFold, predict }: Ensemble): LabelQuality {
