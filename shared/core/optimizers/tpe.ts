@@ -1,12 +1,14 @@
 // The tree-structured Parzen estimator: Bergstra, Bardenet, Bengio and Kégl, Algorithms for Hyper-Parameter
 // Optimization (2011). Drafts come from kernels around the good trials, and the one that is likeliest among
 // the good trials, against the rest, is proposed.
-import { ascending, range, sum, variance } from "../numeric/arrays.ts";
+import { ascending, gather, range, sum } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
-import { randomIndex } from "../numeric/random.ts";
+import { type Random, randomIndex } from "../numeric/random.ts";
+import { drawRows } from "../table/pool.ts";
 import { type ChoiceSpace, cellOf, INACTIVE } from "./choice-space.ts";
+import { normalNoise } from "./noise.ts";
 import { type Optimizer, type OptimizerContext, type SearchSpace, samplePopulation } from "./optimizer.ts";
-import { clampGene, createVector } from "./unit-cube.ts";
+import { centroid, clampGene, createVector, unitCube } from "./unit-cube.ts";
 
 type TpeParameters = { startup: number; goodShare: number; drafts: number };
 type Context = OptimizerContext<Float32Array, TpeParameters>;
@@ -24,6 +26,10 @@ const LEAST_BANDWIDTH = 0.05;
 /** The chance that a kernel leaves its trial's choice. */
 const CHOICE_BANDWIDTH = 0.3;
 const MOST_GOOD = 25;
+/** Among more real genes, drafts compete on a sample of them: the best of a few says little of each of many. */
+const MOST_JUDGED_GENES = 32;
+/** A real gene's kernel is this share of the good trials' spread. */
+const KERNEL_WIDTH = 0.8;
 // These bound a checkpoint's size and a proposal's cost. Choices are few, and remembered so as not to repeat them.
 const MOST_TRIALS = { real: 100, choices: 2000 };
 
@@ -31,10 +37,20 @@ function hasChoices(space: SearchSpace<Float32Array>): space is ChoiceSpace {
   return "cellsOf" in space;
 }
 
+function isWide(space: SearchSpace<Float32Array>): boolean {
+  return !hasChoices(space) && space.size > MOST_JUDGED_GENES;
+}
+
+function realCellsOf(genome: Float32Array, count: number): Int8Array {
+  const cells = new Int8Array(count);
+  for (let gene = 0; gene < count; gene++) cells[gene] = cellOf(genome[gene], REAL_CELLS);
+  return cells;
+}
+
 function trialOf(space: SearchSpace<Float32Array>, genome: Float32Array, loss = 0): Trial {
-  const cells = hasChoices(space) ? space.cellsOf(genome) : new Int8Array(genome.length);
-  if (!hasChoices(space))
-    for (let gene = 0; gene < cells.length; gene++) cells[gene] = cellOf(genome[gene], REAL_CELLS);
+  const cells = hasChoices(space)
+    ? space.cellsOf(genome)
+    : realCellsOf(genome, isWide(space) ? 0 : space.size);
   let key = 0;
   for (let gene = 0; gene < cells.length; gene++) key = (Math.imul(key, 1_000_003) + cells[gene] + 2) | 0;
   return { genome, cells, key, loss };
@@ -53,22 +69,38 @@ function densitiesOf(trials: Trial[], cellCounts: number[]): Float64Array[] {
   });
 }
 
+function bandwidthsOf(good: Trial[]): Float32Array {
+  const centre = centroid(good.map(({ genome }) => genome));
+  const squares = new Float32Array(centre.length);
+  for (const { genome } of good)
+    for (let gene = 0; gene < centre.length; gene++)
+      squares[gene] += (genome[gene] - centre[gene]) * (genome[gene] - centre[gene]);
+  for (let gene = 0; gene < centre.length; gene++)
+    squares[gene] = KERNEL_WIDTH * Math.max(LEAST_BANDWIDTH, Math.sqrt(squares[gene] / good.length));
+  return squares;
+}
+
+function nearReals({ genome }: Trial, bandwidths: Float32Array, random: Random): Float32Array {
+  const [draft, steps] = [createVector(genome.length), normalNoise(genome.length, random)];
+  for (let gene = 0; gene < draft.length; gene++)
+    draft[gene] = clampGene(genome[gene] + bandwidths[gene] * steps[gene]);
+  return draft;
+}
+
+function nearChoices({ genome, cells }: Trial, random: Random): Float32Array {
+  const draft = createVector(genome.length);
+  for (let gene = 0; gene < draft.length; gene++)
+    draft[gene] = cells[gene] === INACTIVE || random() < CHOICE_BANDWIDTH ? random() : genome[gene];
+  return draft;
+}
+
 /** Draws from the good trials' kernels, or from the prior, which counts as one more. */
 function drafter(good: Trial[], { space, random }: Context): () => Float32Array {
-  const spreadOf = (gene: number): number => Math.sqrt(variance(good.map(({ genome }) => genome[gene])));
-  const bandwidths = hasChoices(space)
-    ? undefined
-    : Float64Array.from(range(space.size), (gene) => Math.max(LEAST_BANDWIDTH, spreadOf(gene)));
+  const bandwidths = hasChoices(space) ? undefined : bandwidthsOf(good);
   return () => {
     const centre = good[randomIndex(random, good.length + 1)];
     if (!centre) return space.sample(random);
-    const draft = createVector(space.size);
-    for (let gene = 0; gene < draft.length; gene++) {
-      const own = centre.genome[gene];
-      if (bandwidths) draft[gene] = clampGene(own + 2 * bandwidths[gene] * (random() - random()));
-      else draft[gene] = centre.cells[gene] === INACTIVE || random() < CHOICE_BANDWIDTH ? random() : own;
-    }
-    return draft;
+    return bandwidths ? nearReals(centre, bandwidths, random) : nearChoices(centre, random);
   };
 }
 
@@ -106,6 +138,21 @@ function propose(trials: Trial[], context: Context): Float32Array[] {
   });
 }
 
+/** Each generation judges its own sample of the genes. The others come from one draft. */
+function proposeWide(trials: Trial[], context: Context): Float32Array[] {
+  const judged = drawRows(range(context.space.size), MOST_JUDGED_GENES, context.random);
+  const space = unitCube(judged.length);
+  const narrow = trials.map(({ genome, loss }) =>
+    trialOf(space, new Float32Array(gather(genome, judged)), loss),
+  );
+  const draft = drafter(trials.slice(0, goodCount(trials, context)), context);
+  return propose(narrow, { ...context, space }).map((winner) => {
+    const genome = draft();
+    for (let at = 0; at < judged.length; at++) genome[judged[at]] = winner[at];
+    return genome;
+  });
+}
+
 /** The state is the trials, best first. */
 export const parzenEstimator: Optimizer<Float32Array, Trial[], TpeParameters> = {
   needsRealGenes: true,
@@ -131,7 +178,7 @@ export const parzenEstimator: Optimizer<Float32Array, Trial[], TpeParameters> = 
   ask: (trials, context) =>
     trials.length < Math.min(context.parameters.startup, roomFor(context))
       ? samplePopulation(context)
-      : propose(trials, context),
+      : (isWide(context.space) ? proposeWide : propose)(trials, context),
 
   tell(trials, { genomes, losses }, context) {
     const { space, random } = context;
