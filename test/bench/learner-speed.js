@@ -1,0 +1,48 @@
+// Each learner's speed beside its peer's, on every table of a folder: both fit and predict on the same subsets of columns.
+// Our side also pays to prepare the fold. A subset may come twice, but no fit is looked up.
+// npm run bench -- learner-speed DATA_FOLDER PYTHON [WORD...] keeps the tables and learners that the words name.
+// Each table has a column named target. PYTHON needs scikit-learn, XGBoost, LightGBM and pandas.
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join, parse } from "node:path";
+import { median } from "simple-statistics";
+import { foldOf, prepare } from "../core/learners/folds.js";
+
+const MODELS = ["cart", "gnb", "linear", "logistic", "knn", "forest", "mlp", "xgboost", "lightgbm"];
+const LEAST_RATIO = 2;
+/** A quick case is run again, so that it is timed on compiled code, as the peer is. */
+const WARM_SECONDS = 0.3;
+
+const now = () => performance.now() / 1000;
+
+function secondsToFit(model, fold, masks) {
+  for (const began = now(); ;) {
+    const start = now();
+    const refit = prepare(model, fold);
+    for (const mask of masks) refit({ mask: Uint8Array.from(mask) });
+    if (now() - began > WARM_SECONDS) return now() - start;
+  }
+}
+
+const [folder, python, ...words] = process.argv.slice(2);
+if (!python) throw new Error("Give the data folder and the Python to use.");
+const named = (all) =>
+  all.some((own) => words.includes(own)) ? all.filter((own) => words.includes(own)) : all;
+const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+const ratios = {};
+for (const table of named(readdirSync(folder).map((file) => parse(file).name))) {
+  const peerWords = ["test/bench/learner-speed.py", join(folder, `${table}.csv`), ...named(MODELS)];
+  const { peers, ...data } = JSON.parse(execFileSync(python, peerWords, { env, maxBuffer: 2 ** 29 }));
+  const fold = foldOf(data);
+  ratios[table] = {};
+  for (const [model, { masks, seconds }] of Object.entries(peers))
+    ratios[table][model] = Number((seconds / secondsToFit(model, fold, masks)).toFixed(1));
+  console.error(table, JSON.stringify(ratios[table]));
+}
+console.table(ratios);
+for (const model of named(MODELS)) {
+  const own = Object.values(ratios).flatMap((row) => row[model] ?? []);
+  if (own.length === 0) continue;
+  console.log(`${model}: least ${Math.min(...own)}, median ${median(own)}, of ${own.length} tables`);
+  if (Math.min(...own) < LEAST_RATIO) process.exitCode = 1;
+}
