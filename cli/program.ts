@@ -16,7 +16,7 @@ const program = new Command("evoprep")
   .addHelpText("after", "\nTry: evoprep auto table.csv --target COLUMN")
   .version(VERSION);
 const GROUPS = {
-  "Search:": [...taskCommands(), runCommand(), studyCommand()],
+  "Search:": [...taskCommands(process.argv), runCommand(), studyCommand()],
   "Tables and results:": [
     inspectCommand(),
     predictCommand(),

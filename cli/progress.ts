@@ -22,18 +22,27 @@ export function shareText({ functions, of }: { functions: number; of: number }):
   return `${functions < of ? `${functions} of the fleet's ` : ""}${count(of, "function")}`;
 }
 
+/** Gives the seconds that are left at the pace since its first call, once there is a pace. */
+export function timeLeftEstimator(): (progress: JobProgress) => number | undefined {
+  let first: { at: number; evaluations: number } | undefined;
+  return ({ evaluations, totalEvaluations }) => {
+    first ??= { at: Date.now(), evaluations };
+    const done = evaluations - first.evaluations;
+    return done > 0
+      ? ((Date.now() - first.at) / 1000) * ((totalEvaluations - evaluations) / done)
+      : undefined;
+  };
+}
+
 /** One line that rewrites itself on a terminal; in a log, a plain line now and then. */
 export class ProgressLine {
-  private first?: { at: number; evaluations: number };
-  private loggedAt = performance.now();
+  private readonly timeLeft = timeLeftEstimator();
+  private loggedAt = Date.now();
 
-  update({ evaluations, totalEvaluations }: JobProgress): void {
-    const now = performance.now();
-    this.first ??= { at: now, evaluations };
-    const share = evaluations / totalEvaluations;
-    const perSecond = (1000 * (evaluations - this.first.evaluations)) / (now - this.first.at);
-    const left = perSecond > 0 ? `, ${duration((totalEvaluations - evaluations) / perSecond)} left` : "";
-    const text = shareDone({ evaluations, totalEvaluations }) + left;
+  update(progress: JobProgress): void {
+    const [now, left] = [Date.now(), this.timeLeft(progress)];
+    const share = progress.evaluations / progress.totalEvaluations;
+    const text = shareDone(progress) + (left === undefined ? "" : `, ${duration(left)} left`);
     if (process.stderr.isTTY) {
       const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
       process.stderr.write(CLEAR_LINE + `${bar} ${text}`.slice(0, (process.stderr.columns || Infinity) - 1));

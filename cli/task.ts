@@ -19,17 +19,22 @@ const USUAL = [
   "out",
 ];
 
-export function taskCommands(): Command[] {
+function addTaskFlags(command: Command, task: string): void {
+  addFlags(command.optionsGroup("The problem:"), targetSchema.extend(problemSchema.shape));
+  command.option("--test <file>", "Your own test rows, for the verdict");
+  addFlags(command.optionsGroup("The search:"), stepSchemaOf(task));
+  addFlags(command.optionsGroup("Reading the file:"), readSchema);
+  for (const option of addLaunchFlags(command).options)
+    if (USUAL.includes(option.attributeName())) option.helpGroup("Usually enough:");
+}
+
+/** Flags take time to make, so only a task that is among the typed `words` gets them. */
+export function taskCommands(words: string[]): Command[] {
   return Object.entries(definitions).map(([task, { description }]) => {
     const command = new Command(task)
       .description(description)
       .argument("<data>", "The table's file, or - for standard input");
-    addFlags(command.optionsGroup("The problem:"), targetSchema.extend(problemSchema.shape));
-    command.option("--test <file>", "Your own test rows, for the verdict");
-    addFlags(command.optionsGroup("The search:"), stepSchemaOf(task));
-    addFlags(command.optionsGroup("Reading the file:"), readSchema);
-    for (const option of addLaunchFlags(command).options)
-      if (USUAL.includes(option.attributeName())) option.helpGroup("Usually enough:");
+    if (words.includes(task)) addTaskFlags(command, task);
     return command.action((data, flags) => launch({ task, data }, flags));
   });
 }

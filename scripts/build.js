@@ -15,7 +15,23 @@ const common = {
   minifyWhitespace: true,
   mainFields: ["module", "main"],
   banner: {
-    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+    js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+  },
+};
+
+/** Importing one of Node's own modules loads every part of it. This takes only the names that are used. */
+const namedBuiltins = {
+  name: "named-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "builtin", sideEffects: false } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => {
+      const pure = (part) => `/* @__PURE__ */ (() => process.getBuiltinModule("${path}")${part})()`;
+      const names = Object.keys(process.getBuiltinModule(path));
+      const lines = names.map((name) => `export const ${name} = ${pure(`.${name}`)};`);
+      return { contents: [`export default ${pure("")};`, ...lines].join("\n") };
+    });
   },
 };
 
@@ -32,6 +48,7 @@ const buildPackage = () =>
     },
     outdir: "dist",
     splitting: true,
+    plugins: [namedBuiltins],
     external: ["aws-cdk-lib", "constructs", "piscina"],
   });
 

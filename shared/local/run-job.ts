@@ -1,12 +1,9 @@
-import { isMostlySerial } from "../core/experiment/layout.ts";
 import type { Settings } from "../core/settings.ts";
 import { storeJob } from "../job/ingest/draft.ts";
 import { partJobFile } from "../job/ingest/job-file.ts";
 import { type CheckedJob, ingest, type Manifest } from "../job/ingest/manifest.ts";
 import { checkJobFits, withinRoom } from "../job/ingest/memory.ts";
-import { designOf } from "../job/job.ts";
 import { type JobResult, publishPart } from "../sweep/publish-part.ts";
-import { startsSerially } from "../tasks/registry.ts";
 import { machineRoom } from "./capacity.ts";
 import { drive, type Watching } from "./drive.ts";
 import { folderStore } from "./folder-store.ts";
@@ -14,7 +11,6 @@ import type { Locating } from "./locations.ts";
 import { defaultFolder, fileOpener, locate } from "./locations.ts";
 import { OutputFolder } from "./output-folder.ts";
 import { usePlugins } from "./plugins.ts";
-import { stepsInThisThread } from "./steps.ts";
 import { ThreadPool } from "./thread-pool.ts";
 
 export interface RunOptions extends Watching, Locating {
@@ -45,7 +41,7 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
   const { spec, host, out } = partJobFile(given);
   const open = fileOpener(running);
   const pool = new ThreadPool(host.workers);
-  if (!startsSerially(spec)) pool.start();
+
   try {
     const room = machineRoom();
     const checked = await ingest(spec, async (name) => withinRoom(await open(name), room));
@@ -57,20 +53,17 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
     const { resumed } = await output.claim();
     try {
       onStart?.({ manifest, steps: checked.job.cells[0].steps, resumed });
+      const workers = pool.startFor(checked);
       const job = await storeJob(folderStore(output.workPath), checked);
       job.timeLimit = host.timeLimit ?? job.timeLimit;
-      const [cell, ...others] = checked.job.cells;
-      const staysHere =
-        host.workers === undefined && others.length === 0 && isMostlySerial(designOf(cell, job.searches));
-
       const driving = {
-        workers: staysHere ? 1 : pool.size,
+        workers,
         shards: host.shards,
         sweep: "entries" in manifest,
         onProgress,
         signal,
       };
-      await drive(job, staysHere ? stepsInThisThread(job) : pool.stepsFor(job, output.workPath), driving);
+      await drive(job, pool.stepsFor(job, output.workPath), driving);
       const result = await output.publish(async (sink) => {
         for (let part = 0; ; part++) {
           const published = await publishPart(job, part, { manifest, open, sink });

@@ -23,14 +23,14 @@ export async function runTable(
   const draft = draftJob(steps, table);
   checkJobFits(draft, machineRoom());
   const pool = new ThreadPool(options.workers);
-  pool.start();
   let folder = "";
   try {
-    if (pool.size > 1) folder = await mkdtemp(join(tmpdir(), "evoprep-"));
+    const workers = pool.startFor(draft);
+    if (workers > 1) folder = await mkdtemp(join(tmpdir(), "evoprep-"));
     using _cleanUp = folder ? removeOnExit(folder) : undefined;
     const job = await storeJob(folder ? folderStore(folder) : memoryStore(), draft);
     job.timeLimit = options.timeLimit ?? job.timeLimit;
-    await drive(job, pool.stepsFor(job, folder), { ...options, workers: pool.size });
+    await drive(job, pool.stepsFor(job, folder), { ...options, workers });
     return await reduce(job, 0);
   } finally {
     await pool.close();

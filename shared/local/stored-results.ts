@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 // Finds a job's recipe and model, given its folder or any one of them.
 
 import { existsSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Recipe } from "../core/chain/recipe.ts";
 import { InputError, quote } from "../core/errors.ts";
 import type { StoredModel } from "../results/model.ts";

@@ -3,14 +3,21 @@ import { availableParallelism } from "node:os";
 import { setEnvironmentData } from "node:worker_threads";
 import type { Piscina } from "piscina";
 import { InputError, messageOf } from "../core/errors.ts";
+import { gainsFromThreads } from "../core/experiment/layout.ts";
+import { sum } from "../core/numeric/arrays.ts";
+import type { Draft } from "../job/ingest/draft.ts";
+import { designOf } from "../job/job.ts";
 import { tableKey } from "../job/keys.ts";
 import type { OpenJob } from "../job/open-job.ts";
 import { registeredPlugins } from "../job/plugins.ts";
 import { StoreError } from "../job/store.ts";
+import { searches } from "../tasks/registry.ts";
 import { type Steps, stepsInThisThread } from "./steps.ts";
 import type { WorkerCall, WorkerReply } from "./worker.ts";
 
 const ATTEMPTS = 3;
+/** An error loses its class on the way from a thread. */
+const ERRORS_BY_NAME: Record<string, new (message: string) => Error> = { InputError, StoreError };
 
 async function shareTable({ store }: OpenJob, digest: string): Promise<WorkerCall["table"]> {
   const stored = (await store.get(tableKey(digest))) ?? new Uint8Array();
@@ -29,9 +36,8 @@ async function runOnThread<Value>(threads: Piscina, call: WorkerCall, closing: A
     });
     if (!reply) continue;
     if ("value" in reply) return reply.value as Value;
-    throw reply.kind
-      ? new { input: InputError, store: StoreError }[reply.kind](messageOf(reply.error))
-      : reply.error;
+    const Known = ERRORS_BY_NAME[reply.name ?? ""];
+    throw Known ? new Known(messageOf(reply.error)) : reply.error;
   }
   throw new Error(
     `A worker died ${ATTEMPTS} times on the same search (${messageOf(death)}). ` +
@@ -41,25 +47,36 @@ async function runOnThread<Value>(threads: Piscina, call: WorkerCall, closing: A
 
 /** Runs one job's steps. With one worker it uses the calling thread. */
 export class ThreadPool {
-  readonly size: number;
+  private readonly asked: number | undefined;
   private threads: Piscina | undefined;
   private readonly closing = new AbortController();
 
-  constructor(size = availableParallelism()) {
-    this.size = size;
+  /** Threads that were asked for start at once, to be ready by the time that the table is read. */
+  constructor(asked?: number) {
+    this.asked = asked;
+    if (asked) this.start(asked);
   }
 
-  /** Called early, it has the threads ready by the time the table is read. */
-  start(): void {
-    if (this.size === 1 || this.threads) return;
+  /** Starts the threads that the job gains from, unless some were asked for, and returns their number. */
+  startFor({ job, tables }: Draft): number {
+    const [cell, ...others] = job.cells;
+    const cells = sum(Array.from(tables.values(), ({ table }) => table.rows * table.columns.length));
+    const gains = others.length > 0 || gainsFromThreads(designOf(cell, searches), cells);
+    const size = this.asked ?? (gains ? availableParallelism() : 1);
+    this.start(size);
+    return size;
+  }
+
+  private start(size: number): void {
+    if (size === 1 || this.threads) return;
     const filename = createRequire(import.meta.url).resolve("#worker");
     setEnvironmentData("evoprep plug-ins", registeredPlugins());
     // Loaded here, as a run with no threads would spend a tenth of its start-up on it.
     const Pool: typeof Piscina = createRequire(import.meta.url)("piscina");
     this.threads = new Pool({
       filename,
-      minThreads: this.size,
-      maxThreads: this.size,
+      minThreads: size,
+      maxThreads: size,
       // Node aborts the whole process if a thread is ended while it `require`s an ES module.
       execArgv: ["--no-experimental-require-module"],
       recordTiming: false,
@@ -67,7 +84,6 @@ export class ThreadPool {
   }
 
   stepsFor(job: OpenJob, folder: string): Steps {
-    this.start();
     const { threads } = this;
     if (!threads) return stepsInThisThread(job);
     let shared: { digest: string; table: Promise<WorkerCall["table"]> } | undefined;

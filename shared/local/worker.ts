@@ -1,9 +1,7 @@
 import { getEnvironmentData } from "node:worker_threads";
-import { InputError } from "../core/errors.ts";
 import { tableKey } from "../job/keys.ts";
 import { OpenJob } from "../job/open-job.ts";
 import { type PluginBundle, registerPlugin } from "../job/plugins.ts";
-import { StoreError } from "../job/store.ts";
 import { folderStore } from "./folder-store.ts";
 import { type Steps, stepsInThisThread } from "./steps.ts";
 
@@ -17,7 +15,7 @@ export interface WorkerCall {
 }
 
 /** Errors come back as replies, so a call that is rejected means that the thread died. */
-export type WorkerReply = { value: unknown } | { error: unknown; kind?: "input" | "store" };
+export type WorkerReply = { value: unknown } | { error: unknown; name?: string };
 
 // A pool serves one job, and a thread one call at a time.
 let current: WorkerCall;
@@ -39,10 +37,6 @@ export default async function runStep(call: WorkerCall): Promise<WorkerReply> {
     steps ??= await openSteps(call);
     return { value: await Reflect.apply(steps[call.step], steps, call.values) };
   } catch (error) {
-    // An error loses its class on the way.
-    return {
-      error,
-      kind: error instanceof InputError ? "input" : error instanceof StoreError ? "store" : undefined,
-    };
+    return { error, name: (error as Error | undefined)?.name };
   }
 }

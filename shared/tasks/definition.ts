@@ -45,8 +45,7 @@ export interface TaskDefinition<
   readsSpare?(given: Partial<Options>): boolean;
   /** It chooses its own steps and their budgets, so it is in no chain, and takes no options of a search. */
   plansItself?: boolean;
-  /** Its default method begins with a long computation on one thread, so no others are started ahead of it. */
-  startsSerially?: boolean;
+
   /** It never expands all the columns of a sparse table at once. */
   staysSparse?: boolean;
   /** Its output is for the model alone, so no step can follow it. */

@@ -44,14 +44,6 @@ export const searches: Searches = Object.fromEntries(
   Object.entries(definitions).map(([name, { search }]) => [name, search]),
 );
 
-export function startsSerially({ task, preset, method }: Record<string, unknown>): boolean {
-  return (
-    preset === undefined &&
-    method === undefined &&
-    Object.entries(definitions).some(([name, own]) => name === task && own.startsSerially)
-  );
-}
-
 export function stepSchemaOf(task: string): z.ZodObject {
   if (!Object.hasOwn(definitions, task)) throw unknownName("task", task, Object.keys(definitions));
   const { presets, options, search, plansItself } = definitions[task];

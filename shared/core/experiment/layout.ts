@@ -1,4 +1,5 @@
 import type { Searches } from "../chain/task-search.ts";
+import { learners } from "../learners/registry.ts";
 import type { Method, Stage } from "../methods/method.ts";
 import { sum } from "../numeric/arrays.ts";
 import type { Settings } from "../settings.ts";
@@ -27,6 +28,8 @@ const FITS_A_CHECK = 10;
 const MOST_SERIAL_SHARE = 0.7;
 /** So few units gain less from threads than they lose, since each thread prepares the same table. */
 const MOST_SERIAL_UNITS = 3;
+/** A closed-form learner reads so many cells in about the time that threads take to start and warm up. */
+const MOST_BRIEF_CELLS = 5e8;
 
 export function methodOf({ task, method }: Settings, searches: Searches): Method {
   return searches[task].methods[method];
@@ -64,8 +67,8 @@ export function stagesOf(design: Design): DesignStage[] {
   return stages;
 }
 
-/** Threads would each compile the same code, and then mostly wait for one another. */
-export function isMostlySerial(design: Design): boolean {
+/** Threads each load and compile the same code. That does not pay if the job is brief, or if they would mostly wait. */
+export function gainsFromThreads(design: Design, cells: number): boolean {
   const stages = stagesOf(design);
   const serial = stages.filter(
     ({ units, unitsAReplica, indivisible }) =>
@@ -73,5 +76,9 @@ export function isMostlySerial(design: Design): boolean {
   );
   const workOf = (own: Stage[]): number =>
     sum(own.map(({ units, evaluations, cost = 1 }) => units * evaluations * cost));
-  return workOf(serial) > MOST_SERIAL_SHARE * workOf(stages);
+  const onlyRefits = design.steps.every(
+    (step) => learners[step.model].closedForm && methodOf(step, design.searches).onlyRefits && !step.time,
+  );
+  const isBrief = onlyRefits && workOf(stages) * cells <= MOST_BRIEF_CELLS;
+  return !isBrief && workOf(serial) <= MOST_SERIAL_SHARE * workOf(stages);
 }

@@ -299,6 +299,7 @@ class NaiveBayes {
 
 export const gaussianNaiveBayes: Learner<GnbParameters> = {
   problems: ["classification"],
+  closedForm: true,
   parameters: {
     smoothing: { help: "Share of the greatest variance that is added to all", default: 1e-9, min: 1e-12 },
   },

@@ -95,6 +95,8 @@ export interface Learner<Values = ParameterValues> {
   splits?: boolean;
   /** Its probabilities are good enough for log-loss to rank its fits. */
   calibrated?: boolean;
+  /** A refit is about one pass over the cells. */
+  closedForm?: boolean;
   /** It takes blanks as NaN, and a category as one column of codes. */
   native?: boolean;
   parameters: Parameters<Values>;

@@ -230,7 +230,7 @@ class LeastSquares {
 
 export const linearRegression: Learner = {
   problems: ["regression"],
-
+  closedForm: true,
   parameters: {},
   keep: {
     ...keptLinearModel,

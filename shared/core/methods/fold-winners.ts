@@ -36,6 +36,7 @@ export function foldWinnersMethod<Options extends Settings, Genome, Answer>(
   scheme: FoldScheme<Options, Genome, Answer>,
 ): Method<Options, Answer> {
   return {
+    onlyRefits: true,
     stages: ({ folds, runs, evaluations }) => [{ name: "search", units: folds * runs, evaluations }],
     start(context) {
       const { folds, runs } = context.settings;

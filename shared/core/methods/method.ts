@@ -61,6 +61,8 @@ export interface MethodContext<Options extends Settings = Settings> {
   settings: Options;
   /** Starts the name of every random stream. */
   seed: string;
+  /** Its answer is only scored, and never shown. */
+  inOuterFold?: boolean;
 }
 
 export interface Conclusion<Answer> {
@@ -82,6 +84,8 @@ export interface Procedure<Answer> {
 
 /** One way to do a task. */
 export interface Method<Options extends Settings = Settings, Answer = unknown> {
+  /** A candidate costs one refit of the model, and nothing else. */
+  onlyRefits?: boolean;
   stages(settings: Options): Stage[];
   start(context: MethodContext<Options>): Procedure<Answer>;
 }

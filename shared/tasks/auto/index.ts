@@ -66,7 +66,6 @@ export const autoTask: TaskDefinition<AutoSettings, AutoAnswer, AutoStep, AutoCh
   check: (dataset, settings, resolve) => ({ ...settings, chains: planChains(dataset, settings, resolve) }),
   readsSpare: ({ maxColumns }) => maxColumns === undefined,
   plansItself: true,
-  startsSerially: true,
   stepSchema,
   changes: autoChanges,
   sections: autoSections,

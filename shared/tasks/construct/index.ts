@@ -89,7 +89,6 @@ export const constructTask: TaskDefinition<
   presets: {},
   defaults,
   readsSpare: () => true,
-  startsSerially: true,
   check,
   stepSchema: constructStepSchema,
   output({ dataset, fitted }, names) {

@@ -134,7 +134,6 @@ export const selectTask: TaskDefinition<
     paper: firstPaper,
     "distributed-ga": (dataset) => ({ ...DISTRIBUTED_GA, metric: paperMetric(dataset) }),
   },
-  startsSerially: true,
   staysSparse: true,
   defaults,
   check(dataset, settings) {
