@@ -1,13 +1,13 @@
-/** Keeps the most lately used values, up to a total size. */
+/** Keeps the most recently used values, up to a total size. */
 export class BoundedCache {
-  private readonly entries = new Map<string, { value: unknown; size: number }>();
+  private readonly entries = new Map<unknown, { value: unknown; size: number }>();
   private room: number;
 
   constructor(room: number) {
     this.room = room;
   }
 
-  get<Value>(key: string, make: () => Value, sizeOf: (value: Value) => number = () => 1): Value {
+  get<Value>(key: string | object, make: () => Value, sizeOf: (value: Value) => number = () => 1): Value {
     let entry = this.entries.get(key);
     if (entry) this.entries.delete(key);
     else {

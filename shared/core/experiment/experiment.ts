@@ -111,13 +111,13 @@ export class Experiment {
   private contextAfter(replica: number, earlier: Finding[]): MethodContext {
     const settings = this.design.steps[earlier.length];
     const seed = seedOf(settings.seed, replica, earlier.length);
+    const inOuterFold = replica !== ANSWER_REPLICA;
     const last = earlier.at(-1);
-    if (last) return { settings, seed, dataset: last.fitted().training };
-    const labelled =
-      replica === ANSWER_REPLICA ? this.dataset.labelled : this.outerSplits()[replica - 1].train;
+    if (last) return { settings, seed, inOuterFold, dataset: last.fitted().training };
+    const labelled = inOuterFold ? this.outerSplits()[replica - 1].train : this.dataset.labelled;
     // A paper's search splits the rows as the paper does. Its verdict still keeps copies together.
     const { origins } = settings.asked.step.preset ? this.table : this.dataset;
-    return { settings, seed, dataset: { ...this.dataset, labelled, origins } };
+    return { settings, seed, inOuterFold, dataset: { ...this.dataset, labelled, origins } };
   }
 
   private findings(replica: number, outcomes: Outcome[][], steps = this.design.steps.length): Finding[] {

@@ -11,6 +11,7 @@ import { TreeGrower } from "./trees/tree.ts";
 import type { VotingTrees } from "./trees/voting.ts";
 import { keepSplit, voting } from "./trees/voting.ts";
 
+/** On a fold of more cells than this, remembering nodes pays from the first fit. */
 const MOST_SMALL_CELLS = 1 << 16;
 const FITS_BEFORE_REMEMBERING = 200;
 

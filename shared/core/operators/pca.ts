@@ -1,7 +1,7 @@
 // Leading principal components by Lanczos's method, which never forms the covariance of a wide table.
 
 import { EigenvalueDecomposition, Matrix as Square } from "ml-matrix";
-import { argmax, dot, range, roundUp } from "../numeric/arrays.ts";
+import { argmax, dot, mean, range, roundUp } from "../numeric/arrays.ts";
 import { type Random, randomStream } from "../numeric/random.ts";
 import { borrowWorkspace } from "../numeric/workspace.ts";
 import { columnOf, type Matrix } from "../table/matrix.ts";
@@ -10,13 +10,6 @@ import type { Output } from "./outputs.ts";
 const EXTRA_STEPS = 16;
 /** What is left of a vector below this share of its length is rounding. */
 const EXHAUSTED = 1e-10;
-
-/** The shared `mean` sees every kind of array, which makes it several times slower. */
-function meanOf(values: Float64Array): number {
-  let total = 0;
-  for (let at = 0; at < values.length; at++) total += values[at];
-  return total / values.length;
-}
 
 function addScaled(vector: Float64Array, scale: number, other: Float64Array): void {
   for (let at = 0; at < vector.length; at++) vector[at] += scale * other[at];
@@ -62,7 +55,7 @@ function freshDirection(basis: Float64Array[], size: number, random: Random): Fl
 /** The first `count` components, each signed so that its greatest weight is positive, as in scikit-learn. */
 export function principalComponents(matrix: Matrix, count: number): Output[] {
   const { columns } = matrix;
-  const means = Array.from({ length: columns }, (_, column) => meanOf(columnOf(matrix, column)));
+  const means = Array.from({ length: columns }, (_, column) => mean(columnOf(matrix, column)));
   const scatter = scatterOf(matrix, means);
   const steps = Math.min(columns, 2 * count + EXTRA_STEPS);
   const random = randomStream("pca");

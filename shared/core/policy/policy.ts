@@ -56,7 +56,7 @@ export const NO_CHANGE: Policy = {
 };
 
 /** A class always keeps this share of its rows. */
-const LEAST_KEPT = 0.4;
+export const LEAST_KEPT = 0.4;
 
 export interface PolicyClass {
   /** Positions in `labelled`, the most suspect first. */

@@ -64,7 +64,8 @@ export function applyPolicy<Options extends Settings, Answer>(
   policy: Policy | undefined,
 ): Answer & PolicyFinding {
   const { dataset } = context;
-  // Each row's doubt is used on its own, so it is worth twice the folds that a mean needs.
+  if (!policy && context.inOuterFold) return { ...scheme.unchanged(dataset), policy };
+  // Each row's label quality is used on its own, so it is worth twice the folds that a mean needs.
   const short = { ...EFFORT.short, folds: 2 * usualFolds(dataset) };
   const effort: Effort = dataset.labelled.length > MOST_SHORT_ROWS ? EFFORT.long : short;
   const quality = labelQualityOf(context, effort);

@@ -48,9 +48,9 @@ const knownPlaces = new WeakMap<CategoryPreparation, { levels: string[]; places:
 
 /** The words in each of a text column's levels. */
 export function wordsOf({ levels }: CategoryColumn): Set<string>[] {
-  const words = knownWords.get(levels) ?? levels.map((text) => new Set(text.toLowerCase().match(WORD)));
-  knownWords.set(levels, words);
-  return words;
+  return knownWords.getOrInsertComputed(levels, () =>
+    levels.map((text) => new Set(text.toLowerCase().match(WORD))),
+  );
 }
 
 /** By a cell's code plus 1: its ordinal, or the place of its indicator. -1 sets none. */

@@ -13,6 +13,8 @@ const GREATEST_AGREEMENT = 0.9;
 const EXCESS = 1.5;
 /** Rows of whole numbers and categories that come this often on average are all that the table can hold. */
 const SATURATED_REPEATS = 5;
+/** Most tables' rows all differ within so many columns, and the rest need not be hashed. */
+const EARLY_LOOKS = [4, 16];
 /** Cells' hashes add up modulo 2⁵², so that taking a column out again is exact. */
 const MODULUS = 0x10_0000_0000_0000;
 
@@ -81,7 +83,7 @@ function hashRows(columns: (() => Cells)[], rows: number): Float64Array | undefi
   const hashes = new Float64Array(rows);
   for (const [at, cells] of columns.entries()) {
     addHashes(hashes, cells(), at, 1);
-    const looks = at === 3 || at === 15 || at === columns.length - 1;
+    const looks = EARLY_LOOKS.includes(at + 1) || at === columns.length - 1;
     if (looks && countRepeats(firstsOf(hashes)) === 0) return undefined;
   }
   return hashes;

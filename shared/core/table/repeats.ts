@@ -37,6 +37,9 @@ export function withCopiesJoined(dataset: Dataset): Dataset {
 }
 
 const ROWS_PROBED = 200;
+/** Each probe passes over the rows, so a long table gets fewer. */
+const MOST_ROWS_PASSED = 2e7;
+const COLUMNS_PROBED = 32;
 const LEAST_FOUND = 3;
 /** No typed or measured value has this many digits, and a mix of two nearly always has. */
 const MIXED_DIGITS = 13;
@@ -76,11 +79,11 @@ function isMix(numbers: Float64Array[], row: number): boolean {
 export function looksSynthesised({ features, labelled, target }: Dataset): boolean {
   const numbers = features
     .filter((column) => column.type === "number")
-    .slice(0, 32)
+    .slice(0, COLUMNS_PROBED)
     .map(({ values }) => values);
   const probes = drawRows(
     labelled,
-    Math.min(ROWS_PROBED, 2e7 / labelled.length) | 0,
+    Math.min(ROWS_PROBED, MOST_ROWS_PASSED / labelled.length) | 0,
     randomStream("probes"),
   ).filter(
     (row) => row > 0 && (target.problem === "regression" || target.values[row] === target.values[row - 1]),

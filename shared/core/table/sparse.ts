@@ -1,5 +1,6 @@
 // A very wide table holds a column that is mostly zeros as its other cells. To readers it is a column like any other.
 
+import { BoundedCache } from "../bounded-cache.ts";
 import type { Column, NumberColumn } from "./table.ts";
 
 /** Only a table with more columns than this is worth holding sparsely. */
@@ -20,8 +21,7 @@ interface SparseColumn extends NumberColumn {
   sparse: SparseCells;
 }
 
-const expanded = new Map<SparseCells, Float64Array>();
-let expandedCells = 0;
+const expanded = new BoundedCache(MOST_EXPANDED_CELLS);
 
 export function expand({ length, rows, values }: SparseCells): Float64Array {
   const all = new Float64Array(length);
@@ -30,14 +30,11 @@ export function expand({ length, rows, values }: SparseCells): Float64Array {
 }
 
 function valuesOfSparse(this: SparseColumn): Float64Array {
-  return expanded.getOrInsertComputed(this.sparse, (cells) => {
-    if (expandedCells > MOST_EXPANDED_CELLS) {
-      expanded.clear();
-      expandedCells = 0;
-    }
-    expandedCells += cells.length;
-    return expand(cells);
-  });
+  return expanded.get(
+    this.sparse,
+    () => expand(this.sparse),
+    ({ length }) => length,
+  );
 }
 
 /** A copy that is made by spreading it is an ordinary column. */

@@ -116,14 +116,13 @@ export class Drafter {
       role === undefined ? [] : names[findName(names, role)],
     );
     const key = JSON.stringify([name, this.digestOf(training), needed, roles, options]);
-    const reading =
-      this.tests.get(key) ??
+    const reading = this.tests.getOrInsertComputed(key, () =>
       readLabelledTable(
         file,
         { schema: schemaOf(training, [...needed, target]), needed },
         { ...options, target, roles },
-      ).then(async (read) => ({ ...read, table: await withOrigins(read.table, name, open) }));
-    this.tests.set(key, reading);
+      ).then(async (read) => ({ ...read, table: await withOrigins(read.table, name, open) })),
+    );
     const { table, unseen } = await reading;
     heldOutTable(dataset, table, settings);
     const lacking = roles.filter((role) => !namesOf(table.columns).includes(role));
@@ -135,8 +134,7 @@ export class Drafter {
 
   private read(open: Opener, name: string, options: ReadOptions): Promise<ReadFile> {
     const key = JSON.stringify([name, options]);
-    const reading =
-      this.files.get(key) ??
+    return this.files.getOrInsertComputed(key, () =>
       open(name).then(async (file) => {
         const source = fingerprinted(file);
         const { table, notes } = await readTable(source, options);
@@ -146,23 +144,20 @@ export class Drafter {
           name: file.name,
           sha256: source.sha256(),
         };
-      });
-    this.files.set(key, reading);
-    return reading;
+      }),
+    );
   }
 
   private digestOf(table: Table): string {
-    let digest = this.digests.get(table);
-    if (digest === undefined) {
+    return this.digests.getOrInsertComputed(table, () => {
       const bytes = seal(
         table,
         sum(table.columns.map((column) => 8 * heldCells(column, table.rows) + BYTES_BESIDE_CELLS)),
       );
-      digest = sha256(bytes);
-      this.digests.set(table, digest);
+      const digest = sha256(bytes);
       this.tables.set(digest, { table, bytes });
-    }
-    return digest;
+      return digest;
+    });
   }
 }
 

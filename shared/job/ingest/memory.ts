@@ -2,6 +2,7 @@
 
 import { quote } from "../../core/errors.ts";
 import { sum } from "../../core/numeric/arrays.ts";
+import { USUAL_INDICATORS } from "../../core/preparation/fit.ts";
 import { LEAST_FILLED_ROWS } from "../../core/preparation/rare-columns.ts";
 import { heldCells } from "../../core/table/sparse.ts";
 import type { Table } from "../../core/table/table.ts";
@@ -19,7 +20,6 @@ const BYTES_A_READ_CELL = 8 * 3;
 const BYTES_A_CELL = 8 * 3;
 /** Parents, offspring and an optimizer's memory, each also in a checkpoint. */
 const BYTES_A_GENE = 4 * 6;
-const MOST_COLUMNS_A_CATEGORY = 32;
 
 const megabytesFor = (bytes: number): number => Math.ceil(RUNTIME_MEGABYTES + bytes / MEGABYTE);
 
@@ -34,7 +34,7 @@ function megabytesToSearch(
   const staysSparse = steps.every(({ task }) => definitions[task].staysSparse);
   const widths = table.columns.map((column) =>
     column.type === "category"
-      ? Math.min(column.levels.length, MOST_COLUMNS_A_CATEGORY)
+      ? Math.min(column.levels.length, USUAL_INDICATORS)
       : +(!staysSparse || heldCells(column, Infinity) >= LEAST_FILLED_ROWS),
   );
   const genes = steps.map(

@@ -1,7 +1,7 @@
 // What the exports of sampling and weighting share: the Python of core/policy.
 
 import { CHANCE_FLOOR } from "../../core/policy/ensemble.ts";
-import type { Policy } from "../../core/policy/policy.ts";
+import { LEAST_KEPT, type Policy } from "../../core/policy/policy.ts";
 import type { ExportContext } from "../../export/exporter.ts";
 
 const OUT_OF_FOLD = `
@@ -78,7 +78,7 @@ def classes_of(X, codes, margins, balance, clean_common, clean_rare, fade, editi
         members = members[margins[members].argsort(kind="stable")]
         goes = arange(size) < int(0.5 + (margins[members] < 0).sum() * (clean_rare if rare else clean_common))
         goes |= cleaned[members] & (not rare)
-        goes &= goes.cumsum() <= int(0.6 * size)
+        goes &= goes.cumsum() <= int(${1 - LEAST_KEPT} * size)
         yield members, ~goes * expit(fade * margins[members]) / expit(fade * margins.max()), (sizes.max() / size) ** balance`;
 
 /** By metric: the function to import, and the score. Any other metric gives way to F1, as it does in the search. */

@@ -32,7 +32,7 @@ export interface BoostedTrees {
 }
 
 /** One pass of boosting. */
-interface Course {
+interface Pass {
   member: number;
   rounds: number;
   /** Rows that are left out of the fit, and that stop it once their loss no longer falls. */
@@ -256,7 +256,7 @@ export class Booster {
   }
 
   /** Returns the best number of rounds, after which `kept` has the validation rows' scores. */
-  private boost({ member, rounds, heldBack, writer }: Course): number {
+  private boost({ member, rounds, heldBack, writer }: Pass): number {
     const { settings, outputs, histograms, training } = this;
     const { kernels, weights, scores, predicted } = histograms.space;
     const random = randomStream(this.seed, member > 0 ? `boosting ${member}` : "boosting");

@@ -209,10 +209,8 @@ export class Histograms {
   private listEntries(): void {
     const { entries, spans } = this.space;
     const offsets = new Map<number, Int32Array>();
-    const offsetsOf = (binned: number): Int32Array => {
-      if (!offsets.has(binned)) offsets.set(binned, new Int32Array(this.columns[binned].sizes.length));
-      return offsets.get(binned) as Int32Array;
-    };
+    const offsetsOf = (binned: number): Int32Array =>
+      offsets.getOrInsertComputed(binned, () => new Int32Array(this.columns[binned].sizes.length));
     for (const { binned, start, length, rising } of this.runs) {
       const own = offsetsOf(binned);
       for (let step = 0; step < length; step++)
