@@ -72,6 +72,7 @@ export function decideAt(
 function thresholdsToTry({ values: answers }: Truth, chances: Float64Array): number[] {
   const marks = [0, 1].flatMap((label) => {
     const own = chances.filter((_, row) => answers[row] === label).sort();
+    if (own.length === 0) return [];
     return Array.from(range(QUANTILES + 1), (at) => own[Math.floor((at * (own.length - 1)) / QUANTILES)]);
   });
   const sorted = [...new Set([0, 1, ...marks])].sort(ascending);
