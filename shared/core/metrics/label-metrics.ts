@@ -2,7 +2,7 @@ import { dot, mean, sum } from "../numeric/arrays.ts";
 import { pow } from "../numeric/portable-math.ts";
 import { type Metric, overClasses, type Truth } from "./metric.ts";
 
-/** The rows of each class, or their weight: in truth, as predicted, and predicted rightly. */
+/** The rows of each class, or their weight: actual, predicted, and correctly predicted. */
 interface Counts {
   actual: Float64Array;
   predicted: Float64Array;

@@ -1,6 +1,5 @@
 import { dot } from "../numeric/arrays.ts";
-import type { Metric, Truth } from "./metric.ts";
-import { weightedMean } from "./metric.ts";
+import { type Metric, type Truth, weightedMean } from "./metric.ts";
 
 /** `score` may overwrite the residuals. `spread` is the answers' variance. */
 function residualMetric(
@@ -35,7 +34,7 @@ function varianceOf(residuals: Float64Array, truth: Truth): number {
   return meanSquare(residuals, truth);
 }
 
-function meanSize(residuals: Float64Array, { weights }: Truth): number {
+function meanAbsolute(residuals: Float64Array, { weights }: Truth): number {
   for (let row = 0; row < residuals.length; row++) residuals[row] = Math.abs(residuals[row]);
   return weightedMean(residuals, weights);
 }
@@ -46,12 +45,12 @@ export const rootMeanSquaredError: Metric = residualMetric(false, (residuals, tr
   Math.sqrt(meanSquare(residuals, truth)),
 );
 
-export const meanAbsoluteError: Metric = residualMetric(false, meanSize);
+export const meanAbsoluteError: Metric = residualMetric(false, meanAbsolute);
 
 /** As a fraction. It is not finite if an answer is 0. */
 export const meanAbsolutePercentageError: Metric = residualMetric(false, (residuals, truth) => {
   for (let row = 0; row < residuals.length; row++) residuals[row] /= truth.values[row];
-  return meanSize(residuals, truth);
+  return meanAbsolute(residuals, truth);
 });
 
 export const rSquared: Metric = residualMetric(

@@ -1,10 +1,9 @@
-// A job's metric, on some rows and at its threshold.
+// Scores predictions by a job's metric, at its decision threshold.
 
 import type { Predictions } from "../learners/learner.ts";
 import { argmin, ascending, gather, mean, range } from "../numeric/arrays.ts";
 import type { Dataset } from "../table/dataset.ts";
-import type { Cost, Scorer, Truth } from "./metric.ts";
-import { flipSign } from "./metric.ts";
+import { type Cost, flipSign, type Scorer, type Truth } from "./metric.ts";
 import { metrics } from "./registry.ts";
 
 export const TUNED = "tuned";
@@ -16,9 +15,9 @@ export interface Scoring {
   threshold?: number | typeof TUNED;
 }
 
-/** Of each class's probabilities, so that a rare class has as many thresholds near it as a common one. */
+/** Thresholds are tried at quantiles of each class's probabilities, so a rare class gets as many as a common one. */
 const QUANTILES = 32;
-/** A threshold is judged with so many on each side, so that a lucky gap between rows does not win. */
+/** A threshold's loss is smoothed over this many on each side, so that a lucky gap between rows does not win. */
 const NEIGHBOURS = 2;
 
 export function truthOf({ target, scoreWeights }: Dataset, rows: Int32Array): Truth {
@@ -43,7 +42,7 @@ export function prepareScorer({ metric, cost }: Scoring, truth: Truth): Scorer {
   return metrics[metric].prepare({ ...truth, cost });
 }
 
-/** What decisions are judged by. No threshold moves a metric of probabilities, so F1 stands in for those. */
+/** The metric that a threshold is tuned for. No threshold changes a metric of probabilities, so F1 replaces it. */
 export function decisionScoring(scoring: Scoring): Scoring {
   return metrics[scoring.metric].needsProbabilities ? { metric: "f1" } : scoring;
 }
@@ -68,7 +67,7 @@ export function decideAt(
   return { ...predictions, values };
 }
 
-/** Ascending, and each halfway between two rows. */
+/** The midpoints between neighbouring quantiles, in ascending order. */
 function thresholdsToTry({ values: answers }: Truth, chances: Float64Array): number[] {
   const marks = [0, 1].flatMap((label) => {
     const own = chances.filter((_, row) => answers[row] === label).sort();
@@ -80,11 +79,11 @@ function thresholdsToTry({ values: answers }: Truth, chances: Float64Array): num
 }
 
 export function bestThreshold(scoring: Scoring, truth: Truth, predictions: Predictions): number {
-  const judged = decisionScoring(scoring);
-  const score = prepareScorer(judged, truth);
+  const tunedFor = decisionScoring(scoring);
+  const score = prepareScorer(tunedFor, truth);
   const thresholds = thresholdsToTry(truth, chancesOf(predictions, truth.positive));
   const losses = thresholds.map((threshold) =>
-    flipSign(metrics[judged.metric], score(decideAt(predictions, truth.positive, threshold))),
+    flipSign(metrics[tunedFor.metric], score(decideAt(predictions, truth.positive, threshold))),
   );
   // Where probabilities take only a few values, neighbouring thresholds are far apart.
   const reach = thresholds.length > QUANTILES ? NEIGHBOURS : 0;

@@ -14,7 +14,7 @@ function improvise(
   const { size } = space;
   const harmony = createVector(size);
   const noise = uniformNoise(2 * size, random);
-  // A coin that fell below the pitch rate is uniform below it, so it also gives the adjustment.
+  // A draw that falls below the pitch rate is uniform in that range, so it can also size the adjustment.
   const stretch = (2 * bandwidth) / Math.max(pitchRate, Number.EPSILON);
   for (let gene = 0; gene < size; gene++) {
     const remembered = memory[(noise[gene] * memory.length) | 0][gene];

@@ -1,3 +1,4 @@
+// NSGA-II: Deb, Pratap, Agarwal and Meyarivan, IEEE Transactions on Evolutionary Computation 6 (2002).
 import { argsortDown } from "../numeric/arrays.ts";
 import { type Breeding, breed, breedingParameters, checkCrossover } from "./breeding.ts";
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
@@ -6,7 +7,7 @@ import { winTournament } from "./population.ts";
 
 type Member = Tradeoff & { genome: unknown };
 
-function loneliestFirst(front: Member[]): Member[] {
+function leastCrowdedFirst(front: Member[]): Member[] {
   if (front.length <= 2) return front;
   return argsortDown(crowdingDistances(front)).map((position) => front[position]);
 }
@@ -33,7 +34,7 @@ export const nsga2: Optimizer<unknown, { ranked: Member[] }, Breeding> = {
   tell(state, { genomes, losses, sizes }, { population }) {
     const children = genomes.map((genome, at) => ({ genome, loss: losses[at], size: sizes?.[at] ?? 0 }));
     state.ranked = sortIntoFronts([...children, ...state.ranked])
-      .flatMap(loneliestFirst)
+      .flatMap(leastCrowdedFirst)
       .slice(0, population);
   },
 

@@ -18,17 +18,16 @@ export function renewMembers<Genome>({ genomes, losses }: Population<Genome>, re
     losses[member] = renew(genomes[member], losses[member]);
 }
 
-/** Puts a candidate in a member's place, unless the member is better. Says whether it did. */
+/** Puts a candidate in a member's place, unless the member is better. */
 export function challenge<Genome>(
   population: Population<Genome>,
   member: number,
   genome: Genome,
   loss: number,
-): boolean {
-  if (member < population.losses.length && population.losses[member] < loss) return false;
+): void {
+  if (member < population.losses.length && population.losses[member] < loss) return;
   population.genomes[member] = genome;
   population.losses[member] = loss;
-  return true;
 }
 
 /** Each candidate challenges the member at its own position. */

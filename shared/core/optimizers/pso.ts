@@ -33,6 +33,7 @@ function nextVelocity(
       inertia * velocity[gene] +
       cognitive * pulls[gene] * (own[gene] - position[gene]) +
       social * pulls[size + gene] * (leader[gene] - position[gene]);
+    // Clamps to ±maxVelocity without a branch.
     next[gene] = maxVelocity * (2 * clampGene(0.5 + toUnit * free) - 1);
   }
   return next;

@@ -1,6 +1,6 @@
 import { type Optimizer, samplePopulation } from "./optimizer.ts";
 
-/** Independent draws: the yardstick for every other optimizer. */
+/** Independent draws: the baseline for every other optimizer. */
 export const randomSearch: Optimizer<unknown, null> = {
   parameters: {},
   start: () => null,

@@ -12,7 +12,7 @@ const SLAB_BYTES = 65536;
 const BITS_A_DRAW = 32;
 const ALTERNATE_BITS = 0xaaaaaaaa | 0;
 
-/** A buffer of its own costs more than a cheap candidate's whole evaluation, so vectors share slabs. */
+/** Allocating a buffer costs more than scoring a cheap candidate, so vectors are cut from shared slabs. */
 export function slabAllocator<Genome>(Type: {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): Genome;
   BYTES_PER_ELEMENT: number;

@@ -1,7 +1,7 @@
 import { range, roundUp } from "../numeric/arrays.ts";
 import type { Evaluator } from "./evaluator.ts";
 
-/** A tree with less than this share of its spread to itself adds only rounding to the basis. */
+/** If less than this share of a tree's sum of squares is new to the basis, the new part is rounding error. */
 const LEAST_OWN_SHARE = 1e-4;
 
 /**
@@ -17,7 +17,7 @@ export class Basis {
     evaluator.room.listed.set(range(evaluator.room.listed.length));
   }
 
-  /** The part of the tree's spread that the basis accounts for. */
+  /** The part of the tree's centred sum of squares that the basis explains. */
   covered(): number {
     const { kernels, projections, basis, listed, weighted } = this.evaluator.room;
     kernels.dotFloatColumns(

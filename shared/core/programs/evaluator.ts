@@ -8,10 +8,12 @@ export const MOST_NODES = 255;
 
 /** The kernels take this many rows at a step. */
 const LANES = 16;
+/** A program runs on this many rows at a time. */
 const TILE_ROWS = 1024;
-const INSTRUCTION_WORDS = 9;
+/** The operator, then an address and a kind for the output and for each of up to three operands. */
+const INSTRUCTION_WORDS = 1 + 2 * 4;
 const [CONSTANT, SCRATCH, COLUMN] = [0, 1, 2];
-/** A logarithm or a root costs up to nine additions, so those of an input are kept, within these limits. */
+/** A logarithm or a root costs up to nine additions, so those of an input are cached, within these limits. */
 const [MOST_KEPT_COLUMNS, MOST_KEPT_VALUES] = [64, 8_000_000];
 const CODES = new Map(OPERATOR_NAMES.map((name, code) => [name, code]));
 
@@ -32,7 +34,7 @@ export interface Moments {
   centre: number;
   sum: number;
   squares: number;
-  /** With `targets`, and without the weights. */
+  /** The sum of the products with `targets`. It is not weighted. */
   products: number;
 }
 
@@ -65,7 +67,7 @@ export class Evaluator<Input = unknown> {
   readonly room: ReturnType<typeof createRoom>;
   /** The latest tree's value on each row. */
   values: Float32Array;
-  /** The number of rows, with the spare lanes. */
+  /** The number of rows, padded to a multiple of `LANES`. */
   height = 0;
   private readonly inputs: Input[];
   /** Where each input's values are, or 0 before it is read. */
@@ -73,6 +75,7 @@ export class Evaluator<Input = unknown> {
   /** Likewise for each input's logarithm and root. */
   private readonly keptAddresses: Int32Array;
   private keptValues = 0;
+  /** Held as a method, so that TypeScript accepts an evaluator of any input as an `Evaluator<unknown>`. */
   private reader: { read(input: Input, values: Float32Array): void } = { read() {} };
   private inputsRead = 0;
   private instructions = 0;
@@ -116,7 +119,7 @@ export class Evaluator<Input = unknown> {
     return this.room.kernels.sumWhereTrue(this.values.byteOffset, this.room.targets.byteOffset, this.height);
   }
 
-  /** Takes `targets` from `values`. */
+  /** Subtracts `targets` from `values`. */
   subtractTargets(): void {
     const { byteOffset } = this.values;
     this.room.kernels.addScaled(byteOffset, byteOffset, -1, this.room.targets.byteOffset, this.height);
@@ -215,7 +218,7 @@ export class Evaluator<Input = unknown> {
     const start = this.height * this.inputsRead++;
     const values = this.room.columns.subarray(start, start + this.height);
     this.reader.read(this.inputs[input], values);
-    // The spare lanes weigh nothing, but what earlier rows left in them could still overflow a sum.
+    // The padding has no weight, but values that earlier rows left in it could still overflow a sum.
     values.fill(values[0], this.values.length);
     this.addresses[input] = values.byteOffset;
     return values.byteOffset;

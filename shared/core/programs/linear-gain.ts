@@ -8,7 +8,7 @@ const LEAST_SPREAD = 1e-4;
 /** Added to the share of a tree that is new. It keeps out near copies of a term, whose weights would cancel. */
 const COPY_DAMPING = 0.01;
 
-/** A tree's weighted mean, its squares about that, and its products with the residuals; nothing for a constant. */
+/** A tree's weighted mean, its centred sum of squares and its products with the residuals. Absent for a constant. */
 function measure(tree: Tree, evaluator: Evaluator, totalWeight: number) {
   const { centre, sum, squares, products } = evaluator.moments(evaluator.run(tree)[0]);
   const spread = squares - (sum * sum) / totalWeight;
@@ -37,7 +37,7 @@ export class LinearGain {
     if (term) this.basis.add(term.mean, term.spread);
   }
 
-  /** The fall in the residuals' weighted squares, with the tree's mean and its slope alone. Absent if it does not vary. */
+  /** `gain` is the fall in the weighted squared residuals, and `slope` that of the tree alone. Absent for a constant. */
   of(tree: Tree): { gain: number; mean: number; slope: number } | undefined {
     const term = measure(tree, this.evaluator, this.totalWeight);
     if (!term) return undefined;

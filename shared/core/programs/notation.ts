@@ -1,6 +1,5 @@
-// Trees as text. People and Python read the same expressions, and differ in the leaves and a few calls.
-import type { Operator, Tree } from "./tree.ts";
-import { isCall, isInput } from "./tree.ts";
+// Trees as text. The readable, Python and LaTeX notations differ only in their leaves, signs and calls.
+import { isCall, isInput, type Operator, type Tree } from "./tree.ts";
 
 export interface Notation {
   input(position: number): string;

@@ -1,13 +1,13 @@
-// Small changes to a finished tree, each kept only if the rows bear it out.
+// Small changes to a finished tree, each kept only if the loss allows it.
 import type { Objective } from "../search/evaluation.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { isCall, nodesOf, replaceAt, rounded, sizeOf, type Tree } from "./tree.ts";
+import { EXACT_FLOAT_DIGITS, isCall, nodesOf, replaceAt, rounded, sizeOf, type Tree } from "./tree.ts";
 
 /** Shares of a constant by which it is moved, from coarse to fine. */
 const STEPS = [0.5, 0.15, 0.05, 0.015, 0.005];
 const MOST_STEPS = 4;
-/** Rounding may cost this share of a loss. */
-const ROUNDING_SLACK = 1e-4;
+/** Rounding may raise the loss by this share, and tuning must lower it by as much. */
+const TOLERANCE = 1e-4;
 
 /** A tree and its loss, with a count of the trees that were scored on the way. */
 export class Refinement {
@@ -31,7 +31,9 @@ export class Refinement {
   simplify(evaluator: Evaluator): this {
     for (let position = 0; position < sizeOf(this.tree);) {
       const node = nodesOf(this.tree)[position];
-      const simpler = isCall(node) ? [rounded(evaluator.run(node)[0], 9), ...node.operands] : [];
+      const simpler = isCall(node)
+        ? [rounded(evaluator.run(node)[0], EXACT_FLOAT_DIGITS), ...node.operands]
+        : [];
       const changed = simpler.some((branch) => this.offer(replaceAt(this.tree, position, branch), this.loss));
       position = changed ? 0 : position + 1;
     }
@@ -45,7 +47,7 @@ export class Refinement {
         for (let taken = 0; taken < MOST_STEPS; taken++) {
           const value = nodesOf(this.tree)[position] as number;
           const moved = replaceAt(this.tree, position, rounded(value + step * (value || 1)));
-          if (!this.offer(moved, this.loss - Math.abs(this.loss) * ROUNDING_SLACK)) break;
+          if (!this.offer(moved, this.loss - Math.abs(this.loss) * TOLERANCE)) break;
         }
       }
     }
@@ -58,7 +60,7 @@ export class Refinement {
       const value = nodesOf(this.tree)[position] as number;
       for (let digits = 1; rounded(value, digits) !== value; digits++) {
         const shorter = replaceAt(this.tree, position, rounded(value, digits));
-        if (this.offer(shorter, this.loss + Math.abs(this.loss) * ROUNDING_SLACK)) break;
+        if (this.offer(shorter, this.loss + Math.abs(this.loss) * TOLERANCE)) break;
       }
     }
     return this;

@@ -30,10 +30,16 @@ export interface Grammar {
 /** Makes a branch to put in the place of `node`. */
 export type Mutation = (node: Tree, grammar: Grammar, random: Random) => Tree;
 
+/** The share of leaves that are constants. */
 const CONSTANT_SHARE = 0.3;
+/** Half of the constants are values from the table. The others are uniform within ± this. */
+const CONSTANT_RANGE = 2;
+/** The chance that a branch ends early, in a tree that is not grown to its full depth. */
 const LEAF_SHARE = 0.3;
 const MUTANT_DEPTH = 2;
-/** A constant is of use to these only on its neighbour's scale. */
+/** A nudge's relative size is log-uniform, from e to the minus this up to 1. */
+const NUDGE_LOG_RANGE = 5;
+/** These compare their operands, so a constant beside an input is drawn from that input's values. */
 const COMPARING = new Set<Operator>(["subtract", "min", "max", "above"]);
 
 export function pick<Item>(items: readonly Item[], random: Random): Item {
@@ -43,7 +49,7 @@ export function pick<Item>(items: readonly Item[], random: Random): Item {
 function drawLeaf(grammar: Grammar, random: Random): Tree {
   const input = randomIndex(random, grammar.inputs);
   if (random() >= CONSTANT_SHARE) return { input };
-  return rounded(random() < 0.5 ? grammar.drawValue(input, random) : 4 * random() - 2);
+  return rounded(random() < 0.5 ? grammar.drawValue(input, random) : CONSTANT_RANGE * (2 * random() - 1));
 }
 
 function callOf(operator: Operator, operands: Tree[], grammar: Grammar, random: Random): Tree {
@@ -79,14 +85,14 @@ export const wrap: Mutation = (node, grammar, random) => {
   return callOf(operator, operands, grammar, random);
 };
 
-/** A call gives way to one of its operands. */
+/** A call is replaced by one of its operands. */
 export const shrink: Mutation = (node, grammar, random) =>
   isCall(node) ? pick(node.operands, random) : drawLeaf(grammar, random);
 
 /** The least change: a constant moves by a step of any scale, and another node is swapped for one of its kind. */
 export const nudge: Mutation = (node, grammar, random) => {
   if (typeof node === "number")
-    return rounded(node + (node || 1) * exp(-5 * random()) * randomNormal(random));
+    return rounded(node + (node || 1) * exp(-NUDGE_LOG_RANGE * random()) * randomNormal(random));
   if (isInput(node)) return { input: randomIndex(random, grammar.inputs) };
   const alike = grammar.operators.filter((name) => OPERATORS[name] === node.operands.length);
   return { operator: pick(alike, random), operands: node.operands };
@@ -98,7 +104,7 @@ export function treeSpace(grammar: Grammar, mutations: Mutation[]): SearchSpace<
   const fits = (tree: Tree): boolean =>
     sizeOf(tree) <= maxNodes && (maxNodes <= MOST_DEPTH || depthOf(tree) <= MOST_DEPTH);
 
-  /** A child that is too large gives way to its parent. */
+  /** Returns the parent if the child would be too large. */
   function vary(parent: Tree, random: Random, branchFor: (node: Tree) => Tree): Tree {
     const nodes = nodesOf(parent);
     const position = randomIndex(random, nodes.length);

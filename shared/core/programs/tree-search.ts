@@ -1,5 +1,4 @@
-import type { MethodContext, SearchUnit } from "../methods/method.ts";
-import { streamOf } from "../methods/method.ts";
+import { type MethodContext, type SearchUnit, streamOf } from "../methods/method.ts";
 import { planOf, searchUnit } from "../methods/units.ts";
 import type { Random } from "../numeric/random.ts";
 import type { SearchSpace } from "../optimizers/optimizer.ts";
@@ -10,14 +9,13 @@ import type { Settings } from "../settings.ts";
 import type { Pool } from "../table/pool.ts";
 import type { Evaluator, InputReader } from "./evaluator.ts";
 import { memoised } from "./memoise.ts";
-import type { Tree } from "./tree.ts";
-import { sizeOf } from "./tree.ts";
+import { sizeOf, type Tree } from "./tree.ts";
 
 /** Rows that trees are scored on, already loaded into the evaluator. */
 export interface EvaluationSet<Input = unknown> {
   evaluator: Evaluator<Input>;
   rows: Int32Array;
-  /** Where DSS wants to know, an objective adds 1 here for each row that its tree misses. */
+  /** Given under dynamic subset selection. The objective adds 1 here for each row that its tree misses. */
   misses?: Int32Array;
 }
 

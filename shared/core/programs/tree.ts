@@ -44,12 +44,16 @@ export const GREATEST_SIZE = 1e30;
 export const LEAST_SIZE = 1e-30;
 /** Stored data nests two levels for each of a tree's, and may nest 100 deep. */
 export const MOST_DEPTH = 17;
+/** A 32-bit float is accurate to about this many significant digits. */
+export const FLOAT_DIGITS = 7;
+/** This many identify any 32-bit float exactly. */
+export const EXACT_FLOAT_DIGITS = 9;
 
 export function bounded(value: number): number {
   return Math.max(-GREATEST_SIZE, Math.min(GREATEST_SIZE, value));
 }
 
-/** A constant with so many significant digits. */
+/** The value as a tree's constant: bounded, and with `digits` significant digits. */
 export function rounded(value: number, digits = 6): number {
   return Number(bounded(value).toPrecision(digits));
 }

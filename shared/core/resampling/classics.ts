@@ -5,19 +5,22 @@ import { directMethod } from "../methods/units.ts";
 import { range } from "../numeric/arrays.ts";
 import { joinSynthetic } from "../operators/smote.ts";
 import type { Settings } from "../settings.ts";
-import type { Dataset } from "../table/dataset.ts";
-import { positionsByClass } from "../table/dataset.ts";
+import { type Dataset, positionsByClass } from "../table/dataset.ts";
 import { type Cleaner, type Neighbourhood, neighbourhoods } from "./cleaners.ts";
 import { pickSynthetic, pointsOf, synthesise } from "./points.ts";
 import { restoreLostClasses, type Sample, withSynthetic } from "./sample.ts";
 
+/** The neighbours that decide whether a row is on the border of its class. */
 const DANGER_NEIGHBOURS = 10;
 
 export function unchanged({ target }: Dataset): Sample {
   return { counts: new Int32Array(target.values.length).fill(1) };
 }
 
-/** Fills every class up to the largest. Borderline parents (Han et al., 2005) have mostly, not only, strangers near. */
+/**
+ * SMOTE, until every class is as large as the largest. Under `borderline` (Han et al., 2005), a parent must have
+ * at least half of its neighbours, but not all, in other classes.
+ */
 export function fillClasses(
   context: MethodContext,
   borderline = false,
@@ -26,8 +29,8 @@ export function fillClasses(
   const classes = positionsByClass(dataset);
   const largest = Math.max(...classes.map(({ length }) => length));
   const around = borderline ? neighbourhoods(dataset, DANGER_NEIGHBOURS) : undefined;
-  const inDanger = ({ strangers, nearest }: Neighbourhood): boolean =>
-    2 * strangers >= nearest.length && strangers < nearest.length;
+  const inDanger = ({ ofOtherClasses, nearest }: Neighbourhood): boolean =>
+    2 * ofOtherClasses >= nearest.length && ofOtherClasses < nearest.length;
   const mayBeParent = around && ((position: number): boolean => inDanger(around(position)));
   const [points, random] = [pointsOf(dataset), streamOf(context, "smote")];
   const parts = classes.map((members) =>
@@ -40,10 +43,10 @@ export function fillClasses(
 export function cleaningMethod(cleaner: Cleaner): Method<Settings, Sample> {
   return directMethod(({ dataset }) => {
     const { counts } = unchanged(dataset);
-    const goes = cleaner(dataset);
+    const isDropped = cleaner(dataset);
     const [, ...common] = positionsByClass(dataset).sort((a, b) => a.length - b.length);
     for (const position of common.flatMap((positions) => [...positions]))
-      if (goes(position)) counts[dataset.labelled[position]] = 0;
+      if (isDropped(position)) counts[dataset.labelled[position]] = 0;
     restoreLostClasses(dataset, counts);
     return { counts };
   });
@@ -54,10 +57,10 @@ export function fillAndCleanMethod(cleaner: Cleaner): Method<Settings, Sample> {
   return directMethod((context) => {
     const { dataset } = context;
     const { counts, synthetic } = fillClasses(context);
-    const goes = cleaner(withSynthetic(dataset, synthetic));
-    for (const [position, row] of dataset.labelled.entries()) if (goes(position)) counts[row] = 0;
+    const isDropped = cleaner(withSynthetic(dataset, synthetic));
+    for (const [position, row] of dataset.labelled.entries()) if (isDropped(position)) counts[row] = 0;
     restoreLostClasses(dataset, counts);
-    const kept = range(synthetic.gaps.length).filter((at) => !goes(dataset.labelled.length + at));
+    const kept = range(synthetic.gaps.length).filter((at) => !isDropped(dataset.labelled.length + at));
     return { counts, synthetic: pickSynthetic(synthetic, kept) };
   });
 }

@@ -5,13 +5,13 @@ import { pointsOf } from "./points.ts";
 
 const EDITING_NEIGHBOURS = 3;
 
-/** Says of a position in `labelled` whether its row should go. */
+/** Returns a test of whether to drop the row at a position in `labelled`. */
 export type Cleaner = (dataset: Dataset) => (position: number) => boolean;
 
 /** A row's nearest rows, as positions in `labelled`, and how many of them have another class. */
 export interface Neighbourhood {
   nearest: Int32Array;
-  strangers: number;
+  ofOtherClasses: number;
 }
 
 export function neighbourhoods(dataset: Dataset, wanted: number): (position: number) => Neighbourhood {
@@ -20,10 +20,10 @@ export function neighbourhoods(dataset: Dataset, wanted: number): (position: num
   const { rows, count } = nearestNeighbours(pointsOf(dataset), all, all, wanted);
   return (position) => {
     const nearest = rows.subarray(position * count, (position + 1) * count);
-    const strangers = nearest.filter(
+    const ofOtherClasses = nearest.filter(
       (other) => target.values[labelled[other]] !== target.values[labelled[position]],
     ).length;
-    return { nearest, strangers };
+    return { nearest, ofOtherClasses };
   };
 }
 
@@ -31,11 +31,11 @@ export function neighbourhoods(dataset: Dataset, wanted: number): (position: num
 export const tomekLinks: Cleaner = (dataset) => {
   const around = neighbourhoods(dataset, 1);
   return (position) =>
-    around(position).strangers > 0 && around(around(position).nearest[0]).nearest[0] === position;
+    around(position).ofOtherClasses > 0 && around(around(position).nearest[0]).nearest[0] === position;
 };
 
-/** Wilson (1972), strictly: a row goes unless all three of its nearest share its class. */
+/** Wilson (1972), strictly: a row is dropped unless all three of its nearest share its class. */
 export const editedNeighbours: Cleaner = (dataset) => {
   const around = neighbourhoods(dataset, EDITING_NEIGHBOURS);
-  return (position) => around(position).strangers > 0;
+  return (position) => around(position).ofOtherClasses > 0;
 };

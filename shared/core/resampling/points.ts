@@ -7,8 +7,9 @@ import { fitWithoutRare } from "../preparation/rare-columns.ts";
 import type { Dataset } from "../table/dataset.ts";
 import { type Matrix, standardise } from "../table/matrix.ts";
 
+/** SMOTE's usual number. */
 const NEIGHBOURS = 5;
-/** A larger class is cut into random blocks with neighbours of their own, so that time stays in proportion. */
+/** A larger class is cut into random blocks, and neighbours are found within a block, so that time stays linear. */
 export const BLOCK_ROWS = 2000;
 
 /** The dataset's rows, in the order of `labelled`, on a scale where every column counts alike. */
@@ -37,11 +38,11 @@ export function synthesise(
   const shuffled = shuffle(members.slice(), random);
   const parts = Array.from(range(blocks), (block) => {
     const own = shuffled.filter((_, at) => at % blocks === block);
-    const fit = mayBeParent ? own.filter(mayBeParent) : own;
+    const eligible = mayBeParent ? own.filter(mayBeParent) : own;
     const share = Math.floor((count + block) / blocks);
     return smote(
       points,
-      { members: own, parents: fit.length > 0 ? fit : own, count: share, neighbours },
+      { members: own, parents: eligible.length > 0 ? eligible : own, count: share, neighbours },
       random,
     );
   });

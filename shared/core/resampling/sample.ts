@@ -1,10 +1,8 @@
 import { range, sum, tally } from "../numeric/arrays.ts";
 import type { Synthetic } from "../operators/smote.ts";
-import type { Dataset } from "../table/dataset.ts";
-import { rolesAfter } from "../table/dataset.ts";
+import { type Dataset, rolesAfter } from "../table/dataset.ts";
 import { takeRows } from "../table/new-rows.ts";
-import type { Column, NumberColumn } from "../table/table.ts";
-import { HOURS } from "../table/table.ts";
+import { type Column, HOURS, type NumberColumn } from "../table/table.ts";
 
 export interface Sample {
   /** Copies of each row of the table. */
@@ -12,7 +10,7 @@ export interface Sample {
   synthetic?: Synthetic;
 }
 
-/** A new row's number. Where either end is blank, it takes the nearer end's cell, as a category does. */
+/** Interpolates a synthetic row's number. If either end is blank, it takes the nearer end's cell, as a category does. */
 export function between(parent: number, neighbour: number, gap: number): number {
   const value = parent + gap * (neighbour - parent);
   return Number.isNaN(value) ? nearer(parent, neighbour, gap) : value;
@@ -56,7 +54,7 @@ export function withSynthetic(dataset: Dataset, { parents, neighbours, gaps }: S
           ? { ...column, values: extend(column.values, mixOf(column)) }
           : { ...column, codes: extend(column.codes, nearer) },
     ),
-    // A class is the parent's. A whole target may be a code, which no number between two of them means.
+    // A class is the parent's. A target of whole numbers may hold codes, so it is not interpolated.
     target: {
       ...dataset.target,
       values: extend(
@@ -104,12 +102,10 @@ export function resampled(dataset: Dataset, sample: Sample): Dataset {
   const { origins, children } = outputRows(sample);
   const rows = origins.map((origin, at) => (children[at] < 0 ? origin : sample.counts.length + children[at]));
   const isLabelled = tally(dataset.labelled, sample.counts.length);
-
   return {
     ...rolesAfter(whole, rows),
     features: whole.features.map((column) => takeRows(column, rows)),
     spare: dataset.spare?.map((column) => takeRows(column, origins)),
-
     labelled: range(rows.length).filter((at) => isLabelled[origins[at]]),
   };
 }

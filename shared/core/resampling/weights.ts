@@ -19,7 +19,7 @@ export function balancedWeights(dataset: Dataset): Weighting {
   return { weights };
 }
 
-/** The dataset under these weights, times the user's own. A row with no target may have had none. */
+/** Multiplies the user's own weights by these. A row with no target may have a blank weight, which counts as 1. */
 export function weighted(dataset: Dataset, { weights }: Weighting): Dataset {
   const own = (row: number): number =>
     dataset.weights && dataset.weights[row] >= 0 ? dataset.weights[row] : 1;

@@ -1,6 +1,5 @@
 import { type Random, type RandomState, restoreRandom } from "../numeric/random.ts";
-import type { Pool } from "../table/pool.ts";
-import { rowsOf } from "../table/pool.ts";
+import { type Pool, rowsOf } from "../table/pool.ts";
 import { samplers } from "./samplers.ts";
 import type { Level } from "./stacks.ts";
 
@@ -8,7 +7,7 @@ import type { Level } from "./stacks.ts";
 export interface Sample {
   /** Rows of the table, in ascending order. */
   rows: Int32Array;
-  /** The generation that they were drawn for. Within a search, it names them. */
+  /** The generation that they were drawn for. It identifies the sample within a search. */
   drawnAt: number;
 }
 
@@ -33,7 +32,7 @@ export function countsMisses(levels: Level[]): boolean {
   return levels.some(({ sampler }) => sampler === "dss");
 }
 
-/** A stack of samplers at work. */
+/** The rows that a stack of samplers has drawn, renewed as the generations pass. */
 export class ActiveSample {
   sample: Sample;
   private readonly levels: Level[];
@@ -91,7 +90,7 @@ export class ActiveSample {
 
   private draw(highest: number, generation: number): Sample {
     const { levels, pools, records, random } = this;
-    // A new block starts with a clean slate, which bounds the records by its size.
+    // A new top block clears the records, so that they never outnumber its rows.
     if (highest === 0 && levels[0].sampler !== "dss") {
       records.clear();
       this.since = generation;

@@ -2,19 +2,18 @@
 
 import { argsort, sum } from "../numeric/arrays.ts";
 import { type Random, randomIndex, shuffle } from "../numeric/random.ts";
-import type { Pool } from "../table/pool.ts";
-import { drawRows } from "../table/pool.ts";
+import { drawRows, type Pool } from "../table/pool.ts";
 
 export interface DrawContext {
   random: Random;
-  /** A row's claim to be drawn by DSS. */
+  /** DSS draws the rows of greatest weight. */
   weightOf(row: number): number;
 }
 
 /** Draws `size` different rows, where the pool has as many. */
 export type Sampler = (pool: Pool, size: number, context: DrawContext) => Pool;
 
-/** A metric is undefined on rows that lack a class, and a sample may be split again. So this outranks its size. */
+/** A metric needs every class, even after a sample is split again. So a sample may exceed its size to keep these. */
 const LEAST_ROWS_A_CLASS = 4;
 
 /** What a small class cannot fill goes to the others. */

@@ -1,6 +1,6 @@
 import { mean, variance } from "../numeric/arrays.ts";
 
-/** One-sided at 5%. */
+/** The normal quantile for a one-sided test at 5%. */
 const CLEAR_ERRORS = 1.645;
 /** Repeated folds score the same rows again, so they do not shrink the error further than this many would. */
 const MOST_INDEPENDENT_FOLDS = 5;

@@ -1,14 +1,12 @@
 import type { Finding } from "../../core/chain/task-search.ts";
 import type { MethodContext } from "../../core/methods/method.ts";
-import type { Operator } from "../../core/programs/tree.ts";
-import { isCall, nodesOf } from "../../core/programs/tree.ts";
+import { isCall, nodesOf, type Operator } from "../../core/programs/tree.ts";
 import { describeStack, parseStack } from "../../core/samplers/stacks.ts";
 import type { Target } from "../../core/table/dataset.ts";
 import { figure, grouped } from "../../core/wording.ts";
 import type { Section } from "../../report/section.ts";
 import { type Scorecard, scorecardOf, scorecardSections } from "./card.ts";
-import type { GpAnswer } from "./search/answer.ts";
-import { treesOf } from "./search/answer.ts";
+import { type GpAnswer, treesOf } from "./search/answer.ts";
 import type { GpSettings } from "./search/context.ts";
 import type { FormulaModel } from "./search/formula.ts";
 import { columnText, formulaLines, readableNotation } from "./search/notation.ts";

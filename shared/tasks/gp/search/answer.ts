@@ -6,8 +6,7 @@ import { gather } from "../../../core/numeric/arrays.ts";
 import { inputsUsed, renumbered, type Tree } from "../../../core/programs/tree.ts";
 import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
 import type { GpContext } from "./context.ts";
-import type { Formula, FormulaModel, FrontEntry } from "./formula.ts";
-import { predictorOf } from "./formula.ts";
+import { type Formula, type FormulaModel, type FrontEntry, predictorOf } from "./formula.ts";
 
 export interface GpAnswer extends FormulaModel {
   /** On the training rows: for each true class, how many were predicted as each class. */

@@ -2,13 +2,16 @@ import { lazily } from "../../../core/lazily.ts";
 import type { MethodContext, SearchUnit } from "../../../core/methods/method.ts";
 import { argmax, argmin } from "../../../core/numeric/arrays.ts";
 import { randomIndex } from "../../../core/numeric/random.ts";
-import type { InputReader } from "../../../core/programs/evaluator.ts";
-import { Evaluator } from "../../../core/programs/evaluator.ts";
+import { Evaluator, type InputReader } from "../../../core/programs/evaluator.ts";
 import type { Range } from "../../../core/programs/ranges.ts";
 import { type Grammar, type Mutation, treeSpace } from "../../../core/programs/space.ts";
 import { inputsUsed, type Operator, type Tree, USUAL_OPERATORS } from "../../../core/programs/tree.ts";
-import type { EvaluationSet, SampledSettings, TreeSearch } from "../../../core/programs/tree-search.ts";
-import { treeSearchUnit } from "../../../core/programs/tree-search.ts";
+import {
+  type EvaluationSet,
+  type SampledSettings,
+  type TreeSearch,
+  treeSearchUnit,
+} from "../../../core/programs/tree-search.ts";
 import type { Target } from "../../../core/table/dataset.ts";
 import { poolOf } from "../../../core/table/pool.ts";
 import type { Formula } from "./formula.ts";

@@ -1,8 +1,12 @@
 import { InputError, quote } from "../../../core/errors.ts";
 import { originOf } from "../../../core/numeric/origin.ts";
 import { fitPreparation } from "../../../core/preparation/fit.ts";
-import type { CategoryPreparation } from "../../../core/preparation/preparation.ts";
-import { filled, placesOf, prepareMatrix } from "../../../core/preparation/preparation.ts";
+import {
+  type CategoryPreparation,
+  filled,
+  placesOf,
+  prepareMatrix,
+} from "../../../core/preparation/preparation.ts";
 import type { InputReader } from "../../../core/programs/evaluator.ts";
 import { bounded, GREATEST_SIZE, rounded } from "../../../core/programs/tree.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";

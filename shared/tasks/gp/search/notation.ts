@@ -1,7 +1,6 @@
 // Formulas as text.
 
-import type { Notation } from "../../../core/programs/notation.ts";
-import { PRODUCT, treeText } from "../../../core/programs/notation.ts";
+import { type Notation, PRODUCT, treeText } from "../../../core/programs/notation.ts";
 import type { Tree } from "../../../core/programs/tree.ts";
 import type { Formula } from "./formula.ts";
 import type { Input } from "./inputs.ts";

@@ -1,14 +1,11 @@
 import { predictAfter } from "../../../core/chain/fitted-learner.ts";
-import type { Rivals, Trial } from "../../../core/chain/task-search.ts";
-import { MODEL_ALONE } from "../../../core/chain/task-search.ts";
+import { MODEL_ALONE, type Rivals, type Trial } from "../../../core/chain/task-search.ts";
 import { learners } from "../../../core/learners/registry.ts";
-import type { MethodContext } from "../../../core/methods/method.ts";
-import { streamOf } from "../../../core/methods/method.ts";
+import { type MethodContext, streamOf } from "../../../core/methods/method.ts";
 import { prepareLoss } from "../../../core/methods/scoring.ts";
 import { needsProbabilities, TUNED } from "../../../core/metrics/scorers.ts";
 import { argmin, mean } from "../../../core/numeric/arrays.ts";
-import type { ParameterValues } from "../../../core/parameters.ts";
-import { defaultsOf } from "../../../core/parameters.ts";
+import { defaultsOf, type ParameterValues } from "../../../core/parameters.ts";
 import { evaluateBatch } from "../../../core/search/evaluation.ts";
 import { atMostRows } from "../../../core/table/pool.ts";
 import { crossValidation } from "../../../core/table/splits.ts";

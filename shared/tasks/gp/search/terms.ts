@@ -1,8 +1,13 @@
 // A formula is built a term at a time. Each round evolves trees against what the formula still gets wrong.
 
 import { lazily } from "../../../core/lazily.ts";
-import type { MethodContext } from "../../../core/methods/method.ts";
-import { type Computed, type Method, type Outcome, streamOf } from "../../../core/methods/method.ts";
+import {
+  type Computed,
+  type Method,
+  type MethodContext,
+  type Outcome,
+  streamOf,
+} from "../../../core/methods/method.ts";
 import { computedBy, SKIPPED } from "../../../core/methods/units.ts";
 import { argmin, range, sum, thinned } from "../../../core/numeric/arrays.ts";
 import { log } from "../../../core/numeric/portable-math.ts";

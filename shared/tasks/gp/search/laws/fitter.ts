@@ -3,8 +3,7 @@ import { argsortDown, dot, gather, mean, thinned, variance } from "../../../../c
 import { log } from "../../../../core/numeric/portable-math.ts";
 import type { Random } from "../../../../core/numeric/random.ts";
 import type { Evaluator } from "../../../../core/programs/evaluator.ts";
-import type { GpContext } from "../context.ts";
-import { emptyFormulas } from "../context.ts";
+import { emptyFormulas, type GpContext } from "../context.ts";
 import { scoresOf } from "../formula.ts";
 import { goalOf } from "../goal.ts";
 import {
