@@ -3,12 +3,11 @@ import { range, sum } from "../../core/numeric/arrays.ts";
 import { inputsUsed, isCall } from "../../core/programs/tree.ts";
 import type { Column } from "../../core/table/table.ts";
 import { alignColumns } from "../../core/wording.ts";
+import { DAY_MILLISECONDS } from "../../formats/instants.ts";
 import type { Section } from "../../report/section.ts";
 import { type FormulaModel, probabilityOf, type Term } from "./search/formula.ts";
-import type { Input } from "./search/inputs.ts";
+import { hasBlankNumbers, type Input } from "./search/inputs.ts";
 import { LOG_ODDS_A_POINT, POINTS_TO_DOUBLE } from "./search/scorecard/method.ts";
-
-const MILLISECONDS_A_DAY = 86_400_000;
 
 interface Bin {
   text: string;
@@ -16,7 +15,7 @@ interface Bin {
 }
 
 export interface Scorecard {
-  /** Each column's least is 0. */
+  /** In each column, the fewest points are 0. */
   columns: { name: string; bins: Bin[] }[];
   /** The class whose odds the points raise, and the least total at which it is predicted. */
   label: string;
@@ -34,13 +33,12 @@ function numberBins(
   const cuts = terms.map(({ tree }) => (isCall(tree) ? Number(tree.operands[1]) : 0));
   const shown = cuts.map((cut) =>
     column.kind === "date"
-      ? new Date((cut + origin) * MILLISECONDS_A_DAY).toISOString().replace(/T00:00:00.000Z|\.\d+Z/, "")
+      ? new Date((cut + origin) * DAY_MILLISECONDS).toISOString().replace(/T00:00:00.000Z|\.\d+Z/, "")
       : String(cut + origin),
   );
-  const blank =
-    "values" in column && column.values.includes(Number.NaN)
-      ? cuts.filter((cut) => Math.fround(fill - origin) > Math.fround(cut)).length
-      : -1;
+  const blank = hasBlankNumbers(column)
+    ? cuts.filter((cut) => Math.fround(fill - origin) > Math.fround(cut)).length
+    : -1;
   return Array.from(range(cuts.length + 1), (bin) => {
     const ends = [bin > 0 && `over ${shown[bin - 1]}`, bin < cuts.length && `up to ${shown[bin]}`];
     const text = column.kind === "boolean" ? String(bin > 0) : ends.filter(Boolean).join(", ");
@@ -52,11 +50,8 @@ function numberBins(
 }
 
 function levelText(input: Input): string {
-  return "level" in input
-    ? input.level === null
-      ? "blank"
-      : JSON.stringify(input.level)
-    : "a rare or new level";
+  if (!("level" in input)) return "a rare or new level";
+  return input.level === null ? "blank" : JSON.stringify(input.level);
 }
 
 export function scorecardOf(

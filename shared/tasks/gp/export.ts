@@ -1,7 +1,8 @@
 import type { Notation } from "../../core/programs/notation.ts";
-import { GREATEST_SIZE, isCall, LEAST_SIZE, nodesOf, type Operator } from "../../core/programs/tree.ts";
+import { GREATEST_SIZE, LEAST_SIZE, type Operator } from "../../core/programs/tree.ts";
 import type { Exporter } from "../../export/exporter.ts";
 import { literal, type Script } from "../../export/python.ts";
+import { operatorsOf } from "./search/formula.ts";
 import type { GpStep } from "./search/index.ts";
 import type { Input } from "./search/inputs.ts";
 import { formulaLines } from "./search/notation.ts";
@@ -129,13 +130,10 @@ export const exportFormulas: Exporter<GpStep> = (step, { script, recipe }) => {
     READERS,
     "re.findall pandas.isna pandas.to_numeric unicodedata.normalize sklearn.base.BaseEstimator",
   );
-  const calls = step.formulas.flatMap(({ terms }) =>
-    terms.flatMap(({ tree }) => nodesOf(tree).filter(isCall)),
-  );
-  for (const [signature, body] of calls.flatMap(({ operator }) =>
-    FUNCTIONS[operator] ? [FUNCTIONS[operator]] : [],
-  ))
-    define(script, `def ${signature}:\n    return ${body}`);
+  for (const operator of operatorsOf(step.formulas)) {
+    const [signature, body] = FUNCTIONS[operator] ?? [];
+    if (signature) define(script, `def ${signature}:\n    return ${body}`);
+  }
   define(script, scoresCode(step));
   script.name(`sklearn.base.${label === undefined ? "Regressor" : "Classifier"}Mixin`);
   define(script, label === undefined ? REGRESSOR : CLASSIFIER);

@@ -20,7 +20,7 @@ import { gpStepSchema, suitsTarget } from "./step.ts";
 const MOST_ROWS_UNSAMPLED = 20_000;
 const LARGE_TABLE_SAMPLING = "sbs:20000:15,rss:4000:3";
 
-/** A power is only a short way to write a product. */
+/** `power` is only a short way to write a product, so it cannot be chosen. */
 const PRIMITIVES: string[] = OPERATOR_NAMES.filter((name) => name !== "power");
 
 const PAPER_BREEDING = { tournament: 4, crossoverRate: 0.5, mutationRate: 0.2, leastMutations: 0 };
@@ -40,14 +40,7 @@ function defaults({ target, labelled }: Dataset, chosen: Partial<GpSettings>): P
   };
   if (method === "paper")
     return { ...common, runs: formulas, population: 200, evaluations: 30_000, terms: 1 };
-  return {
-    ...common,
-    runs: Math.max(2, formulas),
-    population: 100,
-    evaluations: 2000,
-
-    terms: 12,
-  };
+  return { ...common, runs: Math.max(2, formulas), population: 100, evaluations: 2000, terms: 12 };
 }
 
 function checkScorecard({ target, features }: Dataset, settings: GpSettings): GpSettings {

@@ -1,4 +1,4 @@
-// A formula as SymPy and as LaTeX. Both are its plain mathematics, with no guards.
+// A formula as SymPy and as LaTeX. Both are its plain mathematics, without the evaluator's protected operators.
 import type { Recipe } from "../../core/chain/recipe.ts";
 import type { Notation } from "../../core/programs/notation.ts";
 import type { Operator } from "../../core/programs/tree.ts";

@@ -1,14 +1,15 @@
 import type { Finding } from "../../core/chain/task-search.ts";
 import type { MethodContext } from "../../core/methods/method.ts";
-import { isCall, nodesOf, type Operator } from "../../core/programs/tree.ts";
+import type { Operator } from "../../core/programs/tree.ts";
 import { describeStack, parseStack } from "../../core/samplers/stacks.ts";
 import type { Target } from "../../core/table/dataset.ts";
 import { figure, grouped } from "../../core/wording.ts";
 import type { Section } from "../../report/section.ts";
 import { type Scorecard, scorecardOf, scorecardSections } from "./card.ts";
-import { type GpAnswer, treesOf } from "./search/answer.ts";
+import type { GpAnswer } from "./search/answer.ts";
 import type { GpSettings } from "./search/context.ts";
-import type { FormulaModel } from "./search/formula.ts";
+import { columnsRead, type FormulaModel, operatorsOf } from "./search/formula.ts";
+import { hasBlankNumbers } from "./search/inputs.ts";
 import { columnText, formulaLines, readableNotation } from "./search/notation.ts";
 import { MOST_SCORING_ROWS, scoresOnSample } from "./search/terms.ts";
 
@@ -18,7 +19,7 @@ const LONGEST_LINE = 120;
 export interface GpChanges {
   /** As people read it. */
   formula: string;
-  /** Where its operators and columns differ from the usual ones. */
+  /** What its less usual operators mean, and how its dates and blanks are read. */
   notes: string[];
   classes: string[];
   /** On the training rows: for each true class, how many were predicted as each class. */
@@ -47,7 +48,7 @@ function formulaText({ inputs, formulas }: FormulaModel, target: Target): string
   return [...sums, `${name} = ${rule}`].join("\n");
 }
 
-/** Only the paper's method may lean on these. */
+/** How the protected operators behave outside their domains. Only the paper's method may rely on that. */
 const GUARDS: Partial<Record<Operator, string>> = {
   divide: "a / 0 is 1",
   log: "log(a) is ln |a|, and 0 at 0",
@@ -66,14 +67,11 @@ function notesOn({
   settings,
   answer: { inputs, formulas },
 }: Finding<GpSettings, GpAnswer>): string[] {
-  const calls = treesOf(formulas).flatMap((tree) => nodesOf(tree).filter(isCall));
   const meanings = settings.method === "paper" ? { ...GUARDS, ...MEANINGS } : MEANINGS;
   const hasBlanks = (name: string): boolean =>
-    dataset.features.some(
-      (column) => column.name === name && "values" in column && column.values.includes(Number.NaN),
-    );
+    dataset.features.some((column) => column.name === name && hasBlankNumbers(column));
   return [
-    ...new Set(calls.flatMap(({ operator }) => meanings[operator] ?? [])),
+    ...operatorsOf(formulas).flatMap((operator) => meanings[operator] ?? []),
     ...dataset.features.flatMap(({ name, kind }) =>
       kind === "date" && inputs.some(({ column }) => column === name)
         ? `${columnText(name)} is in days since 1970`
@@ -89,10 +87,10 @@ function notesOn({
 
 function samplingText(context: MethodContext<GpSettings>): string {
   const { method, sampling, blockPeriod } = context.settings;
-  const judged = `${grouped(MOST_SCORING_ROWS)} rows, and the weights were fitted to all`;
+  const finalistRows = `${grouped(MOST_SCORING_ROWS)} rows, and the weights were fitted to all`;
   return describeStack(
     parseStack(sampling, blockPeriod),
-    method === "terms" && scoresOnSample(context) ? judged : undefined,
+    method === "terms" && scoresOnSample(context) ? finalistRows : undefined,
   );
 }
 
@@ -143,8 +141,6 @@ export function gpChanges(finding: Finding<GpSettings, GpAnswer>): GpChanges {
   const { answer, dataset, settings } = finding;
   const { target, features } = dataset;
   const isCard = settings.method === "scorecard";
-  const columnsOf = ({ inputs }: FormulaModel): string =>
-    [...new Set(inputs.map(({ column }) => column))].join(", ");
   return {
     formula: formulaText(answer, target),
     scorecard: isCard ? scorecardOf(answer, features, target.classes) : undefined,
@@ -152,7 +148,7 @@ export function gpChanges(finding: Finding<GpSettings, GpAnswer>): GpChanges {
       size,
       score,
       isChosen,
-      formula: isCard ? columnsOf(model) : formulaText(model, target),
+      formula: isCard ? columnsRead(model).join(", ") : formulaText(model, target),
     })),
     notes: notesOn(finding),
     classes: target.classes,

@@ -6,7 +6,7 @@ import { gather } from "../../../core/numeric/arrays.ts";
 import { inputsUsed, renumbered, type Tree } from "../../../core/programs/tree.ts";
 import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
 import type { GpContext } from "./context.ts";
-import { type Formula, type FormulaModel, type FrontEntry, predictorOf } from "./formula.ts";
+import { type Formula, type FormulaModel, type FrontEntry, predictorOf, treesOf } from "./formula.ts";
 
 export interface GpAnswer extends FormulaModel {
   /** On the training rows: for each true class, how many were predicted as each class. */
@@ -14,11 +14,7 @@ export interface GpAnswer extends FormulaModel {
   front?: FrontEntry[];
 }
 
-export function treesOf(formulas: Formula[]): Tree[] {
-  return formulas.flatMap(({ terms }) => terms.map(({ tree }) => tree));
-}
-
-/** Runs are dealt to the formulas in turn. These are the trees that one formula's runs put forward. */
+/** The best trees of one formula's searches. Runs are assigned to the formulas in turn. */
 export function finalistsFor(formula: number, formulas: number, searches: Outcome[]): Tree[] {
   const own = searches.filter((_, run) => run % formulas === formula) as Partial<SampledOutcome<Tree>>[];
   const winners = winnersOf<Tree>(own as Outcome[]).map(({ genome }) => genome);

@@ -39,11 +39,11 @@ export function emptyFormulas({ classes, positive }: Target): Formula[] {
   return labels.map((label) => ({ label, intercept: 0, terms: [], threshold: 0 }));
 }
 
-/** What both methods need of one table: its inputs, its rows on an evaluator, and searches for trees. */
+/** What the methods need of one table: its inputs, its rows on an evaluator, and searches for trees. */
 export class GpContext {
   readonly context: MethodContext<GpSettings>;
   readonly inputs: () => Input[];
-  /** Of each input, over the training rows. */
+  /** Each input's range over the training rows. */
   readonly ranges = lazily(() =>
     this.inputs().map((input, at): Range => {
       const values =
@@ -62,14 +62,14 @@ export class GpContext {
     return (this.context.settings.primitives as Operator[] | undefined) ?? USUAL_OPERATORS;
   }
 
-  /** As trees see them. */
+  /** An input's values, rounded to 32 bits as trees see them. */
   valuesOf(input: number, rows: Int32Array): Float64Array {
     const values = new Float32Array(rows.length);
     this.readerFor(rows)(this.inputs()[input], values);
     return new Float64Array(values);
   }
 
-  /** Naming the only trees that will be run, with their parts, saves memory. */
+  /** If `trees` is given, only those trees and their subtrees may be run, which saves memory. */
   evaluationSet(rows: Int32Array, trees?: Tree[]): EvaluationSet {
     const evaluator = this.evaluatorFor(rows, trees);
     evaluator.load(rows.length, this.readerFor(rows));
@@ -111,6 +111,7 @@ export class GpContext {
       drawValue(position, random) {
         const input = inputs[position];
         const column = columns.get(input.column);
+        // Any other input is 0 or 1.
         if (!("fill" in input) || column?.type !== "number") return 0.5;
         return numberValue(
           input,

@@ -2,7 +2,7 @@ import { predictFromVotes } from "../../../core/learners/class-scores.ts";
 import type { Predictions } from "../../../core/learners/learner.ts";
 import { exp } from "../../../core/numeric/portable-math.ts";
 import { Evaluator } from "../../../core/programs/evaluator.ts";
-import type { Tree } from "../../../core/programs/tree.ts";
+import { isCall, nodesOf, type Operator, type Tree } from "../../../core/programs/tree.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
 import { type Input, readerOf } from "./inputs.ts";
 
@@ -17,7 +17,7 @@ export interface Formula {
   label?: number;
   intercept: number;
   terms: Term[];
-  /** Of two classes, this one is predicted above it. Of more, the one that most exceeds its own. */
+  /** With two classes, `label` is predicted above it. With more, the class that most exceeds its threshold is. */
   threshold: number;
 }
 
@@ -33,6 +33,20 @@ export interface FrontEntry extends FormulaModel {
   /** On training rows. */
   score?: number;
   isChosen?: boolean;
+}
+
+export function treesOf(formulas: Formula[]): Tree[] {
+  return formulas.flatMap(({ terms }) => terms.map(({ tree }) => tree));
+}
+
+/** The operators that the formulas use, each once. */
+export function operatorsOf(formulas: Formula[]): Operator[] {
+  const calls = treesOf(formulas).flatMap((tree) => nodesOf(tree).filter(isCall));
+  return [...new Set(calls.map(({ operator }) => operator))];
+}
+
+export function columnsRead({ inputs }: FormulaModel): string[] {
+  return [...new Set(inputs.map(({ column }) => column))];
 }
 
 /** Scores beyond this make no difference to a probability, and keep the probabilities' sum above 0. */
@@ -53,7 +67,7 @@ export function scoresOf({ intercept, terms }: Formula, evaluator: Evaluator): F
 }
 
 /** The classes, or the numbers, that the formulas' scores stand for. */
-export function decide(formulas: Formula[], scores: Float64Array[]): Float64Array {
+function decide(formulas: Formula[], scores: Float64Array[]): Float64Array {
   const [{ label, threshold }] = formulas;
   const [first] = scores;
   if (label === undefined) return first;

@@ -2,21 +2,20 @@
 import type { Conclusion } from "../../../core/methods/method.ts";
 import { sum, thinned } from "../../../core/numeric/arrays.ts";
 import { sizeOf } from "../../../core/programs/tree.ts";
-import { answerOf, type GpAnswer, treesOf } from "./answer.ts";
+import { answerOf, type GpAnswer } from "./answer.ts";
 import type { GpContext } from "./context.ts";
-import { type Formula, type FrontEntry, scoresOf } from "./formula.ts";
+import { type Formula, type FrontEntry, scoresOf, treesOf } from "./formula.ts";
 import { goalOf } from "./goal.ts";
 import { fitThresholds } from "./threshold.ts";
 import { devianceOf } from "./weights.ts";
 
-/** The others' thresholds and all the scores on the front come from so many rows. */
+/** The front is scored on at most this many rows. Only the chosen formula's threshold is fitted to all. */
 const MOST_FRONT_ROWS = 20_000;
 
 /** The trees' nodes, and a weight for each. */
-export const formulaSize = (formulas: Formula[]): number =>
-  sum(treesOf(formulas).map((tree) => 1 + sizeOf(tree)));
+const formulaSize = (formulas: Formula[]): number => sum(treesOf(formulas).map((tree) => 1 + sizeOf(tree)));
 
-/** The answer for `chosen`, with those of `others` that are worth having beside it. None has a threshold yet. */
+/** The answer for `chosen`, with the front that it and `others` make. It also fits their thresholds. */
 export function answerWithFront(gp: GpContext, chosen: Formula[], others: Formula[][]): Conclusion<GpAnswer> {
   const { context } = gp;
   function scoresOn(rows: Int32Array, candidates: Formula[][]): Float64Array[][] {

@@ -2,12 +2,15 @@ import { gather, mean } from "../../../core/numeric/arrays.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import type { Formula } from "./formula.ts";
 
+/** Squared errors below this share of the answers' variance are the rounding of 32-bit floats. */
+export const EXACT = 1e-11;
+
 /** What one formula should give on some rows. */
 export interface Goal {
-  /** The answers are 1 for the formula's class and 0 for the others, and not numbers to predict. */
+  /** If true, the answers are 1 for the formula's class and 0 for the others. */
   classifying: boolean;
   answers: Float64Array;
-  /** The user's own, scaled to a mean of 1. */
+  /** The user's row weights, scaled to a mean of 1. */
   weights: Float64Array;
 }
 

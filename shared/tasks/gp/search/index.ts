@@ -2,10 +2,11 @@ import type { TaskSearch } from "../../../core/chain/task-search.ts";
 import { InputError } from "../../../core/errors.ts";
 import { gather, mean, variance } from "../../../core/numeric/arrays.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
+import { FLOAT_DIGITS } from "../../../core/programs/tree.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import type { GpAnswer } from "./answer.ts";
 import type { GpSettings } from "./context.ts";
-import { type FormulaModel, type FrontEntry, predictorOf } from "./formula.ts";
+import { columnsRead, type FormulaModel, type FrontEntry, predictorOf } from "./formula.ts";
 import { paperMethod } from "./paper.ts";
 import { readableRivals } from "./rivals.ts";
 import { scorecardMethod } from "./scorecard/method.ts";
@@ -13,12 +14,12 @@ import { termsMethod } from "./terms.ts";
 
 export interface GpStep extends FormulaModel {
   task: "gp";
-  /** Of a predicted number. Trees compute in 32-bit floats, so further digits would be noise. */
+  /** The significant digits of a predicted number. Trees compute in 32-bit floats, so further digits would be noise. */
   digits: number;
   front?: FrontEntry[];
 }
 
-const [FLOAT_DIGITS, DOUBLE_DIGITS] = [7, 17];
+const DOUBLE_DIGITS = 17;
 
 /** A target far from 0 needs more, since its leading digits are the same in every row. */
 function digitsFor({ target, labelled }: Dataset): number {
@@ -37,7 +38,7 @@ export const search: TaskSearch<GpSettings, GpAnswer, GpStep> = {
     throw new InputError("This recipe holds its model, and needs no --train. Leave it out.");
   },
   estimatorOf: (step) => ({
-    reads: [...new Set(step.inputs.map(({ column }) => column))],
+    reads: columnsRead(step),
     predict: predictorOf(step, true),
     digits: step.digits,
   }),

@@ -8,13 +8,14 @@ import {
   prepareMatrix,
 } from "../../../core/preparation/preparation.ts";
 import type { InputReader } from "../../../core/programs/evaluator.ts";
-import { bounded, GREATEST_SIZE, rounded } from "../../../core/programs/tree.ts";
+import { bounded, FLOAT_DIGITS, GREATEST_SIZE, rounded } from "../../../core/programs/tree.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import type { NewRows } from "../../../core/table/new-rows.ts";
+import type { Column } from "../../../core/table/table.ts";
 
 /**
- * A number with its blanks filled, less any `origin`; or 1 where a category has one level, or none of some, or
- * where a text has a word. `null` is the blank.
+ * A tree's leaf. It is a numeric column with its blanks filled and any `origin` subtracted, or else a test that gives
+ * 1 or 0: a category is `level`, a category is none of `otherThan`, or a text has `word`. A `null` level is the blank.
  */
 export type Input =
   | NumberInput
@@ -38,10 +39,10 @@ export function inputsOf({ features, labelled }: Dataset): Input[] {
     if (prepared.type === "number") {
       const { fill: usual = 0 } = prepared;
       const origin = originOf(prepareMatrix([features[feature]], [prepared], labelled).values);
-      const fill = origin + rounded(usual - origin, 7);
+      const fill = origin + rounded(usual - origin, FLOAT_DIGITS);
       return [
         origin === 0 || Math.abs(origin) > GREATEST_SIZE
-          ? { column, fill: rounded(usual, 7) }
+          ? { column, fill: rounded(usual, FLOAT_DIGITS) }
           : { column, fill, origin },
       ];
     }
@@ -51,6 +52,10 @@ export function inputsOf({ features, labelled }: Dataset): Input[] {
       ...(pooled ? [{ column, otherThan: levels }] : []),
     ];
   });
+}
+
+export function hasBlankNumbers(column: Column): boolean {
+  return column.type === "number" && column.values.includes(Number.NaN);
 }
 
 export function numberValue({ fill, origin = 0 }: NumberInput, cell: number): number {

@@ -44,8 +44,8 @@ function squaredLoss({ answers, weights }: Goal, evaluator: Evaluator): Loss {
   };
 }
 
-/** The metrics that run on the kernels.  */
-const QUICK_LOSSES: Record<string, typeof accuracyLoss> = {
+/** The metrics that the evaluator's kernels can compute, which is quicker. */
+const KERNEL_LOSSES: Record<string, typeof accuracyLoss> = {
   accuracy: accuracyLoss,
   mse: squaredLoss,
   rmse(goal, evaluator) {
@@ -89,7 +89,7 @@ function objectiveOf(
   const { evaluator, rows, misses } = set;
   const goal = goalOf(dataset, formula, rows);
   if (formula.intercept !== 0) goal.answers = goal.answers.map((answer) => answer - formula.intercept);
-  const loss = QUICK_LOSSES[settings.metric]?.(goal, evaluator) ?? metricLoss(context, goal, evaluator);
+  const loss = KERNEL_LOSSES[settings.metric]?.(goal, evaluator) ?? metricLoss(context, goal, evaluator);
   return (tree) => {
     const values = evaluator.run(tree);
     if (misses) countMisses(goal, values, misses);

@@ -12,6 +12,7 @@ import { crossValidation } from "../../../core/table/splits.ts";
 
 const DEPTHS = [1, 2, 3, 4, 5, 6, 8, 10, 12];
 const FOLDS = 3;
+/** The tree's depth is chosen on at most this many rows. */
 const SEARCH_ROWS = 10_000;
 
 /** A formula tunes its own threshold, so its rivals do too. */

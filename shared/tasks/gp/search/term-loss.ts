@@ -8,7 +8,7 @@ import { countMisses, type Goal } from "./goal.ts";
 
 /** Without a floor, the term that singles out one confidently missed row would always win. */
 const LEAST_CURVATURE = 0.02;
-/** A tree's merit is divided by 1 and so much for each node, however many rows vouch for it. */
+/** A tree's gain is divided by 1 + this × its size. Unlike `nodePrice`, this penalty does not fade with more rows. */
 const NODE_SHARE = 0.1;
 
 /** The residuals' weighted mean, and the size that they were divided by. */

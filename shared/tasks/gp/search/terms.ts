@@ -20,26 +20,26 @@ import { ActiveSample } from "../../../core/samplers/active-sample.ts";
 import { NO_SAMPLING } from "../../../core/samplers/stacks.ts";
 import type { Objective } from "../../../core/search/evaluation.ts";
 import { classSizes } from "../../../core/table/dataset.ts";
-import { finalistsFor, type GpAnswer, lastValue, treesOf } from "./answer.ts";
+import { finalistsFor, type GpAnswer, lastValue } from "./answer.ts";
 import { emptyFormulas, GpContext, type GpSettings } from "./context.ts";
-import { type Formula, scoresOf } from "./formula.ts";
+import { type Formula, scoresOf, treesOf } from "./formula.ts";
 import { answerWithFront } from "./front.ts";
 import { type Goal, goalOf } from "./goal.ts";
-import { isRound } from "./laws/expression.ts";
+import { isRound } from "./laws/description-length.ts";
 import { isExact, type Law } from "./laws/fitter.ts";
 import { formulaOf, simplified } from "./laws/formula.ts";
 import { allowedLaws, lawStages, lawUnit } from "./laws/rounds.ts";
-
 import { termObjective } from "./term-loss.ts";
 import { devianceOf, type FittedFormula, fitWeights, shortened } from "./weights.ts";
 
 const FINALISTS = 24;
+/** The rows that decide how many digits the weights keep. */
 const MOST_ROUNDING_ROWS = 2000;
 const MUTATIONS = [regrow, wrap, shrink, nudge, nudge];
 /** About how many trees a round scores outside its searches, for each run. */
 const REFINING_EVALUATIONS = 100;
 
-/** Under sampling, rounds are judged on at most so many rows. Only the finished formulas are fitted to all. */
+/** Under sampling, rounds are scored on at most this many rows. Only the finished formulas are fitted to all. */
 export const MOST_SCORING_ROWS = 50_000;
 
 export function scoresOnSample({ dataset, settings }: MethodContext<GpSettings>): boolean {
@@ -78,7 +78,7 @@ class TermBuilder extends GpContext {
     const nodePrice = this.nodeDeviance() / this.scoringRows().length;
     const objective = termObjective(formula, this.goalOn(formula, set.rows), set, nodePrice);
     const ranges = this.ranges();
-    // A tree that would lean on a guard scores below a constant.
+    // A tree that could leave an operator's domain scores worse than a constant.
     return (tree) => (rangeOf(tree, ranges) ? objective(tree) : nodePrice * (1 + sizeOf(tree)));
   }
 
@@ -123,7 +123,7 @@ class TermBuilder extends GpContext {
     return deviance + this.nodeDeviance() * nodes.length + log(rows.length) * numbers;
   }
 
-  /** `rounds` has the formulas after each round, and `laws` the best first. */
+  /** Chooses the answer. `rounds` has the formulas after each round, and `laws` has the best law first. */
   finish(rounds: FittedFormula[][], laws: Law[]): Computed {
     const { dataset } = this.context;
     const byRound = rounds.map((fitted) => fitted.map(({ formula }) => formula));
@@ -134,11 +134,11 @@ class TermBuilder extends GpContext {
     const ofLaws = laws.map(({ sum }) => [short(formulaOf(sum), (digits) => formulaOf(sum, digits))]);
     const ofRounds = byRound.map((formulas) => formulas.map((formula) => short(formula)));
 
-    // Each class's formula has stopped growing by itself, so only a number has a choice left.
-    const rivals =
+    // A class's formula took only the terms that paid for their nodes, so the last round's is chosen.
+    const candidates =
       dataset.target.problem === "regression" ? [...ofLaws.slice(0, 1), ...ofRounds] : ofRounds.slice(-1);
     const set = this.evaluationSet(this.scoringRows(), trees);
-    const chosen = rivals[argmin(rivals.map(([formula]) => this.descriptionLength(formula, set)))];
+    const chosen = candidates[argmin(candidates.map(([formula]) => this.descriptionLength(formula, set)))];
     const final = scoresOnSample(this.context) && !ofLaws.includes(chosen) ? this.onAllRows(chosen) : chosen;
     return { evaluations: 0, value: answerWithFront(this, final, [...ofRounds, ...ofLaws]) };
   }
@@ -168,6 +168,7 @@ export const termsMethod: Method<GpSettings, GpAnswer> = {
     return {
       unit(position, run, outcomes) {
         if (position < lawRounds) return lawUnit(builder, position, run, outcomes);
+        // After the laws, stage 0 fits the intercept. Then odd stages search for a term, and even ones add it.
         const [stage, earlier] = [position - lawRounds, outcomes.slice(lawRounds)];
         if (stage === 0) return { compute: () => builder.begin() };
         const laws = allowedLaws(outcomes.slice(0, lawRounds), context.settings);

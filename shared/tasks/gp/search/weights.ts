@@ -4,7 +4,7 @@ import { NormalEquations } from "../../../core/numeric/normal-equations.ts";
 import { log } from "../../../core/numeric/portable-math.ts";
 import type { Evaluator } from "../../../core/programs/evaluator.ts";
 import { type Formula, probabilityOf, scoresOf } from "./formula.ts";
-import type { Goal } from "./goal.ts";
+import { EXACT, type Goal } from "./goal.ts";
 
 export interface FittedFormula {
   formula: Formula;
@@ -12,27 +12,27 @@ export interface FittedFormula {
   deviance: number;
 }
 
-/** On standardised terms. It keeps the weights finite where a term separates the classes. */
+/** The penalty on standardised terms' weights. It keeps them finite where a term separates the classes. */
 const RIDGE = 0.1;
 const MOST_STEPS = 30;
 /** A step that gains less deviance than this is the last. */
 const LEAST_GAIN = 0.05;
-/** Errors below this share of the answers' variance are the rounding of 32-bit floats. */
-const EXACT = 1e-11;
+/** A step that makes the fit worse is divided by `shrinkage`, until it is less than `least` of its length. */
+const BACKTRACKING = { shrinkage: 4, least: 0.01 };
 
 const [LEAST_DIGITS, MOST_DIGITS] = [3, 15];
 /** Rounding may move the scores by this share of the errors' spread, or by this much log-odds. */
-const UNNOTICED = 0.005;
+const ROUNDING_TOLERANCE = 0.005;
 /** An exact fit is rounded as if it left this share of the variance unexplained. */
 const LEAST_ERRORS = 1e-7;
 
-interface Column {
+interface StandardisedTerm {
   values: Float64Array;
   centre: number;
   spread: number;
 }
 
-function standardised(raw: Float32Array): Column {
+function standardised(raw: Float32Array): StandardisedTerm {
   const values = new Float64Array(raw);
   const centre = mean(values);
   const spread = Math.sqrt(variance(values)) || 1;
@@ -91,6 +91,7 @@ class Fit {
     const ridgeOf = (at: number): number => (at > 0 ? this.ridge : 0);
     const equations: NormalEquations = new NormalEquations(columns.length, columns.length, (at, products) => {
       for (const [other, values] of columns.entries()) {
+        // The solver does not read a settled column's product, so it is not computed.
         const known = other === at || equations.settled[other];
         products[other] = known ? squares[at] : weightedProduct(columns[at], values, curvatures);
       }
@@ -122,7 +123,7 @@ export function shortened(
     const terms = withDigits(digits).terms.map(({ weight, tree }) => ({ weight: short(weight), tree }));
     const candidate = { ...formula, intercept: short(formula.intercept), terms };
     const shifts = scoresOf(candidate, evaluator).map((score, row) => Math.abs(score - exact[row]));
-    if (mean(shifts) <= UNNOTICED * errors) return candidate;
+    if (mean(shifts) <= ROUNDING_TOLERANCE * errors) return candidate;
   }
   return formula;
 }
@@ -145,7 +146,7 @@ export function fitWeights(formula: Formula, goal: Goal, evaluator: Evaluator): 
   for (let steps = 0, gain = Infinity; steps < MOST_STEPS && gain > LEAST_GAIN; steps++) {
     const step = fit.stepFrom(coefficients);
     gain = 0;
-    for (let length = 1; length > 0.01 && !(gain > 0); length /= 4) {
+    for (let length = 1; length > BACKTRACKING.least && !(gain > 0); length /= BACKTRACKING.shrinkage) {
       const next = coefficients.map((value, at) => value + length * step[at]);
       const reached = fit.moveTo(next);
       gain = deviance - reached;

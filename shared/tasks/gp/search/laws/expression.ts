@@ -1,5 +1,4 @@
 // A law as a sum of products of powers. In this normal form, equal expressions are written alike.
-import { ascending, sum as total } from "../../../../core/numeric/arrays.ts";
 import { exp, log, pow, sin } from "../../../../core/numeric/portable-math.ts";
 
 const QUARTER_TURN = Math.PI / 2;
@@ -22,7 +21,7 @@ export interface Factor {
   input?: number;
   call?: LawFunction;
   sum?: Sum;
-  /** The power is fitted as a real number for now. */
+  /** A loose power is fitted as a real number, until it is rounded to a whole number or a half. */
   isLoose?: boolean;
 }
 
@@ -34,11 +33,11 @@ export interface Product {
 export type Sum = Product[];
 
 export function copyOf(sum: Sum): Sum {
-  return sum.map(({ weight, factors }) => ({
-    weight,
-    factors: factors.map((factor) => (factor.sum ? { ...factor, sum: copyOf(factor.sum) } : { ...factor })),
-  }));
+  return sum.map(({ weight, factors }) => ({ weight, factors: copyFactors(factors) }));
 }
+
+export const copyFactors = (factors: Factor[]): Factor[] =>
+  factors.map((factor) => (factor.sum ? { ...factor, sum: copyOf(factor.sum) } : { ...factor }));
 
 /** The sum itself, and all those inside it. */
 export function sumsIn(sum: Sum, found: Sum[] = []): Sum[] {
@@ -89,7 +88,7 @@ export function keyOf(sum: Sum, withWeights = false): string {
 export const scaled = (sum: Sum, by: number): Sum =>
   sum.map(({ weight, factors }) => ({ weight: weight * by, factors }));
 
-/** Joins the items that have one key, and orders them by their shapes. */
+/** Joins the items whose keys are equal, and sorts them by their keys without weights. */
 function collected<Item>(
   items: Item[],
   key: (item: Item, withWeights: boolean) => string,
@@ -106,7 +105,7 @@ function collected<Item>(
   return keyed.sort((a, b) => +(a.shape > b.shape) - +(a.shape < b.shape)).map(({ item }) => item);
 }
 
-/** Whole quarter turns leave a wave's phase, and turn it into the other wave or its negative. */
+/** Takes multiples of π/2 out of the phase, which may swap sine and cosine, or change the sign. */
 function unpackedWave(call: "sin" | "cos", sum: Sum, power: number): Product {
   const [{ weight: phase, factors }] = sum;
   const quarters = factors.length === 0 ? Math.round(phase / QUARTER_TURN) : 0;
@@ -118,7 +117,7 @@ function unpackedWave(call: "sin" | "cos", sum: Sum, power: number): Product {
   return { ...wave, weight: wave.weight * pow(turn < 2 ? 1 : -1, power) };
 }
 
-/** One call as a product, with whatever can leave it taken out. */
+/** One call as a product, with any sign or scale moved from its argument into the weight. */
 function unpacked(call: LawFunction, sum: Sum, power: number): Product {
   const lead = sum.find(({ factors }) => factors.length > 0);
   if (!lead) return { weight: pow(FUNCTIONS[call](sum[0]?.weight ?? 0), power), factors: [] };
@@ -174,37 +173,4 @@ export function normalised(sum: Sum): Sum {
     ...first,
     weight: first.weight + second.weight,
   })).filter(({ weight }) => weight !== 0);
-}
-
-const RATIOS = [1, 2, 3, 4, 5, 6, 10, 1 / 2, 1 / 3, 1 / 4, 1 / 5, 1 / 10, 2 / 3, 3 / 2, 4 / 3];
-const ROUND_CONSTANTS = [
-  ...RATIOS,
-  ...[1, 2, 1 / 2].flatMap((ratio) => [ratio * Math.PI, 1 / (ratio * Math.PI)]),
-];
-
-export const isRound = (value: number): boolean => ROUND_CONSTANTS.includes(Math.abs(value));
-
-export function nearestRound(value: number): number {
-  const gapTo = (round: number): number => Math.abs(Math.abs(value) / round - 1);
-  return Math.sign(value) * ROUND_CONSTANTS.toSorted((a, b) => ascending(gapTo(a), gapTo(b)))[0];
-}
-
-/** In nats: about the logarithm of the number of choices that each part was one of. */
-const LENGTHS = { product: 1, call: 2.5, group: 1, one: 0.5, round: 2.5, real: 2.5, sign: 0.7, half: 1.5 };
-
-/** A real weight needs more digits the more rows there are. */
-export function descriptionLength(sum: Sum, { inputs, rows }: { inputs: number; rows: number }): number {
-  const ofWeights = weightedIn(sum).map(({ weight }) =>
-    Math.abs(weight) === 1 ? LENGTHS.one : isRound(weight) ? LENGTHS.round : LENGTHS.real + log(rows) / 2,
-  );
-  const ofFactors = factorsIn(sum).map(({ call, power }) => {
-    const base = call ? LENGTHS[call === "group" ? call : "call"] : log(1 + inputs);
-    return (
-      base +
-      LENGTHS.sign * +(power < 0) +
-      LENGTHS.half * +!Number.isInteger(power) +
-      2 * log(Math.ceil(Math.abs(power)))
-    );
-  });
-  return LENGTHS.product * productsIn(sum).length + total(ofWeights) + total(ofFactors);
 }

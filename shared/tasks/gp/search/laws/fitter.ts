@@ -1,24 +1,23 @@
-// A candidate is tried on a few rows. One that does well there is fitted to more, and gets round weights where those do as well.
+// A candidate law is tried on a few rows. One that does well there is fitted to more, and gets round weights
+// where those fit as well.
 import { argsortDown, dot, gather, mean, thinned, variance } from "../../../../core/numeric/arrays.ts";
 import { log } from "../../../../core/numeric/portable-math.ts";
 import type { Random } from "../../../../core/numeric/random.ts";
 import type { Evaluator } from "../../../../core/programs/evaluator.ts";
 import { emptyFormulas, type GpContext } from "../context.ts";
 import { scoresOf } from "../formula.ts";
-import { goalOf } from "../goal.ts";
+import { EXACT, goalOf } from "../goal.ts";
+import { descriptionLength, isRound, nearestRound } from "./description-length.ts";
 import {
   copyOf,
-  descriptionLength,
   factorsIn,
-  isRound,
   type LawFunction,
   lawSize,
-  nearestRound,
   normalised,
   type Sum,
   weightedIn,
 } from "./expression.ts";
-import { EXACT, fitLaw, GREATEST_POWER, settlePowers } from "./fitting.ts";
+import { fitLaw, GREATEST_POWER, settlePowers } from "./fitting.ts";
 import { formulaOf } from "./formula.ts";
 import { LawGraph } from "./graph.ts";
 import type { Vocabulary } from "./moves.ts";
@@ -35,21 +34,23 @@ const EFFORTS = {
 const ROUNDING_PASSES = [0.5, 0.5, 1];
 /** A weight is tried at a round value only from within this share of it. */
 const NEAR_ROUND = 0.2;
-/** A law with a pole among the rows must leave so many times less variance than one without. */
+/** A law with a pole among the rows has its loss multiplied by this. */
 const POLE_HANDICAP = 100;
 /** The share of the variance that rounding to 32 bits may cost. */
 const FLOAT_ERRORS = 1e-7;
+/** One that is listed twice is drawn twice as often. */
+const DRAWN_FUNCTIONS: LawFunction[] = ["sin", "sin", "cos", "cos", "exp", "exp", "log", "tanh"];
 
 export interface Trial {
   sum: Sum;
-  /** Shares of the target's variance, as all losses here. */
+  /** The unexplained share of the target's variance, as is every loss here. */
   loss: number;
 }
 
 export interface Law extends Trial {
   trialLoss: number;
   size: number;
-  /** Of the law and of the rows' errors together, in nats. */
+  /** The description length of the law and of the rows' errors together, in nats. */
   length: number;
 }
 
@@ -78,18 +79,15 @@ export class LawFitter {
     this.trialRows = rowsOf(Int32Array.from(argsortDown(keys).slice(0, TRIAL_ROWS), (at) => chosen[at]));
     const isAllowed = (name: string): boolean => settings.primitives?.includes(name) ?? true;
     this.allows = { halves: isAllowed("sqrt"), division: isAllowed("divide") };
-    const functions = (
-      ["sin", "sin", "cos", "cos", "exp", "exp", "log", "tanh"] satisfies LawFunction[]
-    ).filter(isAllowed);
     const ranges = gp.ranges();
     this.vocabulary = {
       inputs: ranges.length,
       positive: [...ranges.keys()].filter((input) => ranges[input][0] > 0),
-      functions,
+      functions: DRAWN_FUNCTIONS.filter(isAllowed),
     };
   }
 
-  /** It gives up once the loss is past `bar`, since rounding the powers can only raise it. */
+  /** Fits a candidate to the trial rows. It gives up once the loss is past `bar`, since rounding the powers can only raise it. */
   tryOut(start: Sum, bar: number): Trial {
     const sum = copyOf(start);
     let loss = fitLaw(sum, this.trialRows, EFFORTS.first);
@@ -101,6 +99,7 @@ export class LawFitter {
     return { sum: normal, loss: this.isWellFormed(normal) ? loss : Infinity };
   }
 
+  /** Fits a promising trial to all the rows, and rounds its weights. Absent if the result cannot be used. */
   finish(trial: Trial): Law | undefined {
     let best = this.scored(copyOf(trial.sum), trial.loss, true);
     if (isExact(best)) best = this.pruned(best);
@@ -136,7 +135,7 @@ export class LawFitter {
     return law;
   }
 
-  /** Trees compute in 32 bits, where a steep wave or a near cancellation is lost. */
+  /** Trees compute in 32 bits, which cannot follow a rapid oscillation or a near cancellation. */
   private holdsAsTrees({ sum, loss }: Law): boolean {
     const { answers, scales } = this.rows;
     const errors = scoresOf(formulaOf(sum), this.evaluator).map(

@@ -2,17 +2,18 @@
 import { dot } from "../../../../core/numeric/arrays.ts";
 import { NormalEquations } from "../../../../core/numeric/normal-equations.ts";
 import { exp } from "../../../../core/numeric/portable-math.ts";
+import { GREATEST_EXPONENT } from "../../../../core/programs/tree.ts";
+import { EXACT } from "../goal.ts";
 import { factorsIn, type Product, productsIn, type Sum, weightedIn } from "./expression.ts";
 import { LawGraph } from "./graph.ts";
 import type { LawRows } from "./rows.ts";
 
-/** Errors below this share of the variance are the rounding of 32-bit floats. */
-export const EXACT = 1e-11;
 const MOST_PARAMETERS = 48;
 const DAMPING = { first: 1e-3, up: 8, down: 0.15, most: 1e3 };
-/** A power this near a whole number is taken for it, and so is one this near a half. */
+/** A power within this distance of a whole number, or of a half, is rounded to it at once. */
 const NEAR = 0.15;
-export const GREATEST_POWER = 6;
+/** A half power is written as the root of twice that power, which a tree must be able to hold. */
+export const GREATEST_POWER = GREATEST_EXPONENT / 2;
 
 const products = Array.from({ length: MOST_PARAMETERS }, () => new Float64Array(MOST_PARAMETERS + 1));
 const equations = new NormalEquations(MOST_PARAMETERS, MOST_PARAMETERS, (at, output) =>
@@ -27,7 +28,7 @@ interface Effort {
   free?: Product[];
 }
 
-/** Fits the law in place, and returns the share of the variance that it leaves. That is infinite where it is undefined on a row. */
+/** Fits the law in place. Returns the unexplained share of the variance, or Infinity if a row is undefined. */
 export function fitLaw(
   sum: Sum,
   rows: LawRows,
@@ -46,6 +47,7 @@ export function fitLaw(
   let loss = lossAt(parameters);
   if (!(loss < Infinity) || parameters.length > MOST_PARAMETERS) return Infinity;
 
+  // Step 0 is the linear fit, so it has no damping.
   let damping = 0;
   for (
     let step = 0, count = graph.linear;

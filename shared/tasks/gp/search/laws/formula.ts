@@ -1,5 +1,6 @@
 // From the normal form to trees, and back.
 import {
+  FLOAT_DIGITS,
   GREATEST_EXPONENT,
   isCall,
   isInput,
@@ -19,8 +20,6 @@ import {
   type Sum,
   scaled,
 } from "./expression.ts";
-
-const FLOAT_DIGITS = 7;
 
 const productOf = (trees: Tree[]): Tree =>
   trees.reduce((first, second) => ({ operator: "multiply", operands: [first, second] }));
@@ -85,7 +84,7 @@ function sumOf(tree: Tree): Sum | undefined {
     : undefined;
 }
 
-/** Each stretch of arithmetic goes into the normal form, where that is shorter. */
+/** Rewrites each arithmetic subtree in the normal form, where that is shorter. */
 export function simplified(tree: Tree): Tree {
   if (!isCall(tree)) return tree;
   const byParts = { operator: tree.operator, operands: tree.operands.map(simplified) };

@@ -67,10 +67,11 @@ function changesSign(values: Float64Array): boolean {
   return values.some((value) => !(value * sign > 0));
 }
 
-/** It uses the rows' buffers, so only the latest graph on them is valid. */
+/** A graph borrows its rows' buffers, so it is valid only until another is made on the same rows. */
 export class LawGraph {
-  /** The outermost weights come first. The law is linear in those. */
+  /** The parameters' starting values. The outermost weights come first, since the law is linear in them. */
   readonly start: number[] = [];
+  /** How many of those weights there are. */
   readonly linear: number;
   readonly slopes: Float64Array[];
   private readonly rows: LawRows;

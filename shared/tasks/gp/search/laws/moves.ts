@@ -3,6 +3,7 @@ import { range } from "../../../../core/numeric/arrays.ts";
 import { type Random, randomIndex } from "../../../../core/numeric/random.ts";
 import { pick } from "../../../../core/programs/space.ts";
 import {
+  copyFactors,
   copyOf,
   type Factor,
   factorsIn,
@@ -17,9 +18,28 @@ import {
 import { LawGraph } from "./graph.ts";
 import type { LawRows } from "./rows.ts";
 
+/** Here and in the lists that moves pick from, a repeated value is drawn more often. */
 const GROUP_POWERS = [1, 1, -1, -1, -1, -0.5, 0.5, 2, -2];
+/** Loosening adds about this many absent inputs to a product at most, which bounds the parameters to fit. */
 const MOST_LOOSE_INPUTS = 10;
-const CHANCES = { secondMove: 0.3, loosening: 0.6, otherProduct: 0.4 };
+/** The probability of each random decision below. */
+const CHANCES = {
+  secondMove: 0.3,
+  loosening: 0.6,
+  looseningUntouched: 0.4,
+  groupWithoutCall: 0.75,
+  wholePowerOutside: 0.7,
+  unsquaredGroup: 0.7,
+  commonFactor: 0.7,
+  borrowingCall: 0.6,
+  multiplyingWholeLaw: 0.25,
+  unsquaredInputs: 0.8,
+  firstInputDivides: 0.15,
+  laterInputDivides: 0.5,
+  roundFrequency: 0.8,
+  phaseShift: 0.15,
+  unitWeight: 0.3,
+};
 
 export interface Vocabulary {
   inputs: number;
@@ -47,22 +67,22 @@ class Variation {
     const sum = this.anySum();
     const factors = this.pick([
       () => this.monomial(this.pick([0, 1, 1, 2, 2, 3])),
-      () => [...copyOf([this.pick(sum)])[0].factors, ...this.monomial(this.pick([1, 1, 2]))],
+      () => [...copyFactors(this.pick(sum).factors), ...this.monomial(this.pick([1, 1, 2]))],
       () => [...this.monomial(this.pick([0, 0, 1, 2])), this.anyCall()],
-      () => [...copyOf([this.pick(sum)])[0].factors, ...this.monomial(this.pick([0, 1])), this.anyCall()],
+      () => [...copyFactors(this.pick(sum).factors), ...this.monomial(this.pick([0, 1])), this.anyCall()],
     ])();
-    sum.push(this.beside(sum, factors));
+    sum.push(this.productFor(sum, factors));
   }
 
   multiplyByGroup(): void {
     const one: Sum = [{ weight: 1, factors: [] }];
     const factors =
-      this.random() < 0.75
+      this.random() < CHANCES.groupWithoutCall
         ? this.monomial(this.pick([1, 1, 2, 2, 3]))
         : [...this.monomial(this.pick([0, 0, 1])), this.anyCall()];
     this.multiply({
       call: "group",
-      sum: [...one, this.beside(one, factors)],
+      sum: [...one, this.productFor(one, factors)],
       power: this.pick(GROUP_POWERS),
     });
   }
@@ -75,18 +95,18 @@ class Variation {
     this.multiply(...this.monomial(this.pick([1, 1, 2])));
   }
 
-  /** An input becomes a sum, as x does x − y. */
+  /** An input becomes a sum: x may become x − y. */
   widenInput(): void {
     const factor = this.pick(factorsIn(this.law).filter(({ call }) => !call));
     if (!factor) return;
-    const power = this.random() < 0.7 ? factor.power : Math.sign(factor.power);
+    const power = this.random() < CHANCES.wholePowerOutside ? factor.power : Math.sign(factor.power);
     const sum: Sum = [{ weight: 1, factors: [{ input: factor.input, power: factor.power / power }] }];
-    sum.push(this.beside(sum, this.monomial(this.pick([0, 1, 1, 1, 2]))));
+    sum.push(this.productFor(sum, this.monomial(this.pick([0, 1, 1, 1, 2]))));
     Object.assign(factor, {
       input: undefined,
       call: "group",
       sum,
-      power: this.random() < 0.7 ? power : 2 * power,
+      power: this.random() < CHANCES.unsquaredGroup ? power : 2 * power,
     });
   }
 
@@ -113,17 +133,14 @@ class Variation {
     sum.push(product);
   }
 
-  /** Every product of a sum is multiplied alike. In brackets that rewrites the law, and does not change it. */
+  /** Takes some factors out of every product of a sum. The law's value does not change, but later moves differ. */
   factorOut(): void {
     const product = this.anyProduct();
     const group = this.pick(product.factors.filter(({ call }) => call === "group"));
     const sum = group?.sum ?? this.law;
-    const common = this.pick(sum).factors.filter(() => this.random() < 0.7);
+    const common = this.pick(sum).factors.filter(() => this.random() < CHANCES.commonFactor);
     const raised = (by: number): Factor[] =>
-      copyOf([{ weight: 1, factors: common }])[0].factors.map((factor) => ({
-        ...factor,
-        power: by * factor.power,
-      }));
+      copyFactors(common).map((factor) => ({ ...factor, power: by * factor.power }));
     for (const own of sum) own.factors = [...own.factors, ...raised(-1)];
     if (group) product.factors.push(...raised(group.power));
     else sum.push({ weight: 1, factors: [...raised(1), { call: "group", sum: sum.splice(0), power: 1 }] });
@@ -135,10 +152,10 @@ class Variation {
     const product = this.pick(sum);
     const group = product.factors.find(({ call, power }) => call === "group" && power === 1);
     if (!group?.sum) return;
-    const others = { weight: product.weight, factors: product.factors.filter((factor) => factor !== group) };
+    const others = product.factors.filter((factor) => factor !== group);
     const parts = group.sum.map(({ weight, factors }) => ({
       weight: weight * product.weight,
-      factors: [...factors, ...copyOf([others])[0].factors],
+      factors: [...factors, ...copyFactors(others)],
     }));
     sum.splice(sum.indexOf(product), 1, ...parts);
   }
@@ -156,8 +173,8 @@ class Variation {
   borrow(donor: Sum): void {
     const product = this.pick(productsIn(copyOf(donor)));
     const call = this.pick(product.factors.filter((factor) => factor.call));
-    if (call && this.random() < 0.6) this.multiply(call);
-    else this.law.push(this.beside(this.law, product.factors));
+    if (call && this.random() < CHANCES.borrowingCall) this.multiply(call);
+    else this.law.push(this.productFor(this.law, product.factors));
   }
 
   private pick<Item>(items: readonly Item[]): Item {
@@ -175,7 +192,7 @@ class Variation {
   }
 
   private multiply(...factors: Factor[]): void {
-    const isWhole = this.law.length > 1 && this.random() < 0.25;
+    const isWhole = this.law.length > 1 && this.random() < CHANCES.multiplyingWholeLaw;
     if (isWhole)
       this.law.push({
         weight: 1,
@@ -186,15 +203,17 @@ class Variation {
 
   private monomial(count: number): Factor[] {
     const { inputs, positive } = this.vocabulary;
-    const size = this.random() < 0.8 ? 1 : 2;
+    const size = this.random() < CHANCES.unsquaredInputs ? 1 : 2;
     return Array.from(range(count), (at) => {
       const input = randomIndex(this.random, inputs);
-      const divides = positive.includes(input) && this.random() < (at > 0 ? 0.5 : 0.15);
+      const divides =
+        positive.includes(input) &&
+        this.random() < (at > 0 ? CHANCES.laterInputDivides : CHANCES.firstInputDivides);
       return { input, power: divides ? -size : size };
     });
   }
 
-  /** Its argument is about as large as the function's own scale, or else as the data have it. */
+  /** A random function of a monomial. Its argument is scaled to about 1, unless it is a log or has a round frequency. */
   private anyCall(): Factor {
     const call = this.pick(this.vocabulary.functions);
     if (!call) return this.monomial(1)[0];
@@ -203,25 +222,27 @@ class Variation {
       weight: 1,
       factors: this.monomial(this.pick(isWave ? [1, 1, 1, 2, 2, 3] : [1, 1, 2, 3])),
     };
-    if (isWave && this.random() < 0.8) product.weight = this.pick([1, 1, 1, 1, 1, 2, 0.5, 2 * Math.PI]);
-    else if (call !== "log") product.weight = this.pick([-1, 1]) / this.reachOf([product]);
+    if (isWave && this.random() < CHANCES.roundFrequency)
+      product.weight = this.pick([1, 1, 1, 1, 1, 2, 0.5, 2 * Math.PI]);
+    else if (call !== "log") product.weight = this.pick([-1, 1]) / this.magnitudeOf([product]);
     this.touched.push(product);
     const sum = [product];
-    if (isWave && this.random() < 0.15)
+    if (isWave && this.random() < CHANCES.phaseShift)
       sum.push({ weight: this.pick([-1, 1]) * product.weight, factors: this.monomial(1) });
     return { call, sum, power: isWave ? this.pick([1, 1, 1, 1, 2, 2, -1]) : 1 };
   }
 
-  /** A new product for a sum. A weight of 1 is common in laws; otherwise it starts too small to change the sum's sign. */
-  private beside(sum: Sum, factors: Factor[]): Product {
+  /** A new product for a sum. Its weight is ±1, which is common in laws, or makes it half the sum's magnitude. */
+  private productFor(sum: Sum, factors: Factor[]): Product {
     const product = { weight: 1, factors };
-    const size = this.random() < 0.3 ? 1 : (0.5 * this.reachOf(sum)) / this.reachOf([product]);
+    const size =
+      this.random() < CHANCES.unitWeight ? 1 : (0.5 * this.magnitudeOf(sum)) / this.magnitudeOf([product]);
     product.weight = this.pick([-1, 1]) * size;
     this.touched.push(product);
     return product;
   }
 
-  private reachOf(sum: Sum): number {
+  private magnitudeOf(sum: Sum): number {
     return (
       new LawGraph(sum, this.rows, [])
         .valuesAt([])
@@ -247,7 +268,7 @@ const MOVES: Move[] = Object.entries({
   borrow: 2,
 } satisfies Record<Move, number>).flatMap(([move, share]) => Array(share).fill(move));
 
-/** The product's powers of the positive inputs are all to be fitted, those that it lacks too. */
+/** Marks the product's powers of positive inputs to be fitted. Inputs that it lacks are added with a power of 0. */
 export function loosen(product: Product, { positive }: Vocabulary, random: Random): void {
   for (const input of positive) {
     const factor = product.factors.find((own) => own.input === input);
@@ -269,7 +290,7 @@ export function varied([parent, donor]: Sum[], vocabulary: Vocabulary, rows: Law
   // The normal form has new objects, so a touched product is known by its inputs.
   const touched = variation.touched.map(inputsKey);
   for (const product of weightedIn(law))
-    if (touched.includes(inputsKey(product)) || random() < CHANCES.otherProduct)
+    if (touched.includes(inputsKey(product)) || random() < CHANCES.looseningUntouched)
       loosen(product, vocabulary, random);
   return law;
 }

@@ -1,4 +1,5 @@
-// The stages that look for a law, ahead of the terms. One run of each goes on from all that was found, and the others start afresh.
+// The rounds that look for a law, before any term is evolved. Each round's first run continues from the laws found
+// so far, and its other runs start afresh.
 import { lazily } from "../../../../core/lazily.ts";
 import { type Outcome, type Stage, streamOf, type Unit } from "../../../../core/methods/method.ts";
 import { SKIPPED } from "../../../../core/methods/units.ts";
@@ -13,7 +14,7 @@ import { archiveOf, isHopeless, type LawOutcome, lawSearchUnit } from "./search.
 const ROUNDS = 3;
 /** Unless `--laws` is given, a search gets this share of a term's candidates. */
 const SHARE_OF_EVALUATIONS = 0.3;
-/** Each candidate is fitted, which costs as much as scoring so many trees. */
+/** Each candidate is fitted, which costs as much as scoring this many trees. */
 const COST = 60;
 
 const budgetOf = ({ laws, evaluations }: GpSettings): number =>

@@ -1,4 +1,5 @@
-// The best few laws of each size are kept, and varied. Small ones stay as stepping stones, however well larger ones fit.
+// The search keeps the best few laws of each size, and varies them. Small laws are kept however well larger ones fit,
+// since they may lead to better ones.
 import type { SearchUnit } from "../../../../core/methods/method.ts";
 import { best, range } from "../../../../core/numeric/arrays.ts";
 import { type Random, randomIndex } from "../../../../core/numeric/random.ts";
@@ -9,15 +10,24 @@ import { factorsIn, keyOf, lawSize, productsIn, type Sum } from "./expression.ts
 import { isExact, type Law, type LawFitter, MOST_SIZE, type Trial } from "./fitter.ts";
 import { loosen, varied } from "./moves.ts";
 
-const GENERATION = 20;
+const POPULATION = 20;
 /** Stands for the loss of a candidate that is undefined, or was given up. It ranks last, but has not failed. */
-const USELESS = 10;
+const WORST_LOSS = 10;
 const LAWS_A_SIZE = 3;
+/** The attempts to draw a candidate that is new, and not too large. */
 const MOST_DRAWS = 8;
-const CHAMPION_SHARE = 0.25;
-/** Times the trial loss of: the last law of its size, the best smaller law, and for a larger law the champion. */
-const BARS = { ofSize: 1.05, ofSmaller: 2, ofChampion: 0.92 };
-/** Where no law explains more than this after so many candidates, there is probably none. */
+/** This share of the parents come from the best few laws. The others are the smaller of two random laws. */
+const ELITE = { share: 0.25, laws: 3 };
+/** A candidate's trial loss must be below each of these multiples of a kept law's. */
+const BARS = {
+  /** Of the worst law of its size, once that size is full. */
+  ofSize: 1.05,
+  /** Of every smaller law. */
+  ofSmaller: 2,
+  /** Of the best law, if the candidate's size exceeds that law's by more than 1. */
+  ofBest: 0.92,
+};
+/** If the best law's loss is still this high after this many candidates, there is probably no law. */
 const GIVING_UP = { loss: 0.1, candidates: 200 };
 
 interface Candidate {
@@ -29,7 +39,7 @@ interface Candidate {
 interface Archive {
   /** The shortest description first. */
   laws: Law[];
-  /** The shapes that were tried, and those that were finished, so that none is twice. */
+  /** The keys of the laws that were tried or finished, so that neither is done twice. */
   seen: string[];
 }
 
@@ -53,14 +63,14 @@ function barFor(size: number, laws: Law[]): number {
   const bars = laws.filter((law) => law.size < size).map(({ trialLoss }) => BARS.ofSmaller * trialLoss);
   if (alike.length === LAWS_A_SIZE)
     bars.push(BARS.ofSize * Math.max(...alike.map(({ trialLoss }) => trialLoss)));
-  if (size > laws[0]?.size + 1) bars.push(BARS.ofChampion * laws[0].trialLoss);
+  if (size > laws[0]?.size + 1) bars.push(BARS.ofBest * laws[0].trialLoss);
   return Math.min(Number.MAX_VALUE, ...bars);
 }
 
 function drawParent(laws: Law[], random: Random): Sum {
   if (laws.length === 0) return [{ weight: 1, factors: [] }];
-  if (random() < CHAMPION_SHARE)
-    return laws[randomIndex(random, 1 + randomIndex(random, Math.min(3, laws.length)))].sum;
+  if (random() < ELITE.share)
+    return laws[randomIndex(random, 1 + randomIndex(random, Math.min(ELITE.laws, laws.length)))].sum;
   const [first, second] = [pick(laws, random), pick(laws, random)];
   return (first.size < second.size ? first : second).sum;
 }
@@ -87,7 +97,6 @@ function lawOptimizer(
         fitter.trialRows,
         random,
       );
-
       if (
         draws === MOST_DRAWS ||
         (settledSize(start) <= MOST_SIZE && isNew(archive, keyOf(start) + signsOf(start)))
@@ -97,7 +106,7 @@ function lawOptimizer(
   }
   return {
     parameters: {},
-    // Their trial losses are of other rows.
+    // Inherited laws were tried on other rows, so their trial losses are measured again.
     start: () => ({
       laws: inherited.map((law) => ({
         ...law,
@@ -107,7 +116,7 @@ function lawOptimizer(
     }),
     ask(archive, { random }) {
       if (isExact(archive.laws[0])) return [];
-      const candidates = Array.from(range(GENERATION), () => draw(archive, random));
+      const candidates = Array.from(range(POPULATION), () => draw(archive, random));
       if (archive.laws.length > 0) return candidates;
       const powerLaw = { weight: 1, factors: [] };
       loosen(powerLaw, fitter.vocabulary, random);
@@ -115,7 +124,7 @@ function lawOptimizer(
     },
     tell(archive, { genomes, losses }) {
       for (const [at, candidate] of genomes.entries()) {
-        if (1 + losses[at] >= Math.min(candidate.bar, USELESS) || isExact(archive.laws[0])) continue;
+        if (1 + losses[at] >= Math.min(candidate.bar, WORST_LOSS) || isExact(archive.laws[0])) continue;
         const trial = trialOf(candidate);
         const key = keyOf(trial.sum);
         // One shape can have several fits, which their losses tell apart.
@@ -155,20 +164,20 @@ export function lawSearchUnit({ fitter, random, evaluations, inherited, mayGiveU
   const trialOf = (candidate: Candidate): Trial =>
     trials.getOrInsertComputed(candidate, ({ start, bar }) => fitter().tryOut(start, bar));
   return {
-    // Less 1, a loss is minus R².
+    // Subtracting 1 gives minus R², which is the stage's metric as a loss.
     evaluate: ({ genomes }) => ({
       losses: Float64Array.from(
         genomes as Candidate[],
-        (candidate) => Math.min(USELESS, trialOf(candidate).loss) - 1,
+        (candidate) => Math.min(WORST_LOSS, trialOf(candidate).loss) - 1,
       ),
     }),
     open({ checkpoint, budget = evaluations }) {
-      // The driver keeps a budget's last generation from the optimizer, so the budget is kept here.
+      // `Search` never tells an optimizer of a budget's last generation, so the budget is enforced here instead.
       const plan = {
         optimizer: lawOptimizer(fitter(), trialOf, inherited),
         parameters: {},
         space: {} as SearchSpace<Candidate>,
-        population: GENERATION,
+        population: POPULATION,
         evaluations: Infinity,
       };
       const search = new Search(plan, (checkpoint as Checkpoint<Candidate> | undefined) ?? random());

@@ -5,10 +5,10 @@ import { probabilityOf } from "../formula.ts";
 import type { Goal } from "../goal.ts";
 import type { BinnedColumn } from "./bins.ts";
 
-/** Times the prior's precision. A number's effect is expected to rise or fall steadily, more than to bend. */
+/** Multiples of the prior's precision. A bend in a number's effect is penalised more than a steady trend. */
 const [BENDS, TREND] = [2, 0.25];
 const MOST_SWEEPS = 30;
-/** In deviance. */
+/** A sweep that gains less deviance than this is the last. */
 const LEAST_GAIN = 0.05;
 /** In log-odds. Newton's step overshoots where a bin has nearly one class. */
 const LONGEST_STEP = 2;
@@ -20,7 +20,7 @@ export interface Effect {
   curvatures: Float64Array;
 }
 
-/** It draws a level to 0, and the steps between a number's bins to their mean. */
+/** An entry of the penalty matrix. It shrinks a level towards 0, and a number's steps towards their mean. */
 function penaltyBetween({ isOrdered, tests }: BinnedColumn, bin: number, other: number): number {
   if (!isOrdered) return +(bin === other);
   const ofSteps = bin === other ? +(bin > 0) + +(bin < tests.length) : -+(Math.abs(bin - other) === 1);

@@ -1,13 +1,12 @@
 // Each column as a few bins.
 import { range } from "../../../../core/numeric/arrays.ts";
 import { pow } from "../../../../core/numeric/portable-math.ts";
-import { rounded, type Tree } from "../../../../core/programs/tree.ts";
+import { EXACT_FLOAT_DIGITS, rounded, type Tree } from "../../../../core/programs/tree.ts";
 import type { GpContext } from "../context.ts";
 
 const [LEAST_BINS, MOST_BINS] = [6, 10];
-/** A cut may pass this share of the rows to become a rounder number. */
+/** A cut may move past this share of the rows to reach a rounder number. */
 const LEEWAY = 0.02;
-const MOST_DIGITS = 9;
 
 export interface BinnedColumn {
   name: string;
@@ -15,7 +14,7 @@ export interface BinnedColumn {
   isOrdered: boolean;
   /** One for each bin but the first, which has the other rows. */
   tests: Tree[];
-  /** Of each training row. */
+  /** The bin of each training row. */
   bins: Int32Array;
 }
 
@@ -28,12 +27,14 @@ function cutsOf(values: Float64Array): number[] {
     const share = (place + 1) / count;
     const isNear = (cut: number): boolean =>
       Math.fround(cut) >= at(share - LEEWAY) && Math.fround(cut) <= at(share + LEEWAY);
-    return Array.from(range(MOST_DIGITS), (digits) => rounded(at(share), digits + 1)).find(isNear) as number;
+    return Array.from(range(EXACT_FLOAT_DIGITS), (digits) => rounded(at(share), digits + 1)).find(
+      isNear,
+    ) as number;
   });
   // Where most rows have the greatest value, the cut goes just below it.
   const below = sorted.findLast((value) => value < at(1));
   const inside = cuts.map((cut) =>
-    Math.fround(cut) < at(1) || below === undefined ? cut : rounded(below, MOST_DIGITS),
+    Math.fround(cut) < at(1) || below === undefined ? cut : rounded(below, EXACT_FLOAT_DIGITS),
   );
   const rowsUpTo = inside.map((cut) => sorted.findLastIndex((value) => value <= Math.fround(cut)) + 1);
   return inside.filter(

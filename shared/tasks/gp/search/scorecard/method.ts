@@ -13,15 +13,18 @@ import { type BinnedColumn, binnedColumns } from "./bins.ts";
 export const POINTS_TO_DOUBLE = 20;
 export const LOG_ODDS_A_POINT = Math.LN2 / POINTS_TO_DOUBLE;
 const USUAL_COLUMNS = 8;
-/** In standard errors. */
+/** Neighbouring bins that differ by fewer standard errors than this are joined. */
 const LEAST_GAP = 0.5;
 const MOST_REFERENCE_COLUMNS = 40;
-/** Log-odds have a standard deviation of 0.4. The card's own prior is weak, since it learns from no noise. */
+/**
+ * Of the priors on log-odds. The reference model's has a standard deviation of 0.4. The card's is weaker, since it is
+ * fitted to that model's probabilities and not to noisy labels.
+ */
 const PRECISIONS = { reference: 6, card: 1 };
 /** In deviance: what a column of two bins saves by luck. */
 const LEAST_GAIN = 1;
 
-/** Neighbouring bins are joined while they differ by less than `LEAST_GAP`. */
+/** Each bin's log-odds, after joining the nearest neighbours in turn. At least two groups remain. */
 function joined({ values, curvatures }: Effect): number[] {
   const runs = Array.from(values, (value, bin) => ({ value, curvature: curvatures[bin], bins: 1 }));
   while (runs.length > 2) {
