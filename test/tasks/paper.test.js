@@ -14,9 +14,11 @@ const everyRow = { train: Int32Array.of(0, 1, 2, 3, 4) };
 const decode = (task, genes) => tasks[task].encode(context, everyRow).decode(Float32Array.from(genes));
 
 describe("select", () => {
+  /** A fold lists its runs' masks, with the best run first. */
   const reduce = (...folds) => {
-    const winners = folds.map((runs) => ({ choices: runs.map((features) => ({ features })) }));
-    return [...tasks.select.reduce(context, winners).features];
+    const choiceOf = (mask) => ({ features: Array.from(mask, Number) });
+    const winners = folds.map((runs) => ({ choices: runs.map(choiceOf) }));
+    return tasks.select.reduce(context, winners).features.join("");
   };
 
   test("has one gene for a categorical column, and one for the threshold", () => {
@@ -32,50 +34,15 @@ describe("select", () => {
   });
 
   test("reduces to the mode of the folds' best runs", () => {
-    expect(
-      reduce(
-        [
-          [1, 0, 1],
-          [0, 1, 0],
-        ],
-        [
-          [1, 0, 0],
-          [0, 1, 0],
-        ],
-        [
-          [0, 1, 1],
-          [0, 1, 0],
-        ],
-      ),
-    ).toEqual([1, 0, 1]);
+    expect(reduce(["101", "010"], ["100", "010"], ["011", "010"])).toBe("101");
   });
 
   test("settles a tie by all the runs, and keeps on a second tie", () => {
-    expect(
-      reduce(
-        [
-          [1, 1, 0],
-          [1, 0, 1],
-        ],
-        [
-          [0, 0, 1],
-          [1, 0, 0],
-        ],
-      ),
-    ).toEqual([1, 0, 1]);
+    expect(reduce(["110", "101"], ["001", "100"])).toBe("101");
   });
 
   test("keeps the column that most runs chose when none has a majority", () => {
-    expect(
-      reduce(
-        [
-          [1, 0, 0],
-          [0, 0, 1],
-        ],
-        [[0, 1, 0]],
-        [[0, 0, 1]],
-      ),
-    ).toEqual([0, 0, 1]);
+    expect(reduce(["100", "001"], ["010"], ["001"])).toBe("001");
   });
 });
 

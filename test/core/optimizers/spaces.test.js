@@ -23,10 +23,22 @@ describe.each([
     expect(new Set(children)).toEqual(new Set(["0111", "0011", "0001"]));
   });
 
-  test("uniform crossover and samples are even-handed", () => {
+  test("the default crossover is uniform, and it and the samples are unbiased", () => {
+    const space = spaceOf(10_000);
+    expect(space.crossover).toBe(space.crossovers.uniform);
     expect(mean(cross("uniform", 10_000, randomStream(0)))).toBeCloseTo(0.5, 1.5);
-    expect(mean(spaceOf(10_000).sample(randomStream(0)))).toBeCloseTo(0.5, 1.5);
+    expect(mean(space.sample(randomStream(0)))).toBeCloseTo(0.5, 1.5);
   });
+
+  test.each([0, 0.1, 1])(
+    "mutation changes a share of %d of the genes, and no operator changes a parent",
+    (rate) => {
+      const [space, parent, random] = [spaceOf(10_000), new Type(10_000), randomStream(0)];
+      space.crossover(parent, space.sample(random), random);
+      expect(mean(space.mutate(parent, rate, random).map(Math.ceil))).toBeCloseTo(rate, 1.7);
+      expect(mean(parent)).toBe(0);
+    },
+  );
 });
 
 test("a bit string's own crossover is the one that it was made with, and mutation flips", () => {

@@ -1,27 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { decode, encode } from "../../../shared/core/codec.ts";
-import { mean, sum } from "../../../shared/core/numeric/arrays.ts";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
 import { optimizers } from "../../../shared/core/optimizers/registry.ts";
-import { unitCube } from "../../../shared/core/optimizers/unit-cube.ts";
 import { evaluateBatch, joinEvaluations, splitBatch } from "../../../shared/core/search/evaluation.ts";
 import { Search } from "../../../shared/core/search/search.ts";
-import { planOf } from "../optimizers/problems.js";
+import { planOf, runSearch } from "../optimizers/problems.js";
 
 const sphere = (genome) => genome.reduce((total, gene) => total + (gene - 0.3) ** 2, 0);
-
-function finish(search, objective = sphere) {
-  while (!search.done) search.advance(evaluateBatch(objective, search.pending));
-  return search;
-}
 
 describe.each(Object.keys(optimizers))("%s", (name) => {
   test.each([1, 10, 95])("scores exactly %i candidates", (budget) => {
     let calls = 0;
-    const { outcome } = finish(
-      new Search(planOf({ name, evaluations: budget }), randomStream(0)),
-      () => calls++,
-    );
+    const { outcome } = runSearch({ name, evaluations: budget, objective: () => calls++ });
     expect([calls, outcome.evaluations]).toEqual([budget, budget]);
   });
 
@@ -32,7 +22,7 @@ describe.each(Object.keys(optimizers))("%s", (name) => {
       search.advance(evaluateBatch(sphere, search.pending));
       search = new Search(plan, decode(encode(search.checkpoint()), "checkpoint"));
     }
-    expect(search.outcome).toEqual(finish(new Search(plan, randomStream(0))).outcome);
+    expect(search.outcome).toEqual(runSearch({ name, evaluations: 200, objective: sphere }).outcome);
   });
 
   test("ranks candidates that throw or give NaN last, and counts them", () => {
@@ -42,14 +32,14 @@ describe.each(Object.keys(optimizers))("%s", (name) => {
       if (calls % 6 === 0) throw new Error("no luck");
       return calls % 6 === 3 ? Number.NaN : sphere(genome);
     };
-    const { outcome } = finish(new Search(planOf({ name, evaluations: 300 }), randomStream(0)), flaky);
+    const { outcome } = runSearch({ name, evaluations: 300, objective: flaky });
     expect(outcome.failures).toBe(100);
     expect(outcome.best.loss).toBe(sphere(outcome.best.genome));
   });
 
   test("has a checkpoint whose size levels off", () => {
     const sizeAfter = (budget) =>
-      encode(finish(new Search(planOf({ name, evaluations: budget }), randomStream(0))).checkpoint()).length;
+      encode(runSearch({ name, evaluations: budget, objective: sphere }).checkpoint()).length;
     expect(sizeAfter(20_000)).toBeLessThan(1.1 * sizeAfter(2500));
   });
 });
@@ -61,14 +51,4 @@ test.each([1, 3, 7, 50])("%i shards give the losses of the whole batch", (shards
   expect(joinEvaluations(parts.map((part) => evaluateBatch(sphere, part)))).toEqual(
     evaluateBatch(sphere, genomes),
   );
-});
-
-test("crossover takes half of the genes from each parent, and mutation changes its share", () => {
-  const space = unitCube(10_000);
-  const [zeros, ones] = [new Float32Array(10_000), new Float32Array(10_000).fill(1)];
-  const random = randomStream(0);
-  expect(mean(space.crossover(zeros, ones, random))).toBeCloseTo(0.5, 1);
-  for (const rate of [0, 0.1, 1])
-    expect(mean(space.mutate(zeros, rate, random).map(Math.ceil))).toBeCloseTo(rate, 1.7);
-  expect(sum(zeros)).toBe(0);
 });

@@ -109,12 +109,11 @@ describe("the formula", () => {
         return { a, b, weight: heavy ? 50 : 1, outcome: Number(a > b === heavy) };
       });
       const finding = await findingOf(records, { ...options, metric: "accuracy", weightColumn: "weight" });
-      expect(
-        await scoreOn(
-          records.filter(({ weight }) => weight > 1).map((record) => ({ ...record, a: record.a + 1e-9 })),
-          finding,
-        ),
-      ).toBeGreaterThan(0.95);
+      // Exact copies of training rows would not be scored.
+      const heavy = records
+        .filter(({ weight }) => weight > 1)
+        .map((record) => ({ ...record, a: record.a + 1e-9 }));
+      expect(await scoreOn(heavy, finding)).toBeGreaterThan(0.95);
     },
   );
 

@@ -92,7 +92,7 @@ describe("the kernels", () => {
     expect(valuesOf(call("power", x, 3))).toEqual(valuesOf(call("multiply", call("multiply", x, x), x)));
   });
 
-  test("a tree's range holds all its values, and there is none where it could lean on a guard", () => {
+  test("a tree's range holds all its values, and there is none where it could leave an operator's domain", () => {
     const random = randomStream("ranges");
     const ranges = [
       [1, 2],
