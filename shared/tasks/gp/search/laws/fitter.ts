@@ -87,7 +87,7 @@ export class LawFitter {
     };
   }
 
-  /** Fits a candidate to the trial rows. It gives up once the loss is past `bar`, since rounding the powers can only raise it. */
+  /** Fits a candidate to the trial rows. It gives up past `bar`, since rounding powers only raises the loss. */
   tryOut(start: Sum, bar: number): Trial {
     const sum = copyOf(start);
     let loss = fitLaw(sum, this.trialRows, EFFORTS.first);
