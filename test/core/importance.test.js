@@ -3,7 +3,6 @@ import { fitForImportance, Rise } from "../../shared/core/chain/importance.ts";
 import { learners } from "../../shared/core/learners/registry.ts";
 import { defaultModel } from "../../shared/core/methods/scoring.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
-import { preparationFor } from "../../shared/core/preparation/training-set.ts";
 import { runOn } from "../support/jobs.js";
 import { plantedRecords } from "../support/tables.js";
 
@@ -22,7 +21,6 @@ test.each([
       const { predictions, withShuffled } = fitForImportance(training, dataset.labelled.slice(200), {
         ...defaultModel(name, 200),
         seed: "0",
-        preparation: preparationFor(training, name),
         random: randomStream("shuffle"),
       });
       return dataset.features.flatMap((_, feature) => [

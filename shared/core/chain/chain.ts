@@ -15,6 +15,7 @@ import { takeRows } from "../table/new-rows.ts";
 import type { Column } from "../table/table.ts";
 import type { FittedLearner } from "./fitted-learner.ts";
 import { fitLearner, learnerEstimator } from "./fitted-learner.ts";
+import { modelForThreshold } from "./quick-models.ts";
 import type { Estimator, Finding, FittedStep, RecipeStep, Searches, Transform } from "./task-search.ts";
 import { deciding, thresholdOf } from "./threshold.ts";
 
@@ -34,7 +35,7 @@ export interface FittedChain extends Learnt {
   preparation: Preparation[];
 }
 
-/** `context` is the last step's. */
+/** Fits the learner on the last step's output, under that step's context. */
 export function fitChain(
   fitted: FittedStep[],
   { settings, seed }: MethodContext,
@@ -132,7 +133,7 @@ export function chainEstimator(
 /** The contexts of a chain's first step, which has the table as it came, and of its last. */
 type Ends = [MethodContext, MethodContext];
 
-/** A step that is itself the model has its own thresholds. */
+/** The chain's decision threshold. There is none if the last step is itself the model, which has its own. */
 export function chainThreshold(
   fitted: FittedStep[],
   [first, last]: Ends,
@@ -142,11 +143,7 @@ export function chainThreshold(
   if (searches[final.step.task].estimatorOf) return undefined;
   // A step's statistics have seen the rows that are held out, so they must be learnt again.
   const learns = fitted.some(({ tables }) => tables);
-  // One member's probabilities are spread as the mean of them all is.
-  const { members, ...alone } = last.settings.modelOptions;
-  const quicker = members
-    ? { ...last, settings: { ...last.settings, modelOptions: { ...alone, members: 1 } } }
-    : last;
+  const quicker = { ...last, settings: { ...last.settings, ...modelForThreshold(last.settings) } };
   return thresholdOf(first, final.training, (training, dataset) => {
     const steps = learns
       ? refitSteps(
@@ -160,6 +157,7 @@ export function chainThreshold(
   });
 }
 
+/** The whole chain as one model, which decides at the job's threshold. */
 export function shippedEstimator(fitted: FittedStep[], ends: Ends, searches: Searches): Estimator {
   const estimator = chainEstimator(fitChain(fitted, ends[1], searches), searches);
   return deciding(estimator, ends[0].dataset.target.positive, chainThreshold(fitted, ends, searches));

@@ -16,7 +16,7 @@ import { namesOf } from "../table/table.ts";
 import type { Estimator } from "./task-search.ts";
 import { predictWith } from "./threshold.ts";
 
-/** A learner's kept model, with what its prepared columns need first. */
+/** A learner's fitted model, and the scaling of its prepared columns. */
 export interface FittedLearner {
   name: string;
   standardising?: Standardising;
@@ -78,7 +78,7 @@ export function plainEstimator({ settings, seed }: MethodContext, training: Data
   return learnerEstimator(fitLearner(training, preparation, { ...settings, seed }), preparation);
 }
 
-/** The user's model and threshold, fitted on what was made of the context's rows as a job's own model is. */
+/** Fits the user's model on `training`, which some steps made from the context's table, and applies the job's threshold. */
 export function predictAfter(context: MethodContext, training: Dataset, rows: NewRows): Predictions {
   return predictWith(context, training, (part) => plainEstimator(context, part), rows);
 }

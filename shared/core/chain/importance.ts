@@ -9,15 +9,15 @@ import { range } from "../numeric/arrays.ts";
 import { log } from "../numeric/portable-math.ts";
 import type { Random } from "../numeric/random.ts";
 import { shuffle } from "../numeric/random.ts";
-import type { Preparation } from "../preparation/preparation.ts";
 import { featureOfColumns, prepareMatrix } from "../preparation/preparation.ts";
+import { preparationFor } from "../preparation/training-set.ts";
 import type { Dataset } from "../table/dataset.ts";
 import type { Matrix } from "../table/matrix.ts";
 import { columnOf, rescale } from "../table/matrix.ts";
 import type { LearnerChoice } from "./fitted-learner.ts";
 import { fitLearner } from "./fitted-learner.ts";
 
-/** A sure mistake costs no more than this chance would. */
+/** Probabilities are clipped to this, so that one confident mistake cannot dominate the log-loss. */
 const LEAST_CHANCE = 1e-3;
 
 export interface HeldOutFit {
@@ -26,6 +26,7 @@ export interface HeldOutFit {
   withShuffled(feature: number): Predictions | undefined;
 }
 
+/** For a learner that has no quicker way than to predict again. */
 function byPredicting(
   predict: Predictor,
   { rows, partners, featureOf }: Shuffle,
@@ -44,8 +45,9 @@ function byPredicting(
 export function fitForImportance(
   dataset: Dataset,
   heldOut: Int32Array,
-  { preparation, random, ...choice }: LearnerChoice & { preparation: Preparation[]; random: Random },
+  { random, ...choice }: LearnerChoice & { random: Random },
 ): HeldOutFit {
+  const preparation = preparationFor(dataset, choice.model);
   const { name, standardising, model } = fitLearner(dataset, preparation, choice);
   const keeping = keepingOf(learners[name]);
   function matrixOf(rows: Int32Array): Matrix {
@@ -102,8 +104,17 @@ export class Rise {
     }
   }
 
-  /** In standard errors. */
+  /** The total, in standard errors. */
   get evidence(): number {
     return this.total / Math.sqrt(this.squares) || 0;
+  }
+}
+
+/** Shuffles each feature in turn, and adds what that costs on the fit's held-out rows to the feature's rise. */
+export function addRises(rises: Rise[], fit: HeldOutFit, truth: Truth, blocks?: Int32Array): void {
+  const before = rowLosses(truth, fit.predictions);
+  for (const [feature, rise] of rises.entries()) {
+    const shuffled = fit.withShuffled(feature);
+    if (shuffled) rise.add(before, rowLosses(truth, shuffled), blocks);
   }
 }

@@ -40,7 +40,7 @@ export interface Transform {
   makes: string[];
   /** `make` needs the step's tables. The names above never do. */
   usesTables?: boolean;
-  /** A column after a column, in the order of `makes`. A row's values never depend on the other rows. */
+  /** The new columns, in the order of `makes`. A row's values never depend on the other rows. */
   make?(rows: NewRows): Matrix;
 }
 
@@ -53,9 +53,9 @@ export interface Estimator {
   digits?: number;
 }
 
-/** What a user could have had with less trouble. */
+/** A simpler alternative, which the verdict compares the result with. */
 export interface Rival {
-  /** The task and options that give it, beside the job's own about the data. */
+  /** The task and options that give it. The options about the data are the job's own. */
   job: Record<string, unknown>;
   /** For the held-out rows. */
   predict(): Predictions;
@@ -67,11 +67,12 @@ export type Rivals = Record<string, Rival>;
 /** A job that fits the model, and changes nothing. */
 export const MODEL_ALONE = { task: "select", method: "none" };
 
+/** The held-out rows that rivals must predict. */
 export interface Trial {
-  /** The chain's first step's, with the table as it came. */
+  /** The context of the chain's first step, which has the table as it came. */
   untouched: MethodContext;
   rows: NewRows;
-  /** The model's on the untouched table. */
+  /** From the model that was fitted on the untouched table. */
   predictions: Predictions;
 }
 
@@ -91,8 +92,9 @@ export interface TaskSearch<
   estimatorOf?(step: Step): Estimator;
   /** For a step that changes the target's scale: the model's predictions, on the scale from before it. */
   restore?(step: Step, predictions: Predictions): Predictions;
-  /** For a task that is made of others: those, and the findings that stand for its own. The first of them is of its task. */
+  /** For a task that is made of other tasks: their searches. */
   parts?: Searches;
+  /** Turns such a task's finding into a chain of findings, of which the first is the task's own. */
   expand?(finding: Finding<Options, Answer>): Finding[];
   rivals(trial: Trial, finding: Finding<Options, Answer>): Rivals;
   /** About how many candidates its rivals score, where they search. */
@@ -102,6 +104,7 @@ export interface TaskSearch<
 /** By the task's name. */
 export type Searches = Record<string, TaskSearch>;
 
+/** A finished search: its answer, and the fitted step that the answer becomes. */
 export interface Finding<Options extends Settings = Settings, Answer = unknown>
   extends Answered<Options, Answer>,
     Conclusion<Answer> {
@@ -113,11 +116,11 @@ export interface Finding<Options extends Settings = Settings, Answer = unknown>
   /** The job as it was given, where the search chose another model. */
   untouched?: MethodContext;
   milestones?: Milestones;
-  /** Over the untouched table, by the search's own trials, which flatter it. */
+  /** The gain over the untouched table in the search's own trials, which is optimistic. */
   ownGain?: number;
 }
 
-/** Each change that a search considered, in order. One that it made has the chain up to it. */
+/** Each change that a search considered, in order. A change that was kept maps to the chain that ends with it. */
 export type Milestones = Record<string, Finding[] | undefined>;
 
 export function untouchedOf([first]: Finding[]): MethodContext {

@@ -12,6 +12,7 @@ import type { Estimator } from "./task-search.ts";
 /** `known` is the table's own rows that `training` was made from. */
 type Fit = (training: Dataset, known: Dataset) => Pick<Estimator, "predict">;
 
+/** Of the cross-validation that tunes a threshold. */
 const FOLDS = 3;
 /** No further fold is fitted once so many rows have been scored. */
 const ENOUGH_ROWS = 5000;
@@ -42,6 +43,7 @@ export function thresholdOf(context: MethodContext, training: Dataset, fit: Fit)
   return bestThreshold(settings, truthOf(dataset, Int32Array.from(scored)), pooled);
 }
 
+/** The same model, but it predicts the positive class from this probability up. */
 export function deciding(estimator: Estimator, positive: number, threshold: number | undefined): Estimator {
   return { ...estimator, predict: (rows) => decideAt(estimator.predict(rows), positive, threshold) };
 }
