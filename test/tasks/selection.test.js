@@ -18,21 +18,24 @@ const select = (records, options) =>
     ...options,
   });
 
-/** Runs a job with a learner that notes how many columns each fit was given. */
-async function sizesFitted(records, options) {
-  const sizes = [];
+/** Runs a job with a learner that notes the rows and the number of columns that each fit was given. */
+async function spyOnFits(records, options) {
+  const fits = [];
   const prepare = (fold, context) => {
     const refit = learners.gnb.prepare(fold, context);
     return (training) => {
-      sizes.push(sum(training.mask));
+      fits.push({ rows: [fold.train.rows, fold.validation.rows], size: sum(training.mask) });
       return refit(training);
     };
   };
   learners.spy = { ...learners.gnb, prepare };
-  await select(records, { model: "spy", runs: 2, evaluations: 30, ...options }).finally(
-    () => delete learners.spy,
-  );
-  return sizes;
+  const { result } = await select(records, { model: "spy", ...options }).finally(() => delete learners.spy);
+  return { fits, result };
+}
+
+async function sizesFitted(records, options) {
+  const { fits } = await spyOnFits(records, { runs: 2, evaluations: 30, ...options });
+  return fits.map(({ size }) => size);
 }
 
 describe("the default method", () => {
@@ -193,11 +196,11 @@ test("χ² and mutual information have their textbook values", () => {
 });
 
 test("the distributed GA splits 70/20/10, reports its test score, and stops at a score", async () => {
-  const { result } = await select(plantedRecords({ rows: 300 }), {
+  const { fits, result } = await spyOnFits(plantedRecords({ rows: 300 }), {
     preset: "distributed-ga",
-    model: "gnb",
     stopAt: 0.7,
   });
+  expect(fits[0].rows).toEqual([210, 60]);
   expect(result.options).toMatchObject({
     population: 150,
     evaluations: 22_500,

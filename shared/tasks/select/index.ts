@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { linearModelFor } from "../../core/chain/quick-models.ts";
 import { InputError } from "../../core/errors.ts";
 import { bitStrings } from "../../core/optimizers/bit-strings.ts";
 import { checkSuitsSpace } from "../../core/optimizers/registry.ts";
@@ -15,14 +16,15 @@ import type { SelectStep } from "./search/index.ts";
 import { search } from "./search/index.ts";
 import type { Selection, SelectionSettings } from "./search/selection.ts";
 
+/** The default budget of `sequential` is enough to add this many columns. */
 const MOST_SEQUENTIAL_STEPS = 30;
 /** A table is sampled down to about so many cells, but never below so many rows. */
 const SAMPLE = { cells: 2_000_000, leastRows: 10_000 };
 /** Hundreds of fits of these would take minutes, and a cheaper relative ranks subsets much as they would. */
-const STAND_INS: Record<string, (problem: Problem) => [model: string, options?: ParameterValues]> = {
+const SEARCH_MODELS: Record<string, (problem: Problem) => [model: string, options?: ParameterValues]> = {
   forest: () => ["forest", { trees: 20 }],
   "ml-cart": () => ["cart"],
-  mlp: (problem) => [problem === "regression" ? "linear" : "logistic"],
+  mlp: (problem) => [linearModelFor(problem)],
 };
 
 /** A lone tree on a short table is cheap and noisy, so many searches vote. Together they see about so many rows. */
@@ -65,7 +67,7 @@ function checkMethod(
 
 function votingBudget(dataset: Dataset, model = ""): Partial<SelectionSettings> {
   const { features, labelled, target } = dataset;
-  const standIn = STAND_INS[model]?.(target.problem);
+  const cheaper = SEARCH_MODELS[model]?.(target.problem);
   const voters = model === "cart" ? Math.min(VOTERS.most, Math.floor(VOTERS.rows / labelled.length)) : 0;
   const mostRows = Math.max(SAMPLE.leastRows, Math.round(SAMPLE.cells / features.length));
   return {
@@ -74,7 +76,7 @@ function votingBudget(dataset: Dataset, model = ""): Partial<SelectionSettings> 
     evaluations: voters > 0 ? VOTERS.evaluations : 30,
     optimizerOptions: { mutationRate: 0.1 },
     searchRows: labelled.length > mostRows ? mostRows : undefined,
-    searchModel: standIn && resolveModel(dataset, ...standIn),
+    searchModel: cheaper && resolveModel(dataset, ...cheaper),
   };
 }
 
@@ -85,7 +87,6 @@ function defaults(
   const { features } = dataset;
   const budgets: Record<string, Partial<SelectionSettings>> = {
     votes: votingBudget(dataset, model),
-
     sequential: { folds: 5, evaluations: features.length * Math.min(features.length, MOST_SEQUENTIAL_STEPS) },
   };
   return {
@@ -140,9 +141,7 @@ export const selectTask: TaskDefinition<
     checkMethod(dataset, settings);
     return checkLimits(dataset, settings);
   },
-
   stepSchema,
-
   changes: selectChanges,
   sections: selectSections,
   keptColumns: (changes) =>

@@ -8,6 +8,7 @@ import type { Dataset } from "../../core/table/dataset.ts";
 import { columnOf } from "../../core/table/matrix.ts";
 import type { Column } from "../../core/table/table.ts";
 
+/** Every kept column is compared with every dropped one, so these bound the work. `named` is for each kept column. */
 const MOST = { rows: 600, kept: 100, dropped: 500, named: 3 };
 const LEAST_EXPLAINED = 0.7;
 
@@ -17,7 +18,7 @@ export interface StandIn {
   explains: number;
 }
 
-/** Hays's ω², which unlike R² does not grow with the number of groups. */
+/** How much of some values' variance this column explains. It is Hays's ω², which unlike R² does not grow with the number of groups. */
 function explainerOf(column: Column, rows: Int32Array): (values: Float64Array) => number {
   const codes =
     column.type === "category"
@@ -33,7 +34,7 @@ function explainerOf(column: Column, rows: Int32Array): (values: Float64Array) =
   return (values) => 1 - rows.length / Math.max(rows.length, degrees * (fOf(values) - 1) + rows.length);
 }
 
-/** Both lists come best first. A number counts by its ranks, and a category by its indicators. */
+/** Both lists come best first. A kept number is explained as its ranks, and a kept category as its indicators. */
 export function standInsFor({ labelled }: Dataset, kept: Column[], dropped: Column[]): StandIn[][] {
   const rows = thinned(labelled, MOST.rows);
   const others = dropped

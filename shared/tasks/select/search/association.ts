@@ -30,7 +30,7 @@ export function associated(dataset: Dataset, random: Random): boolean[] {
   const sample = atMostRows({ ...dataset, labelled: independentRows(dataset) }, MOST_ROWS, random);
   const rows = times ? sample.labelled.toSorted((a, b) => times[a] - times[b]) : sample.labelled;
   const targets = gather(target.values, rows);
-  // In time the targets are rotated, not shuffled, so that they keep their runs.
+  // With a time column the targets are rotated, not shuffled, so that they keep their autocorrelation.
   const nullTargets = (draw: number): Float64Array => {
     const shift = Math.floor(((draw + 1) * rows.length) / (SHUFFLES + 1));
     return times

@@ -12,6 +12,7 @@ import { modeOfWinners } from "./paper.ts";
 import {
   countKept,
   maskRepairer,
+  narrowed,
   type Selection,
   type SelectionContext,
   type SelectionSettings,
@@ -52,12 +53,8 @@ const search = foldWinnersMethod<SelectionSettings, Uint8Array, Selection>({
 function testScore(context: SelectionContext, { features }: Selection): number {
   const { dataset, settings } = context;
   const { train, test } = threeWays(context);
-  const kept = dataset.features.filter((_, feature) => features[feature]);
-  const predictions = predictAfter(
-    context,
-    { ...dataset, features: kept, labelled: train },
-    { columns: kept, rows: test },
-  );
+  const training = narrowed({ ...dataset, labelled: train }, features);
+  const predictions = predictAfter(context, training, { columns: training.features, rows: test });
   return prepareScorer(settings, truthOf(dataset, test))(predictions);
 }
 

@@ -1,7 +1,7 @@
 // Recursive elimination by held-out permutation loss, among the columns and a shuffled shadow of each. Shadows are
 // known to be useless, so those that last show how many useless columns did: Barber and Candès (2015).
 
-import { fitForImportance, Rise, rowLosses } from "../../../core/chain/importance.ts";
+import { addRises, fitForImportance, Rise } from "../../../core/chain/importance.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { streamOf } from "../../../core/methods/method.ts";
 import { defaultModel, whileSearching } from "../../../core/methods/scoring.ts";
@@ -11,7 +11,6 @@ import type { Random } from "../../../core/numeric/random.ts";
 import { shuffle } from "../../../core/numeric/random.ts";
 import { anovaF } from "../../../core/operators/filters.ts";
 import { filterScores } from "../../../core/preparation/filter-scores.ts";
-import { preparationFor } from "../../../core/preparation/training-set.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { takeRows } from "../../../core/table/new-rows.ts";
@@ -21,11 +20,13 @@ import { blocksOf } from "../../../core/verdict/blocks.ts";
 import { heldOutFold } from "../../../core/verdict/held-out.ts";
 import { ASSOCIATION_ERROR_RATE, associated } from "./association.ts";
 import type { Evidence, SelectionContext } from "./selection.ts";
-import { ERROR_RATE, SHADOW_SHARE, STATUS } from "./selection.ts";
+import { ERROR_RATE, STATUS } from "./selection.ts";
 
+/** Among the columns that are not rejected, at most one shadow lasted for every ten. */
+const SHADOW_SHARE = 0.1;
 /** The share of the columns that a round keeps: while over a quarter of them are shadows, and afterwards. */
 const SURVIVING = { early: 0.5, late: 0.7 };
-/** What a round's evidence, and its rises, still count in the next. */
+/** The weight that a column's evidence, and its rise, carry over into the next round. */
 const MEMORY = { evidence: 0.5, rise: 0.2 };
 /** The model leaves most columns of a wide table unused. A little of the filter's score orders those. */
 const FILTER_WEIGHT = 0.05;
@@ -53,7 +54,7 @@ function shadowsOf({ features, labelled, target }: Dataset, random: Random): Col
 }
 
 /** The user's own model, if its importances are quick to get and steady. */
-function witnessOf({ settings, dataset }: SelectionContext): ModelSettings {
+function importanceModelOf({ settings, dataset }: SelectionContext): ModelSettings {
   const { native, keep } = learners[settings.model];
   const own =
     (native && keep?.shuffled) || (keep?.coefficients && dataset.features.length <= MOST_LINEAR_FEATURES)
@@ -63,24 +64,15 @@ function witnessOf({ settings, dataset }: SelectionContext): ModelSettings {
 }
 
 function risesOf(context: SelectionContext, features: Column[], random: Random): Rise[] {
-  const model = witnessOf(context);
+  const model = importanceModelOf(context);
   const dataset = { ...context.dataset, features };
   const rises = features.map(() => new Rise());
   for (const { train, validation } of crossValidation(dataset, context.settings.folds, random)) {
-    const training = { ...dataset, labelled: train };
-    const { predictions, withShuffled } = fitForImportance(training, validation, {
-      ...model,
-      seed: String(random()),
-      preparation: preparationFor(training, model.model),
-      random,
-    });
+    const choice = { ...model, seed: String(random()), random };
+    const fit = fitForImportance({ ...dataset, labelled: train }, validation, choice);
     const heldOut = heldOutFold(dataset, validation);
     const blocks = heldOut.groups || heldOut.times ? blocksOf(heldOut, 1, random) : undefined;
-    const before = rowLosses(heldOut.truth, predictions);
-    for (const [feature, rise] of rises.entries()) {
-      const shuffled = withShuffled(feature);
-      if (shuffled) rise.add(before, rowLosses(heldOut.truth, shuffled), blocks);
-    }
+    addRises(rises, fit, heldOut.truth, blocks);
   }
   return rises;
 }
@@ -89,7 +81,7 @@ function countShadows(contenders: Contender[]): number {
   return contenders.filter(({ feature }) => feature === undefined).length;
 }
 
-/** The length of the longest start of the order that has few enough shadows. */
+/** The length of the longest prefix of the order that has few enough shadows. */
 function cleanLength(order: Contender[]): number {
   let [length, shadows] = [0, 0];
   for (const [place, { feature }] of order.entries()) {
@@ -119,11 +111,12 @@ export function evidenceOf(context: SelectionContext): Evidence {
       rise: 0,
     }),
   );
-  const isCrowded = active.length > MOST_CONTENDERS;
-  if (isCrowded) active = best(active, active.length, (own) => own.filter);
+  const isTooWide = active.length > MOST_CONTENDERS;
+  if (isTooWide) active = best(active, active.length, (own) => own.filter);
   // A column that is constant, or all but empty, has no filter score at all.
-  const scored = isCrowded ? Math.max(1, active.filter((own) => own.filter > 0).length) : Infinity;
+  const scored = isTooWide ? Math.max(1, active.filter((own) => own.filter > 0).length) : Infinity;
   const order = active.splice(Math.min(MOST_CONTENDERS, scored));
+  // `rounds` is the sum of the weights in a column's evidence, so dividing by it gives a mean.
   for (let rounds = 1; active.length > 1; rounds = 1 + MEMORY.evidence * rounds) {
     const rises = risesOf(
       context,
@@ -135,7 +128,7 @@ export function evidenceOf(context: SelectionContext): Evidence {
       own.rise = MEMORY.rise * own.rise + rises[at].total;
       if (own.feature !== undefined && rises[at].evidence > bar) confirmed[own.feature] = true;
     }
-    // Among shadows, what counts is how sure a rise is. Without them, it is how large.
+    // While shadows remain, columns are ranked by how certain their rise is. After that, by how large it is.
     const shadows = countShadows(active);
     active = best(active, active.length, (own) =>
       shadows > 0 ? own.evidence / rounds + FILTER_WEIGHT * own.filter : own.rise,

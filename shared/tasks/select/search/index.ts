@@ -3,22 +3,18 @@ import type { Rivals, TaskSearch } from "../../../core/chain/task-search.ts";
 import { foldWinnersMethod } from "../../../core/methods/fold-winners.ts";
 import { directMethod } from "../../../core/methods/units.ts";
 import { anovaF, chiSquared, mutualInformation } from "../../../core/operators/filters.ts";
-import type { Dataset } from "../../../core/table/dataset.ts";
 import { namesOf } from "../../../core/table/table.ts";
 import { distributedSelection } from "./distributed.ts";
 import { filterMethod, sizedFilter } from "./filters.ts";
 import { paperSelection } from "./paper.ts";
 import type { Selection, SelectionContext, SelectionSettings } from "./selection.ts";
+import { narrowed } from "./selection.ts";
 import { sequentialSelection } from "./sequential.ts";
 import { voting } from "./votes.ts";
 
 export interface SelectStep {
   task: "select";
   columns: string[];
-}
-
-function narrowed(dataset: Dataset, kept: Uint8Array): Dataset {
-  return { ...dataset, features: dataset.features.filter((_, feature) => kept[feature]) };
 }
 
 export const search: TaskSearch<SelectionSettings, Selection, SelectStep> = {

@@ -3,11 +3,13 @@
 import { argmin, mean, sum } from "../../../core/numeric/arrays.ts";
 import { evaluateBatch } from "../../../core/search/evaluation.ts";
 import { isClear, type Lag, lagBehind } from "../../../core/search/lag.ts";
+import type { Settings } from "../../../core/settings.ts";
 import type { Split } from "../../../core/table/splits.ts";
 import { toleranceOf } from "../../../core/verdict/tolerance.ts";
 import type { SelectionContext } from "./selection.ts";
 import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
 
+/** No subset drops out before it has been scored on this many folds. */
 const LEAST_FOLDS = 3;
 
 export interface Runner {
@@ -19,11 +21,33 @@ export interface Runner {
   lasted: boolean;
 }
 
+/** How far some losses are behind others on the same folds, beyond what the user's tolerance allows. */
+function excessOver(settings: Settings, losses: number[], others: number[]): Lag {
+  const { gap, error } = lagBehind(losses, others);
+  return { gap: gap - toleranceOf(settings, mean(others)), error };
+}
+
+export function isClearlyWithinTolerance(settings: Settings, losses: number[], others: number[]): boolean {
+  const { gap, error } = excessOver(settings, losses, others);
+  return isClear({ gap: -gap, error });
+}
+
 /** A tolerance in the metric's units needs the metric's own losses. A percentage is of the loss that decides. */
-function excessOver({ settings }: SelectionContext, runner: Runner, leader: Runner): Lag {
-  const kind = typeof settings.tolerance === "number" ? "ownLosses" : "losses";
-  const { gap, error } = lagBehind(runner[kind], leader[kind]);
-  return { gap: gap - toleranceOf(settings, mean(leader[kind])), error };
+function comparedLosses({ tolerance }: Settings, { losses, ownLosses }: Runner): number[] {
+  return typeof tolerance === "number" ? ownLosses : losses;
+}
+
+function isClearlyBehind({ settings }: SelectionContext, runner: Runner, other: Runner): boolean {
+  return isClear(excessOver(settings, comparedLosses(settings, runner), comparedLosses(settings, other)));
+}
+
+/** Both runners must have run to the end. */
+export function isAsGood({ settings }: SelectionContext, runner: Runner, other: Runner): boolean {
+  return isClearlyWithinTolerance(
+    settings,
+    comparedLosses(settings, runner),
+    comparedLosses(settings, other),
+  );
 }
 
 export function leaderOf(runners: Runner[]): Runner {
@@ -51,22 +75,17 @@ export function race(context: SelectionContext, masks: Uint8Array[], splits: Spl
       runner.losses.push(losses[at]);
       runner.ownLosses[fold] ??= Infinity;
     }
+    if (fold + 1 < LEAST_FOLDS) continue;
     const leader = leaderOf(runners);
-    for (const runner of fold + 1 < LEAST_FOLDS ? [] : running)
-      runner.lasted = runner === leader || !isClear(excessOver(context, runner, leader));
+    for (const runner of running)
+      runner.lasted = runner === leader || !isClearlyBehind(context, runner, leader);
   }
   return runners;
 }
 
-/** Clearly within the tolerance of the other. Both ran to the end. */
-export function isAsGood(context: SelectionContext, runner: Runner, other: Runner): boolean {
-  const { gap, error } = excessOver(context, runner, other);
-  return isClear({ gap: -gap, error });
-}
-
 /**
- * Log-loss can favour a subset that the user's metric does not, as where it leaves a rare class unpredicted. Such a winner gives way
- * to the smallest subset that loses nothing by that metric, which may be the whole table.
+ * Log-loss can favour a subset that the user's metric does not, such as one that never predicts a rare class. Such a
+ * winner is replaced by the smallest subset that loses nothing by that metric, which may be the whole table.
  */
 export function guardOwnMetric({ settings }: SelectionContext, winner: Runner, runners: Runner[]): Runner {
   const whole = runners.find(({ mask }) => mask.every(Boolean));

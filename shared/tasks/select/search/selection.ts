@@ -1,6 +1,7 @@
 import type { MethodContext } from "../../../core/methods/method.ts";
 import { argsort, argsortDown, sum } from "../../../core/numeric/arrays.ts";
 import type { Settings } from "../../../core/settings.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
 
 export interface SelectionSettings extends Settings {
   keep: string[];
@@ -13,8 +14,6 @@ export type SelectionContext = MethodContext<SelectionSettings>;
 export const STATUS = { rejected: 0, tentative: 1, confirmed: 2 };
 /** The chance that any column of a table is confirmed though it says nothing of the target. */
 export const ERROR_RATE = 0.05;
-/** Among the columns that are not rejected, at most one shadow lasted for every ten. */
-export const SHADOW_SHARE = 0.1;
 
 export interface Evidence {
   /** The features, the last to be eliminated first. */
@@ -33,7 +32,7 @@ export interface Selection {
   testScore?: number;
 }
 
-/** The default is the table's own number of columns, which is no limit after a step that adds more. */
+/** Only a limit that the user gave counts. The default is the table's width, which an earlier step may have increased. */
 export function columnLimit({ asked, maxColumns }: SelectionSettings): number {
   return asked.step.maxColumns === undefined ? Infinity : maxColumns;
 }
@@ -75,6 +74,10 @@ export function bestFeatures(context: SelectionContext, merit: ArrayLike<number>
   const first = [...requiredFeatures(context), ...argsortDown(merit)];
   for (const feature of [...new Set(first)].slice(0, size)) mask[feature] = 1;
   return maskRepairer(context)(mask, merit);
+}
+
+export function narrowed(dataset: Dataset, kept: Uint8Array): Dataset {
+  return { ...dataset, features: dataset.features.filter((_, feature) => kept[feature]) };
 }
 
 export function countKept({ features }: { features?: Uint8Array }): number {

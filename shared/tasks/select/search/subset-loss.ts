@@ -8,8 +8,8 @@ import type { Split } from "../../../core/table/splits.ts";
 import type { SelectionContext, SelectionSettings } from "./selection.ts";
 
 /**
- * The loss that subsets are compared by, where it is not the user's. It is far less noisy than most metrics. A lone
- * tree's probabilities mean little, and an objective or a score to stop at is in the user's own units.
+ * The loss that subsets are compared by, which is far less noisy than most metrics. It is absent where the user's own
+ * must serve: for a model whose probabilities are poor, and with an objective or a score to stop at.
  */
 export function smoothMetricOf({
   problem,
@@ -30,7 +30,7 @@ export interface SubsetFit {
   ownLoss(): number;
 }
 
-/** Fits on one split, under masks over all the features that keep none outside the `pool`. */
+/** Fits subsets on one split. A mask covers all the features, but may keep only those in the `pool`. */
 export function subsetFitter(
   context: SelectionContext,
   pool: number[],
@@ -38,12 +38,12 @@ export function subsetFitter(
 ): (mask: Uint8Array) => SubsetFit {
   const { dataset, settings } = context;
   const smooth = smoothMetricOf(settings);
-  const narrowed = {
+  const pooled = {
     ...context,
     seed: `${context.seed} ${split.validation.subarray(0, 4)}`,
     dataset: { ...dataset, features: pool.map((feature) => dataset.features[feature]) },
   };
-  const fit = prepareSearchModel(narrowed, split, smooth === "log-loss");
+  const fit = prepareSearchModel(pooled, split, smooth === "log-loss");
   const judge = prepareJudge(context, split);
   const truth = truthOf(dataset, split.validation);
   return (features) => {

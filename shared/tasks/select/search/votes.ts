@@ -30,12 +30,17 @@ import { smoothMetricOf, subsetFitter } from "./subset-loss.ts";
 const [EVIDENCE, SIZES, SEARCH, FINALISTS] = range(4);
 /** A search sees twice as many columns as the subset that it starts from, and at least this many. */
 const LEAST_POOL = 24;
-/** A first candidate has this share of that subset, and a few more than it lost from the rest of the pool. */
+/**
+ * The chance that a first candidate has a column inside that subset, or outside it. The second is scaled down where
+ * the outside is larger, so that a candidate gains a few more columns than it loses.
+ */
 const CHANCE = { inside: 0.8, outside: 0.3 };
 /** What a column must earn, as a share of the loss. */
 const COLUMN_COST = 0.001;
+/** The searches fit many subsets, so each samples a longer table down to this. */
 const EVOLVING_ROWS = 4000;
 
+/** The features that a search may choose from, each with a gene. */
 interface Pool {
   features: number[];
   decode(genome: Float32Array): Uint8Array;
@@ -110,7 +115,7 @@ class Voting implements Procedure<Selection> {
     return isRisky && runners[0].lasted ? runners[0] : winner;
   }
 
-  /** Those that are not rejected, within the user's limits. */
+  /** The number of columns that are not rejected, within the user's limits. */
   private mostColumns({ statuses }: Evidence): number {
     const { settings } = this.context;
     const required = requiredFeatures(this.context);
@@ -174,15 +179,14 @@ class Voting implements Procedure<Selection> {
         const fits = crossValidation(dataset, context.settings.folds, random).map((split) =>
           subsetFitter({ ...context, dataset }, features, split),
         );
+        // Many genomes decode to one subset.
         const known = new Map<string, number>();
         return (genome) => {
           const mask = decode(genome);
           const key = features.map((feature) => mask[feature]).join("");
-          const loss = known.get(key) ?? mean(fits.map((fit) => fit(mask).loss));
-          known.set(key, loss);
-          return (
-            loss + (context.settings.objective === undefined ? COLUMN_COST * Math.abs(loss) * sum(mask) : 0)
-          );
+          const loss = known.getOrInsertComputed(key, () => mean(fits.map((fit) => fit(mask).loss)));
+          if (context.settings.objective !== undefined) return loss;
+          return loss + COLUMN_COST * Math.abs(loss) * sum(mask);
         };
       },
     );
