@@ -125,7 +125,10 @@ test.each([
   const { data, test: _, ...again } = jobFileOf(first, { name: "planted.csv" });
   expect(again).toEqual({ task: "auto", target: "outcome", check: 0, ...options });
   expect((await runOn(records, { ...again, shards: 2 })).digest).toBe(first.digest);
-  expect(first.result.table.featuresUsed).toBeLessThanOrEqual(options.maxColumns ?? Infinity);
+  if (!options.keep) return;
+  const kept = first.result.steps[1].changes.columns.flatMap(({ name, kept }) => (kept ? name : []));
+  expect(kept).toContain("noise1");
+  expect(first.result.table.featuresUsed).toBeLessThanOrEqual(options.maxColumns);
 });
 
 test("EvoAuto predicts the labels as they were given", async () => {

@@ -52,11 +52,10 @@ export const autoTask: TaskDefinition<AutoSettings, AutoAnswer, AutoStep, AutoCh
   defaults: ({ target }, { effort = "normal" }) => ({
     method: "race",
     effort,
-
     folds: EFFORTS[effort].folds,
     trialRows: EFFORTS[effort].trialRows,
     threshold: target.classes.length === 2 ? TUNED : undefined,
-    // Every job has these, though here each step has its own.
+    // Every job's settings need these, but they are unused here, since each step has its own.
     optimizer: "ga",
     population: 10,
     runs: 1,

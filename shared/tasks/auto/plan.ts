@@ -1,5 +1,6 @@
 // Which chains could help, by the table, the model and the metric.
 
+import { linearModelFor } from "../../core/chain/quick-models.ts";
 import { learners } from "../../core/learners/registry.ts";
 import { metrics } from "../../core/metrics/registry.ts";
 import type { ParameterValues } from "../../core/parameters.ts";
@@ -21,7 +22,7 @@ const ROWS_A_COLUMN = 100;
 const MOST_SHORT_ROWS = 3000;
 /** Past this, a linear model is no longer the simpler one. */
 const MOST_COEFFICIENTS = 200;
-/** Each member draws rows of its own. */
+/** The most rows that a round of an averaged model draws, so that its members differ. */
 const MEMBERS_ROW_SHARE = 0.75;
 
 /** These measure distances or densities, so scaling and fewer dimensions matter to them. */
@@ -29,13 +30,14 @@ const NEEDS_PIPELINE = ["knn", "mlp", "gnb"];
 
 function rolesFor(dataset: Dataset, settings: AutoSettings, model: string): Role[] {
   const { calibrated, ignoresWeights } = learners[model];
-  // Changing the rows bends the probabilities, so it can only help a metric of decisions.
+  // Resampling and weights distort the probabilities, so they can only help a metric of predicted classes.
   const decides = settings.problem === "classification" && !metrics[settings.metric].needsProbabilities;
   const needsPipeline = NEEDS_PIPELINE.includes(model);
-  const hasRoom = ![...namesOf(dataset.features), ...carriedNames(settings)].includes(WEIGHT_COLUMN);
-  const weighs = decides && calibrated && !ignoresWeights && hasRoom && !needsPipeline;
+  const isNameFree = ![...namesOf(dataset.features), ...carriedNames(settings)].includes(WEIGHT_COLUMN);
+  const weighs = decides && calibrated && !ignoresWeights && isNameFree && !needsPipeline;
   const isLong =
-    EFFORTS[settings.effort].skips && dataset.labelled.length > ROWS_A_COLUMN * dataset.features.length;
+    EFFORTS[settings.effort].skipsOnLongTables &&
+    dataset.labelled.length > ROWS_A_COLUMN * dataset.features.length;
   const isUseful: Record<Role, boolean | undefined> = {
     construct: true,
     select: !isLong || settings.maxColumns !== undefined,
@@ -50,11 +52,11 @@ function rolesFor(dataset: Dataset, settings: AutoSettings, model: string): Role
 
 /** The simpler model seldom wins, so it gets half as many seeds. With none, it gets no steps. */
 function seedsFor({ labelled }: Dataset, { effort, model: own }: AutoSettings, model: string): number {
-  const { seeds, onShortTables } = EFFORTS[effort];
-  return Math.floor((labelled.length <= MOST_SHORT_ROWS ? onShortTables : seeds) / (model === own ? 1 : 2));
+  const { seeds, shortTableSeeds } = EFFORTS[effort];
+  return Math.floor((labelled.length <= MOST_SHORT_ROWS ? shortTableSeeds : seeds) / (model === own ? 1 : 2));
 }
 
-/** What the user set stays. */
+/** It changes no option that the user set, and is left out if the user set `members`. */
 function averagingStep({ asked, modelOptions }: AutoSettings, budget?: ParameterValues): PlannedStep[] {
   const given = (asked.shared.modelOptions ?? {}) as ParameterValues;
   const options = {
@@ -94,7 +96,7 @@ function planChain(
 
 export function planChains(dataset: Dataset, settings: AutoSettings, resolve: ResolvePart): PlannedChain[] {
   const { asked, problem, trialRows } = settings;
-  const simpler = problem === "regression" ? "linear" : "logistic";
+  const simpler = linearModelFor(problem);
   const compares =
     asked.shared.model === undefined &&
     asked.shared.modelOptions === undefined &&

@@ -1,9 +1,10 @@
 // A model with the steps that it has kept so far, and how one is tried on new folds.
 
 import { chainEstimator, fitChain, inputsFor, refitSteps, transformsOf } from "../../../core/chain/chain.ts";
+import { modelForTrial } from "../../../core/chain/quick-models.ts";
 import type { Finding } from "../../../core/chain/task-search.ts";
 import { streamOf } from "../../../core/methods/method.ts";
-import { prepareJudge, whileSearching } from "../../../core/methods/scoring.ts";
+import { prepareJudge } from "../../../core/methods/scoring.ts";
 import { gather, sum } from "../../../core/numeric/arrays.ts";
 import type { ParameterValues } from "../../../core/parameters.ts";
 import type { PolicyFinding } from "../../../core/policy/policy.ts";
@@ -20,9 +21,7 @@ import type { AutoContext, Role } from "./settings.ts";
 import type { AutoStep } from "./step.ts";
 import { PARTS } from "./step.ts";
 
-const TRIAL_PACE = 3;
-
-/** The median is right for these, and a logarithm keeps it. */
+/** These call for the median, which a logarithm preserves, so its predictions need no correction. */
 const MEDIAN_METRICS = ["mae", "mape"];
 
 export interface Candidate {
@@ -33,7 +32,7 @@ export interface Candidate {
 
 export interface FoldTrial {
   loss: number;
-  /** What the candidate's `logTarget` should have, by this fold. */
+  /** This fold's estimate of `LogTarget.factor`. */
   factor: number;
 }
 
@@ -62,7 +61,7 @@ export function withOptions(candidate: Candidate, options: ParameterValues): Can
 }
 
 /** How many of the table's columns a candidate that ends in a selection needs. */
-export function columnsRead({ parts }: Candidate): number {
+export function inputCount({ parts }: Candidate): number {
   const fitted = parts.map((part) => part.fitted());
   const transforms = transformsOf(
     fitted.map(({ step }) => step),
@@ -71,18 +70,10 @@ export function columnsRead({ parts }: Candidate): number {
   return inputsFor(transforms, namesOf(fitted[fitted.length - 1].training.features)).length;
 }
 
-/** Boosting takes longer steps. It is still fitted again on all of a fold's rows, as averaging would else seem to gain what that does. */
-function forTrial(model: ModelSettings): ModelSettings {
-  const { modelOptions } = whileSearching({ hurries: true }, model, TRIAL_PACE);
-  const { refit, members } = model.modelOptions;
-  return {
-    model: model.model,
-    modelOptions:
-      model.model === "boosting" ? { ...modelOptions, refit, members, stoppingFolds: 1 } : modelOptions,
-  };
-}
-
-/** Every candidate meets the same folds. Its steps are fitted again on each, so nothing that they learn has seen the rows that score it. */
+/**
+ * Every candidate is scored on the same folds. Its steps are fitted again on each, so nothing that they learn has seen
+ * the rows that score it.
+ */
 export function tryOnFold(
   context: AutoContext,
   { model, logTarget, parts }: Candidate,
@@ -94,7 +85,7 @@ export function tryOnFold(
     fold,
   );
   if (!split) return undefined;
-  const settings = { ...context.settings, ...forTrial(model) };
+  const settings = { ...context.settings, ...modelForTrial(model) };
   const own = {
     settings,
     seed: `${context.seed} trial ${fold}`,

@@ -18,17 +18,18 @@ function findingsOf(whole: AutoFinding, { model, logTarget, parts }: Candidate):
   return [first, ...parts].map((own) => ({ ...own, settings: { ...own.settings, ...model } }));
 }
 
+/** The winning chain as ordinary findings, with what the verdict needs to say what each step added. */
 function expand(whole: AutoFinding): Finding[] {
   const { settings } = whole;
-  const courses = new Racing(whole).ranked(whole.outcomes);
-  const [{ turns, latest }] = courses;
+  const chains = new Racing(whole).ranked(whole.outcomes);
+  const [{ decisions, latest }] = chains;
   const names = ["model", "target", ...rolesInOrder(settings)];
   const milestones: Milestones = Object.fromEntries(names.map((name) => [name, undefined]));
-  for (const { name, tried, kept } of turns)
+  for (const { name, tried, kept } of decisions)
     if (tried && kept && (name !== "model" || tried.model.model !== settings.model))
       milestones[name] = findingsOf(whole, tried);
   const [first, ...parts] = findingsOf(whole, latest);
-  const untouched = courses.find((course) => course.latest.model.model === settings.model)?.turns[0].tried;
+  const untouched = chains.find((chain) => chain.latest.model.model === settings.model)?.decisions[0].tried;
   const ownGain = untouched && mean(untouched.losses) - mean(latest.losses);
   return [{ ...first, milestones, ownGain }, ...parts];
 }

@@ -1,12 +1,13 @@
 // Where the stages of each chain's steps lie among the job's.
 
 import { methodOf } from "../../../core/experiment/layout.ts";
-import type { Stage } from "../../../core/methods/method.ts";
+import type { Outcome, Stage } from "../../../core/methods/method.ts";
 import type { AutoSettings } from "./settings.ts";
 import { PARTS } from "./step.ts";
 
 /** `construct` counts formulas, which are far cheaper than the fits that the other steps count. */
 const FORMULA_COST = 0.005;
+/** A trial on one fold costs about as much as this many of a search's candidates. */
 const FITS_A_TRIAL = 3;
 
 export interface AutoStage extends Stage {
@@ -19,6 +20,7 @@ export interface AutoStage extends Stage {
   unitsASeed: number;
 }
 
+/** First a trial for each chain's model with no step. Then each step's own stages, and its trial. */
 export function stagesOf({ chains, folds }: AutoSettings): AutoStage[] {
   const trial = {
     name: "trial",
@@ -41,4 +43,17 @@ export function stagesOf({ chains, folds }: AutoSettings): AutoStage[] {
     }),
   );
   return [...chains.map((_, chain) => ({ ...trial, chain })), ...later];
+}
+
+/** One seed's outcomes, for each of a step's stages that is done. */
+export function outcomesOfStep(
+  stages: AutoStage[],
+  outcomes: Outcome[][],
+  wanted: { chain: number; step: number; seed: number },
+): Outcome[][] {
+  return outcomes.flatMap((own, at) => {
+    const { chain, step, unitsASeed } = stages[at];
+    if (chain !== wanted.chain || step !== wanted.step) return [];
+    return [own.slice(wanted.seed * unitsASeed, (wanted.seed + 1) * unitsASeed)];
+  });
 }

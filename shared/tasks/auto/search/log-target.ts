@@ -11,13 +11,14 @@ export interface LogTarget {
   shift: number;
   /** Corrects for the mean of a logarithm being below the logarithm of the mean: Duan (1983). */
   factor: number;
-  /** No prediction is larger, as a linear model's could be by far. */
+  /** The cap on predictions. The exponential of a linear model's output could otherwise be huge. */
   most: number;
 }
 
 const LEAST_SKEWNESS = 1;
-/** Of the mean, for a target that has zeros. */
+/** A target that has zeros is shifted by this share of its mean. */
 const SHIFT_SHARE = 0.1;
+/** Predictions are capped at this many times the greatest target. */
 const MOST_GROWTH = 10;
 
 /** One digit is enough, and gives no row's value away. */
@@ -25,8 +26,9 @@ const roughly = (value: number): number => Number(value.toPrecision(1));
 
 /** Present if the target is a number that is never negative, and has a long right tail. */
 export function logTargetFor({ target, labelled }: Dataset): LogTarget | undefined {
+  if (target.problem !== "regression") return undefined;
   const values = gather(target.values, labelled).sort();
-  if (target.problem !== "regression" || values[0] < 0) return undefined;
+  if (values[0] < 0) return undefined;
   const [centre, spread] = [mean(values), Math.sqrt(variance(values))];
   const skewness = mean(values.map((value) => (value - centre) / spread).map((z) => z * z * z));
   if (!(skewness >= LEAST_SKEWNESS)) return undefined;

@@ -1,19 +1,21 @@
-// Each chain tries its steps in turn, and keeps those that pay. The best chain wins, or a simpler one that is as good.
+// Each chain tries its steps in turn, and keeps those that help. The best chain wins, or a simpler one that is as good.
 
 import { methodOf } from "../../../core/experiment/layout.ts";
+import { lazily } from "../../../core/lazily.ts";
 import type { Conclusion, Method, Outcome, Procedure, Unit } from "../../../core/methods/method.ts";
 import { flipScore, SKIPPED } from "../../../core/methods/units.ts";
 import { mean } from "../../../core/numeric/arrays.ts";
 import type { ParameterValues } from "../../../core/parameters.ts";
-import { isClear, lagBehind } from "../../../core/search/lag.ts";
-import { toleranceOf } from "../../../core/verdict/tolerance.ts";
+import { lagBehind } from "../../../core/search/lag.ts";
+import { isClearlyWithinTolerance } from "../../select/search/race.ts";
 import type { Candidate } from "./candidate.ts";
 import { tryOnFold } from "./candidate.ts";
-import type { Turn } from "./course.ts";
-import { Course, plainCandidates } from "./course.ts";
+import type { Decision } from "./decisions.ts";
+import { ChainProgress, firstDecisions, lastKept, plainCandidates } from "./decisions.ts";
 import type { AutoStage } from "./layout.ts";
-import { stagesOf } from "./layout.ts";
+import { outcomesOfStep, stagesOf } from "./layout.ts";
 import type { LogTarget } from "./log-target.ts";
+import { logTargetFor } from "./log-target.ts";
 import type { AutoContext, AutoSettings } from "./settings.ts";
 import { PARTS } from "./step.ts";
 
@@ -25,12 +27,13 @@ export interface AutoAnswer {
   modelOptions: ParameterValues;
   logTarget?: LogTarget;
   /** Each model's steps, the chosen one first. A step that found nothing to change has no score. */
-  chains: { model: string; steps: { name: Turn["name"]; score?: number; kept: boolean }[] }[];
+  chains: { model: string; steps: { name: Decision["name"]; score?: number; kept: boolean }[] }[];
 }
 
 export class Racing implements Procedure<AutoAnswer> {
   private readonly context: AutoContext;
   private readonly stages: AutoStage[];
+  private readonly logTarget = lazily(() => logTargetFor(this.context.dataset));
   /** The procedures of the step at hand, by seed. Each keeps its prepared folds from one unit to the next. */
   private latest?: { key: string; procedures: Procedure<unknown>[] };
 
@@ -42,54 +45,68 @@ export class Racing implements Procedure<AutoAnswer> {
   unit(stage: number, index: number, earlier: Outcome[][]): Unit {
     const { chain, step, position, unitsASeed } = this.stages[stage];
     const [seed, own] = [Math.floor(index / unitsASeed), index % unitsASeed];
-    if (step === undefined) return this.trial(() => plainCandidates(this.context, chain), own);
+    if (step === undefined) return this.trial(() => this.plainCandidatesOf(chain), own);
     if (!this.isInRace(chain, earlier)) return SKIPPED;
-    const course = this.courseOf(chain, earlier);
-    if (position === undefined)
-      return this.trial(() => [course.through(step).proposal(step) ?? []].flat(), own);
+    const progress = (): ChainProgress => this.progressOf(chain, earlier, step);
+    if (position === undefined) return this.trial(() => [progress().proposal(step) ?? []].flat(), own);
     const key = `${chain} ${step}`;
     if (this.latest?.key !== key) this.latest = { key, procedures: [] };
     const { procedures } = this.latest;
     if (!procedures[seed]) {
-      const context = course.through(step).contextOf(step, seed);
+      const context = progress().contextOf(step, seed);
       procedures[seed] = methodOf(context.settings, PARTS).start(context);
     }
-    return procedures[seed].unit(position, own, course.outcomesOf(step, seed));
+    return procedures[seed].unit(position, own, outcomesOfStep(this.stages, earlier, { chain, step, seed }));
   }
 
   conclude(outcomes: Outcome[][]): Conclusion<AutoAnswer> {
-    const courses = this.ranked(outcomes);
-    const { model, logTarget, losses } = courses[0].latest;
+    const ranked = this.ranked(outcomes);
+    const { model, logTarget, losses } = ranked[0].latest;
     const scoreOf = (own: number[]): number => flipScore(this.context.settings, mean(own));
-    const chains = courses.map(({ turns, latest }) => ({
+    const chains = ranked.map(({ decisions, latest }) => ({
       model: latest.model.model,
-      steps: turns.map(({ name, tried, kept }) => ({ name, score: tried && scoreOf(tried.losses), kept })),
+      steps: decisions.map(({ name, tried, kept }) => ({
+        name,
+        score: tried && scoreOf(tried.losses),
+        kept,
+      })),
     }));
     return { answer: { ...model, logTarget, chains }, score: scoreOf(losses) };
   }
 
-  /** The winner first. */
-  ranked(outcomes: Outcome[][]): Course[] {
+  /** The finished chains, the winner first. */
+  ranked(outcomes: Outcome[][]): ChainProgress[] {
     const { settings } = this.context;
-    const [first, ...simpler] = settings.chains.map((_, chain) => {
-      const course = this.courseOf(chain, outcomes);
-      return this.isInRace(chain, outcomes) ? course.through() : course;
-    });
-    const tolerance = toleranceOf(settings, mean(first.latest.losses));
-    const winner = simpler.find(({ latest }, at) => {
-      const { gap, error } = lagBehind(latest.losses, first.latest.losses);
-      return this.isInRace(1 + at, outcomes) && (gap <= 0 || isClear({ gap: tolerance - gap, error }));
-    });
+    const inRace = settings.chains.map((_, chain) => this.isInRace(chain, outcomes));
+    const [first, ...simpler] = settings.chains.map(({ steps }, chain) =>
+      this.progressOf(chain, outcomes, inRace[chain] ? steps.length : 0),
+    );
+    const isAsGood = (losses: number[]): boolean =>
+      lagBehind(losses, first.latest.losses).gap <= 0 ||
+      isClearlyWithinTolerance(settings, losses, first.latest.losses);
+    const winner = simpler.find(({ latest }, at) => inRace[1 + at] && isAsGood(latest.losses));
     return [...new Set([winner ?? first, first, ...simpler])];
   }
 
-  private courseOf(chain: number, outcomes: Outcome[][]): Course {
-    return new Course(this.context, chain, { stages: this.stages, outcomes });
+  private plainCandidatesOf(chain: number): Candidate[] {
+    return plainCandidates(this.context.settings.chains[chain], this.logTarget());
+  }
+
+  /** The first stages are the chains' trials with no step, in the chains' order. */
+  private startOf(chain: number, outcomes: Outcome[][]): Decision[] {
+    return firstDecisions(this.plainCandidatesOf(chain), outcomes[chain]);
+  }
+
+  /** The chain after its first `count` steps. */
+  private progressOf(chain: number, outcomes: Outcome[][], count: number): ChainProgress {
+    return new ChainProgress(this.context, chain, this.startOf(chain, outcomes), (step, seed) =>
+      outcomesOfStep(this.stages, outcomes, { chain, step, seed }),
+    ).decide(count);
   }
 
   private isInRace(chain: number, outcomes: Outcome[][]): boolean {
     if (chain === 0) return true;
-    const [first, own] = [0, chain].map((at) => mean(this.courseOf(at, outcomes).latest.losses));
+    const [first, own] = [0, chain].map((at) => mean(lastKept(this.startOf(at, outcomes)).losses));
     return own - first <= REACH * Math.abs(first);
   }
 

@@ -1,10 +1,13 @@
 import type { MethodContext } from "../../../core/methods/method.ts";
 import type { Settings } from "../../../core/settings.ts";
 
-/** What a step is there for. Most are tasks. `tuning` is a pipeline search of the model's settings alone, and `averaging` needs no search. */
+/**
+ * What a step is for. Most roles are tasks. `tuning` is a pipeline search of the model's settings alone, and
+ * `averaging` needs no search.
+ */
 export type Role = ReturnType<typeof rolesInOrder>[number];
 
-/** A limit is on the table's own columns, so new ones are then made from those that stay. */
+/** `maxColumns` limits the table's own columns, so with it `select` comes first, and `construct` uses what stays. */
 export function rolesInOrder({ maxColumns }: { maxColumns?: number }) {
   const ofColumns =
     maxColumns === undefined ? (["construct", "select"] as const) : (["select", "construct"] as const);
@@ -13,12 +16,13 @@ export function rolesInOrder({ maxColumns }: { maxColumns?: number }) {
 
 export interface PlannedStep {
   role: Role;
-  /** Of its search, or else the model's settings that it proposes. */
+  /** The settings of its search, if it has one. */
   settings?: Settings;
+  /** For a step with no search: the model's options that it proposes. */
   modelOptions?: Settings["modelOptions"];
   /** For `construct`: searches from so many seeds, whose columns are pooled up to `most`. */
   pooling?: { seeds: number; most: number };
-  /** It meets a limit of the user's, so it stays even if it does not pay. */
+  /** It meets a limit of the user's, so it stays even if it does not help. */
   required?: boolean;
 }
 
@@ -33,7 +37,7 @@ export interface AutoSettings extends Settings {
   trialRows: number;
   keep?: string[];
   maxColumns?: number;
-  /** The first is for the job's own model. Any other is for a simpler one.  */
+  /** The first is for the job's own model. Any other is for a simpler one. */
   chains: PlannedChain[];
 }
 

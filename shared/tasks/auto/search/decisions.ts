@@ -1,4 +1,4 @@
-// One chain, read from the outcomes so far: which steps it kept, and why.
+// Which steps a chain keeps, read from the outcomes of their searches and trials.
 
 import { BoundedCache } from "../../../core/bounded-cache.ts";
 import type { Finding, FittedStep } from "../../../core/chain/task-search.ts";
@@ -14,10 +14,9 @@ import { toleranceOf } from "../../../core/verdict/tolerance.ts";
 import type { ConstructAnswer } from "../../construct/search/answer.ts";
 import { pooled } from "../../construct/search/pooling.ts";
 import type { Candidate, FoldTrial } from "./candidate.ts";
-import { columnsRead, withOptions, withStep } from "./candidate.ts";
-import type { AutoStage } from "./layout.ts";
-import { logTargetFor } from "./log-target.ts";
-import type { AutoContext, PlannedStep, Role } from "./settings.ts";
+import { inputCount, withOptions, withStep } from "./candidate.ts";
+import type { LogTarget } from "./log-target.ts";
+import type { AutoContext, PlannedChain, PlannedStep, Role } from "./settings.ts";
 import { firstStep, PARTS } from "./step.ts";
 
 /** A host goes from one outer fold to the next at every stage, and would otherwise fit their steps each time. */
@@ -27,18 +26,24 @@ const MOST_CACHED_CELLS = 1 << 25;
 /** The user's metric and tolerance are for the target's own scale. */
 const ON_LOG_SCALE = { metric: "rmse", tolerance: undefined };
 
-export interface Tried extends Candidate {
+export interface ScoredCandidate extends Candidate {
+  /** On each fold of its trial. */
   losses: number[];
 }
 
-export interface Turn {
+export interface Decision {
   name: "model" | "target" | Role;
   /** Absent if there was nothing to try. */
-  tried?: Tried;
+  tried?: ScoredCandidate;
   kept: boolean;
 }
 
-function tried(candidate: Candidate, folds: FoldTrial[]): Tried {
+/** One seed's outcomes, for each of a step's stages that is done. The last stage is the step's trial. */
+type StepOutcomes = (step: number, seed: number) => Outcome[][];
+
+/** Each unit of a trial scores all its candidates on one fold. `position` is this one's place among them. */
+function scored(candidate: Candidate, trial: Outcome[], position = 0): ScoredCandidate {
+  const folds = trial.flatMap((outcome) => computedBy<(FoldTrial | null)[]>(outcome)[position] ?? []);
   const { logTarget } = candidate;
   return {
     ...candidate,
@@ -48,65 +53,58 @@ function tried(candidate: Candidate, folds: FoldTrial[]): Tried {
 }
 
 /** The chain's model with no step: on the target as it is, and on its logarithm if that may help. */
-export function plainCandidates({ dataset, settings }: AutoContext, chain: number): Candidate[] {
-  const { model, modelOptions } = settings.chains[chain];
-  const [plain, logTarget] = [{ model: { model, modelOptions }, parts: [] }, logTargetFor(dataset)];
+export function plainCandidates({ model, modelOptions }: PlannedChain, logTarget?: LogTarget): Candidate[] {
+  const plain = { model: { model, modelOptions }, parts: [] };
   return logTarget ? [plain, { ...plain, logTarget }] : [plain];
 }
 
-export class Course {
-  readonly turns: Turn[];
+/** What the trial of the `plainCandidates` decides. */
+export function firstDecisions(candidates: Candidate[], trial: Outcome[]): Decision[] {
+  const [plain, ofLog] = candidates.map((candidate, position) => scored(candidate, trial, position));
+  const model: Decision = { name: "model", tried: plain, kept: true };
+  if (!ofLog) return [model];
+  return [model, { name: "target", tried: ofLog, kept: mean(ofLog.losses) < mean(plain.losses) }];
+}
+
+export function lastKept(decisions: Decision[]): ScoredCandidate {
+  return decisions.findLast(({ kept }) => kept)?.tried as ScoredCandidate;
+}
+
+/** One chain's decisions so far, and what its next step starts from. */
+export class ChainProgress {
+  readonly decisions: Decision[];
   private readonly context: AutoContext;
   private readonly chain: number;
-  private readonly stages: AutoStage[];
-  private readonly outcomes: Outcome[][];
+  private readonly steps: PlannedStep[];
+  private readonly outcomesOf: StepOutcomes;
 
-  constructor(
-    context: AutoContext,
-    chain: number,
-    { stages, outcomes }: { stages: AutoStage[]; outcomes: Outcome[][] },
-  ) {
+  constructor(context: AutoContext, chain: number, first: Decision[], outcomesOf: StepOutcomes) {
+    this.decisions = [...first];
     this.context = context;
     this.chain = chain;
-    this.stages = stages;
-    this.outcomes = outcomes;
-    const [plain, ofLog] = plainCandidates(context, chain).map((candidate, at) =>
-      tried(candidate, trialsIn(outcomes[chain], at)),
-    );
-    this.turns = [{ name: "model", tried: plain, kept: true }];
-    if (ofLog)
-      this.turns.push({ name: "target", tried: ofLog, kept: mean(ofLog.losses) < mean(plain.losses) });
+    this.steps = context.settings.chains[chain].steps;
+    this.outcomesOf = outcomesOf;
   }
 
-  get latest(): Tried {
-    return this.turns.findLast(({ kept }) => kept)?.tried as Tried;
+  get latest(): ScoredCandidate {
+    return lastKept(this.decisions);
   }
 
-  private get steps(): PlannedStep[] {
-    return this.context.settings.chains[this.chain].steps;
-  }
-
-  /** Decides on the first steps, whose trials are all done. */
-  through(steps = this.steps.length): this {
-    for (const [step, planned] of this.steps.slice(0, steps).entries()) {
+  /** Decides on the first `count` steps, whose trials must be done. Call it once. */
+  decide(count: number): this {
+    for (const [step, planned] of this.steps.slice(0, count).entries()) {
       const candidate = this.proposal(step);
-      const own = candidate && tried(candidate, trialsIn(this.outcomesOf(step, 0).at(-1) ?? [], 0));
-      this.turns.push({ name: planned.role, tried: own, kept: own !== undefined && this.pays(planned, own) });
+      const tried = candidate && scored(candidate, this.outcomesOf(step, 0).at(-1) ?? []);
+      this.decisions.push({
+        name: planned.role,
+        tried,
+        kept: tried !== undefined && this.keeps(planned, tried),
+      });
     }
     return this;
   }
 
-  /** One seed's, for the stages of a step that are done. */
-  outcomesOf(step: number, seed: number): Outcome[][] {
-    return this.outcomes.flatMap((own, at) => {
-      const { chain, unitsASeed, ...stage } = this.stages[at];
-      return chain === this.chain && stage.step === step
-        ? [own.slice(seed * unitsASeed, (seed + 1) * unitsASeed)]
-        : [];
-    });
-  }
-
-  /** For the first step that is not decided yet. */
+  /** The context of the search of the first step that is not decided yet. */
   contextOf(step: number, seed: number): MethodContext {
     const { model, logTarget, parts } = this.latest;
     const { training } = parts.at(-1)?.fitted() ?? firstStep.fit({ ...this.context, answer: { logTarget } });
@@ -146,10 +144,10 @@ export class Course {
   }
 
   /**
-   * A step must lower the loss. The rows that chose some columns flatter them, so a selection must do so clearly, or
-   * else halve the table at no loss. A tolerance that the user gave is what a selection may lose.
+   * A step must lower the loss. A selection's trial is optimistic, as the same rows chose its columns, so it must be
+   * clearly better, or else halve the table at no loss. If the user gave a tolerance, it may lose that much instead.
    */
-  private pays({ role, required }: PlannedStep, own: Tried): boolean {
+  private keeps({ role, required }: PlannedStep, own: ScoredCandidate): boolean {
     const { settings, dataset } = this.context;
     const lag = lagBehind(this.latest.losses, own.losses);
     if (required || role !== "select") return required || lag.gap > 0;
@@ -157,12 +155,7 @@ export class Course {
     if (settings.tolerance !== undefined) return lag.gap > -tolerance;
     return (
       (isClear(lag) && lag.gap > tolerance) ||
-      (lag.gap >= 0 && 2 * columnsRead(own) <= dataset.features.length)
+      (lag.gap >= 0 && 2 * inputCount(own) <= dataset.features.length)
     );
   }
-}
-
-/** One candidate's, from units that each tried several on one fold. */
-function trialsIn(outcomes: Outcome[], candidate: number): FoldTrial[] {
-  return outcomes.flatMap((outcome) => computedBy<(FoldTrial | null)[]>(outcome)[candidate] ?? []);
 }
