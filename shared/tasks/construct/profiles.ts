@@ -1,6 +1,7 @@
 // How the target moves with a new column.
 
-import { argsort, gather, mean, range, thinned } from "../../core/numeric/arrays.ts";
+import { gather, groupByCode, mean, range, thinned } from "../../core/numeric/arrays.ts";
+import { quantileBins } from "../../core/operators/filters.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import type { NumberColumn } from "../../core/table/table.ts";
 
@@ -19,13 +20,7 @@ export interface ProfilePoint {
 /** Over about a tenth of the rows at a time, with equal values kept together. */
 export function profileOf({ values }: NumberColumn, { target, labelled }: Dataset): ProfilePoint[] {
   const rows = thinned(labelled, MOST_ROWS).filter((row) => Number.isFinite(values[row]));
-  const bins: number[][] = [[]];
-  for (const at of argsort(gather(values, rows))) {
-    const open = bins[bins.length - 1];
-    const isFull = open.length >= rows.length / BINS && values[rows[at]] > values[open[open.length - 1]];
-    if (isFull) bins.push([rows[at]]);
-    else open.push(rows[at]);
-  }
+  const bins = groupByCode(Float64Array.from(quantileBins(gather(values, rows), BINS)), BINS, rows);
   const { classes, positive } = target;
   const labels = classes.length === 2 ? [positive] : [...range(Math.min(MOST_CLASSES, classes.length))];
   return bins

@@ -11,7 +11,7 @@ export interface ConstructChanges {
   /** The most useful first. A date that only became its number of days has no worth. */
   columns: { name: string; worth?: number; profile?: ProfilePoint[] }[];
   replaced: string[];
-  /** The share by which the columns that were found lowered the loss, on the rows that judged them. */
+  /** The share by which the columns that were found lowered the loss, on the validation rows. */
   cut: number;
 }
 
@@ -77,7 +77,7 @@ export function constructSections(
     },
     {
       heading: "Each new column against the target",
-      text: "Each point is the mean of a tenth of the training rows, or more where values are equal.",
+      text: "Each point is the mean of about a tenth of the training rows. Equal values share a point.",
       charts,
     },
   ];
