@@ -21,8 +21,9 @@ import { suitsTrees } from "./search/settings.ts";
 import { FAMILIES } from "./search/sources.ts";
 import { constructStepSchema } from "./step.ts";
 
-/** The rows that columns are searched and judged on. They are then made for all. */
+/** A longer table is sampled down to this for the search. The columns are then made for all its rows. */
 const SEARCH_ROWS = 40_000;
+/** On a longer table, formulas evolve on random subsets of the rows. */
 const MOST_ROWS_UNSAMPLED = 12_000;
 const LONG_TABLE_SAMPLING = "rss:8000:5";
 const MOST_NEW = { trees: 30, linear: 60 };

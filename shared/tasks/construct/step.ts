@@ -5,7 +5,8 @@ import { MOST_NODES } from "../../core/programs/evaluator.ts";
 import { inputsUsed, sizeOf } from "../../core/programs/tree.ts";
 import { treeSchema } from "../../options/stored.ts";
 import { PERIODS } from "./search/cells.ts";
-import { TIE_STEPS } from "./search/neighbours.ts";
+import { MOST_DECIMALS } from "./search/columns.ts";
+import { MOST_NEIGHBOUR_COLUMNS } from "./search/neighbours.ts";
 import { DATE_PARTS, TEXT_MEASURES } from "./search/sources.ts";
 
 const [column, names, label] = [z.string(), z.array(z.string()), z.string().optional()];
@@ -30,7 +31,7 @@ const sourceSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("mean"), keys, column: column.optional(), smoothing: z.number().min(0), label }),
   z.object({
     kind: z.literal("neighbours"),
-    columns: names.min(1).max(TIE_STEPS.length),
+    columns: names.min(1).max(MOST_NEIGHBOUR_COLUMNS),
     count: z.int().min(1),
     per: column.optional(),
     label,
@@ -56,7 +57,7 @@ export const constructStepSchema = z
       z.object({
         name: column,
         tree: treeSchema,
-        decimals: z.int().min(-300).max(300),
+        decimals: z.int().min(-MOST_DECIMALS).max(MOST_DECIMALS),
         range: z.tuple([z.number(), z.number()]).optional(),
       }),
     ),

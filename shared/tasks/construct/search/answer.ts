@@ -1,36 +1,38 @@
 import { inputsUsed, renumbered } from "../../../core/programs/tree.ts";
 import { carriedNames, inputColumns } from "../../../core/table/dataset.ts";
 import { namesOf } from "../../../core/table/table.ts";
+import { finishesOf } from "./column-values.ts";
 import type { Construction } from "./columns.ts";
-import type { Judged } from "./judging.ts";
 import { namesFor } from "./names.ts";
 import type { Progress, Rounds } from "./rounds.ts";
 import { allows } from "./settings.ts";
+import type { Validated } from "./validation.ts";
 
-export interface ConstructAnswer extends Construction, Pick<Judged, "worths" | "cut"> {
-  /** The table's columns that give way to the new ones. */
+export interface ConstructAnswer extends Construction, Pick<Validated, "worths" | "cut"> {
+  /** The table's columns that the new ones replace. */
   replaced: string[];
 }
 
+/** Of a number of days, this keeps about a millisecond. */
 const DATE_DECIMALS = 8;
 
-/** The judged columns, named, over only the sources that they read. */
+/** The validated columns, named, over only the sources that they read. */
 export function answerOf(
   rounds: Rounds,
   progress: Progress,
-  { trees: judged, worths, cut }: Judged,
+  { trees: validated, worths, cut }: Validated,
 ): ConstructAnswer {
-  if (judged.length === 0) return { sources: [], columns: [], replaced: [], worths, cut };
+  if (validated.length === 0) return { sources: [], columns: [], replaced: [], worths, cut };
   const { dataset, settings } = rounds.table.context;
-  // To most other tools a date is text, so it gives way to its number of days.
+  // To most other tools a date is text, so it is replaced by its number of days.
   const dates = namesOf(
     dataset.features.filter(({ kind }) => kind === "date" && allows(settings, "dates")),
-  ).slice(0, settings.maxNew - judged.length);
+  ).slice(0, settings.maxNew - validated.length);
   const leaves = [
     ...rounds.leavesOf(progress),
     ...dates.map((column) => rounds.table.leafOf({ kind: "number", column })),
   ];
-  const all = [...judged, ...dates.map((_, at) => ({ input: leaves.length - dates.length + at }))];
+  const all = [...validated, ...dates.map((_, at) => ({ input: leaves.length - dates.length + at }))];
   const used = inputsUsed(all);
   const sources = used.map((input) => leaves[input].source);
   const trees = all.map((tree) => renumbered(tree, used));
@@ -38,7 +40,7 @@ export function answerOf(
     ...namesOf(inputColumns(dataset)),
     ...carriedNames(settings),
   ]);
-  const finishes = rounds.finishesOf(judged, progress);
+  const finishes = finishesOf(rounds.table.context, validated, rounds.leavesOf(progress));
   const columns = trees.map((tree, at) => ({
     name: names[at],
     tree,

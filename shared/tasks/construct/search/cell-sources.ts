@@ -14,9 +14,10 @@ import type { Leaf, WorkingTable } from "./working-table.ts";
 
 const MOST_NUMBERS = 200;
 const MOST_LEVELS = 60;
-/** Of the rows, for a level to be crossed with other columns. */
+/** A level needs this share of the rows to be crossed with other columns. */
 const LEAST_LEVEL_SHARE = 0.03;
 const MOST_DATES_PAIRED = 6;
+/** The harmonics that are tried for each cycle. */
 const MOST_TURNS = { hour: 4, weekday: 2, "day of year": 2 };
 
 function dateSources(dates: string[], waves: boolean): CellSource[] {
@@ -59,7 +60,7 @@ function levelSources(column: CategoryColumn, rows: Int32Array): CellSource[] {
     .map((level) => ({ kind: "level", column: column.name, level }));
 }
 
-/** Those that vary. Of a very wide table's numbers, those that say most of the target alone. */
+/** Constant sources are left out. Of a very wide table's numbers, only the best by ANOVA F are taken. */
 export function cellLeaves(table: WorkingTable): Leaf[] {
   const { dataset, settings } = table.context;
   const { features, labelled } = dataset;

@@ -25,6 +25,8 @@ export interface Construction {
   columns: MadeColumn[];
 }
 
+/** Rounding scales by a power of ten, which must stay finite. */
+export const MOST_DECIMALS = 300;
 const ROWS_AT_ONCE = 8192;
 
 /** Computes trees over leaves that may have blanks. */
@@ -63,7 +65,7 @@ export function treeComputer(leafCount: number): (tree: Tree, leaves: Float64Arr
   };
 }
 
-/** In place. */
+/** Clips and rounds in place. */
 export function finish(
   values: Float64Array,
   { decimals, range: [least, most] = [-Infinity, Infinity] }: Finish,
@@ -71,6 +73,7 @@ export function finish(
   const scale = Number(`1e${Math.abs(decimals)}`);
   for (let at = 0; at < values.length; at++) {
     const value = Math.max(least, Math.min(values[at], most));
+    // Adding 0 turns -0 into 0.
     values[at] = (decimals < 0 ? Math.round(value / scale) * scale : Math.round(value * scale) / scale) + 0;
   }
   return values;

@@ -11,8 +11,15 @@ import type { Leaf, Residuals, WorkingTable } from "./working-table.ts";
 const MOST_KEYS = 10;
 /** A category with more levels than this is more than a tree can learn well. */
 export const MANY_LEVELS = 12;
-/** With more than this, it may give way to its mean target. */
-const CROWDED_LEVELS = 30;
+/** With more than this, it may be replaced by its mean target. */
+const HIGH_CARDINALITY = 30;
+/** Added to such a category's merit, so that it is among the keys. */
+const MANY_LEVELS_BONUS = 1000;
+/** As shares of the rows, the most groups that a key, or a set of keys, may make. More would have about a row each. */
+const MOST_GROUPS = { ofKey: 0.8, ofSet: 0.9 };
+/** A set of keys must make this many times the groups of each of its parts, or else it only repeats one of them. */
+const LEAST_GROWTH = 1.05;
+/** How many pairs and triples of keys are kept, and how many sets of keys get the means of numbers. */
 const BEST = { pairs: 8, triples: 3, ofNumbers: 3 };
 const MOST_NUMBERS = 10;
 
@@ -76,10 +83,11 @@ function singleKeys(table: WorkingTable, cells: Leaf[]): Keyed[] {
     .map((key) => ({ keys: [key], grouping: groupByKey(key, table.rows) }))
     .filter(({ grouping }) => {
       const groups = groupCount(grouping, labelled);
-      return groups > 1 && groups < 0.8 * labelled.length;
+      return groups > 1 && groups < MOST_GROUPS.ofKey * labelled.length;
     });
 }
 
+/** Each base with one more key, where that makes a new grouping. */
 function extended(bases: Keyed[], singles: Keyed[], rows: Int32Array): Keyed[] {
   const seen = new Set<string>();
   return bases.flatMap((base) =>
@@ -94,37 +102,36 @@ function extended(bases: Keyed[], singles: Keyed[], rows: Int32Array): Keyed[] {
       const grouping = crossed(base.grouping, single.grouping);
       const groups = groupCount(grouping, rows);
       const adds =
-        groups > 1.05 * Math.max(groupCount(base.grouping, rows), groupCount(single.grouping, rows));
-      return adds && groups < 0.9 * rows.length ? { keys, grouping } : [];
+        groups > LEAST_GROWTH * Math.max(groupCount(base.grouping, rows), groupCount(single.grouping, rows));
+      return adds && groups < MOST_GROUPS.ofSet * rows.length ? { keys, grouping } : [];
     }),
   );
+}
+
+function groupLeaf(table: WorkingTable, source: GroupSource, grouping: Grouping): Leaf {
+  return table.leafOf(source, groupLearning(source, table.dataset, grouping));
+}
+
+function shareOfRows(table: WorkingTable, { keys, grouping }: Keyed): Leaf {
+  return groupLeaf(table, { kind: "share", keys }, grouping);
 }
 
 function targetMeans(table: WorkingTable, { keys, grouping }: Keyed): Leaf[] {
   const { dataset } = table;
   return table.labels.map((label) => {
-    const source: GroupSource = {
-      kind: "mean",
-      keys,
-      label,
-      smoothing: smoothingFor(grouping, targetValues(dataset, { label }), dataset.labelled),
-    };
-    return table.leafOf(source, groupLearning(source, dataset, grouping));
+    const smoothing = smoothingFor(grouping, targetValues(dataset, { label }), dataset.labelled);
+    return groupLeaf(table, { kind: "mean", keys, label, smoothing }, grouping);
   });
 }
 
-/** For the categories with the most levels, in at most so many columns. */
-export function crowdedMeans(table: WorkingTable, most: number): Leaf[] {
+/** At most `most` replacements for the categories with the most levels: their mean targets, then their shares of the rows. */
+export function highCardinalityLeaves(table: WorkingTable, most: number): Leaf[] {
   const sizeOf = ({ grouping }: Keyed): number => groupCount(grouping, table.dataset.labelled);
-  const crowded = singleKeys(table, []).filter((keyed) => sizeOf(keyed) > CROWDED_LEVELS);
-  const chosen = best(crowded, Math.floor(most / (table.labels.length + 0.5)), sizeOf);
+  const large = singleKeys(table, []).filter((keyed) => sizeOf(keyed) > HIGH_CARDINALITY);
+  // There is room for every chosen category's means, and for the shares of half of them.
+  const chosen = best(large, Math.floor(most / (table.labels.length + 0.5)), sizeOf);
   const shares = allows(table.context.settings, "groups")
-    ? chosen.map(({ keys, grouping }) =>
-        table.leafOf(
-          { kind: "share", keys },
-          groupLearning({ kind: "share", keys }, table.dataset, grouping),
-        ),
-      )
+    ? chosen.map((keyed) => shareOfRows(table, keyed))
     : [];
   return [...chosen.flatMap((keyed) => targetMeans(table, keyed)), ...shares].slice(0, most);
 }
@@ -134,15 +141,16 @@ export function groupLeaves(table: WorkingTable, cells: Leaf[], residuals: Resid
   const { labelled } = dataset;
   const meritOf = ({ grouping }: Keyed): number => agreement(grouping, residuals, labelled);
   const all = singleKeys(table, cells);
-  const isCrowded = ({ keys: [key], grouping }: Keyed): boolean =>
+  const hasManyLevels = ({ keys: [key], grouping }: Keyed): boolean =>
     columnNamed(table.rows.columns, key.column).type === "category" &&
     groupCount(grouping, labelled) > MANY_LEVELS;
-  const singles = best(all, MOST_KEYS, (keyed) => meritOf(keyed) + (isCrowded(keyed) ? 1000 : 0));
+  const singles = best(
+    all,
+    MOST_KEYS,
+    (keyed) => meritOf(keyed) + (hasManyLevels(keyed) ? MANY_LEVELS_BONUS : 0),
+  );
   const pairs = best(extended(singles, singles, labelled), BEST.pairs, meritOf);
   const triples = best(extended(pairs.slice(0, BEST.triples), singles, labelled), BEST.triples, meritOf);
-
-  const leafOf = (source: GroupSource, { grouping }: Keyed): Leaf =>
-    table.leafOf(source, groupLearning(source, dataset, grouping));
   const means = [...singles, ...pairs, ...triples].flatMap((keyed) => targetMeans(table, keyed));
   const large = [...singles, ...pairs].filter(({ grouping }) => groupCount(grouping, labelled) > MANY_LEVELS);
   const numbers = cells
@@ -150,15 +158,13 @@ export function groupLeaves(table: WorkingTable, cells: Leaf[], residuals: Resid
     .slice(0, MOST_NUMBERS);
   const ofNumbers = large
     .slice(0, BEST.ofNumbers)
-    .flatMap((keyed) =>
+    .flatMap(({ keys, grouping }) =>
       numbers
-        .filter((column) => keyed.keys.every((key) => key.column !== column))
-        .map((column) => leafOf({ kind: "mean", keys: keyed.keys, column, smoothing: 1 }, keyed)),
+        .filter((column) => keys.every((key) => key.column !== column))
+        .map((column) => groupLeaf(table, { kind: "mean", keys, column, smoothing: 1 }, grouping)),
     );
   return [
     ...(allows(settings, "targets") ? means : []),
-    ...(allows(settings, "groups")
-      ? [...large.map((keyed) => leafOf({ kind: "share", keys: keyed.keys }, keyed)), ...ofNumbers]
-      : []),
+    ...(allows(settings, "groups") ? [...large.map((keyed) => shareOfRows(table, keyed)), ...ofNumbers] : []),
   ];
 }

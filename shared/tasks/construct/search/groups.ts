@@ -7,6 +7,9 @@ import { partsOf } from "./cells.ts";
 import type { GroupSource, Key, Learning, Reader } from "./sources.ts";
 import { columnNamed, targetValues } from "./sources.ts";
 
+/** Bounds on the smoothing, in rows. */
+const SMOOTHING = { least: 0.2, most: 50 };
+
 export interface Grouping {
   /** Each row's group. */
   ids: Int32Array;
@@ -82,10 +85,11 @@ export function smoothingFor(grouping: Grouping, values: Float64Array, rows: Int
   );
   const within = (total - between) / Math.max(1, rows.length - groups);
   const ofMeans = (between - (groups - 1) * within) / (rows.length - dot(sizes, sizes) / rows.length);
-  return Number(Math.min(50, ofMeans > 0 ? Math.max(0.2, within / ofMeans) : 50).toPrecision(2));
+  const ratio = ofMeans > 0 ? within / ofMeans : Infinity;
+  return Number(Math.min(SMOOTHING.most, Math.max(SMOOTHING.least, ratio)).toPrecision(2));
 }
 
-/** `grouping` covers every row of the table. */
+/** `known` saves grouping the rows again. It must cover every row of the table. */
 export function groupLearning(source: GroupSource, dataset: Dataset, known?: Grouping): Learning<GroupFit> {
   const columns = inputColumns(dataset);
   const grouping = known ?? groupingOf(source.keys, { columns, rows: range(dataset.target.values.length) });

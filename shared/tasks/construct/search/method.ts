@@ -8,18 +8,20 @@ import type { SampledOutcome } from "../../../core/samplers/sampled-search.ts";
 import { poolOf } from "../../../core/table/pool.ts";
 import type { ConstructAnswer } from "./answer.ts";
 import { answerOf } from "./answer.ts";
-import { judgeColumns } from "./judging.ts";
 import type { Progress } from "./rounds.ts";
 import { Rounds } from "./rounds.ts";
 import { evaluatorFor, leafReader, screenOn } from "./screens.ts";
 import type { ConstructSettings } from "./settings.ts";
 import { allows, suitsTrees } from "./settings.ts";
 import { spaceAround } from "./tree-proposals.ts";
+import { validateColumns } from "./validation.ts";
 import type { Leaf } from "./working-table.ts";
 import { WorkingTable } from "./working-table.ts";
 
+/** Each search passes this many formulas on to the round's choice. */
 const FINALISTS = 4;
 const TREE_OPERATORS: Operator[] = ["add", "subtract", "multiply", "divide"];
+/** Operators are drawn evenly from the list, so a product is twice as likely as each of the others. */
 const LINEAR_OPERATORS: Operator[] = ["add", "subtract", "multiply", "multiply", "min", "max"];
 /** A round's fits and screens cost about as much as this many of a search's candidates. */
 const ROUND_COST = 3000;
@@ -95,9 +97,10 @@ export const evolvedColumns: Method<ConstructSettings, ConstructAnswer> = {
     return {
       unit(stage, index, earlier) {
         if (stage === 0) return counted(() => rounds().begin());
+        // The survey and the choices are the even stages, and each leaves the progress so far.
         const progress = computedBy<Progress>(earlier[stage - 2 + (stage % 2)][0]);
         if (stage === last)
-          return counted(() => answerOf(rounds(), progress, judgeColumns(rounds(), progress)));
+          return counted(() => answerOf(rounds(), progress, validateColumns(rounds(), progress)));
         const outputs = progress.candidates.length;
         if (stage % 2 === 0)
           return counted(() =>

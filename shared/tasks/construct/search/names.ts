@@ -6,14 +6,15 @@ import { freeNames } from "../../../core/table/table.ts";
 import type { Key, Source } from "./sources.ts";
 import { columnsRead } from "./sources.ts";
 
-const MOST_NAMED = 3;
+/** A name gives the count of a longer list of columns. */
+const MOST_NAMED = 4;
 
 function keyText({ column, part }: Key): string {
   return part ? `${part} of ${column}` : column;
 }
 
 function listed(names: string[]): string {
-  return names.length > MOST_NAMED + 1 ? `${names.length} columns` : names.join(", ");
+  return names.length > MOST_NAMED ? `${names.length} columns` : names.join(", ");
 }
 
 export function sourceText(source: Source, target: string): string {
@@ -54,7 +55,7 @@ export function namesFor(trees: Tree[], sources: Source[], target: string, taken
     nameOf: (operator) => operator,
   };
   const names = trees.map((tree) => {
-    // Only a date is made again as it is.
+    // A number is a new column by itself only if it is a date.
     const own = !isInput(tree)
       ? treeText(tree, notation)
       : sources[tree.input].kind === "number"

@@ -6,29 +6,35 @@ import { orderFloats } from "../../../core/numeric/radix-sort.ts";
 import { shuffle } from "../../../core/numeric/random.ts";
 import type { Dataset } from "../../../core/table/dataset.ts";
 import { namesOf } from "../../../core/table/table.ts";
+import { MOST_NEIGHBOUR_COLUMNS } from "./neighbours.ts";
 import type { NeighbourSource } from "./sources.ts";
 import { columnsRead } from "./sources.ts";
 import type { Leaf, Residuals, WorkingTable } from "./working-table.ts";
 
 const MOST_NUMBERS = 20;
 const NEIGHBOUR_COUNTS = [3, 12];
-const MOST_NEIGHBOUR_COLUMNS = 4;
 /** In standard errors. */
 const LEAST_CLUSTERING = 3;
 /** A number with fewer values is a count or a code, not a size. */
 const FEWEST_SIZES = 30;
+/** A number with no more ranks than this says too little about distance. */
+const FEW_RANKS = 4;
+const RANK_BITS = 8;
+/** A 32-bit float holds whole numbers of this many bits exactly. */
+const PLACE_BITS = 24;
 
 /** How far the errors of rows that follow each other on a Z-order curve agree, in standard errors. */
 function clustering(ranks: Int32Array[], all: Residuals[], rows: Int32Array): number {
-  const bits = Math.floor(24 / ranks.length);
+  const bits = Math.floor(PLACE_BITS / ranks.length);
   const places = new Float32Array(rows.length);
   for (const [column, own] of ranks.entries()) {
-    const spread = range(1 << Math.min(8, bits)).map((value) => {
+    const spread = range(1 << Math.min(RANK_BITS, bits)).map((value) => {
       let spaced = 0;
-      for (let bit = 0; bit < 8; bit++) spaced |= ((value >> bit) & 1) << (bit * ranks.length + column);
+      for (let bit = 0; bit < RANK_BITS; bit++)
+        spaced |= ((value >> bit) & 1) << (bit * ranks.length + column);
       return spaced;
     });
-    for (let at = 0; at < rows.length; at++) places[at] += spread[own[at] >> Math.max(0, 8 - bits)];
+    for (let at = 0; at < rows.length; at++) places[at] += spread[own[at] >> Math.max(0, RANK_BITS - bits)];
   }
   const order = new Int32Array(rows.length);
   orderFloats(places, order);
@@ -45,7 +51,7 @@ function clustering(ranks: Int32Array[], all: Residuals[], rows: Int32Array): nu
   );
 }
 
-/** Each row's place from 0 to 255, by rank. */
+/** Each row's rank, scaled to `RANK_BITS` bits. */
 function coarseRanks(values: Float64Array): Int32Array {
   const [floats, order, ranks] = [
     Float32Array.from(values, (value) => value || 0),
@@ -55,11 +61,12 @@ function coarseRanks(values: Float64Array): Int32Array {
   orderFloats(floats, order);
   for (let place = 0, first = 0; place < order.length; place++) {
     if (floats[order[place]] !== floats[order[first]]) first = place;
-    ranks[order[place]] = Math.floor((256 * first) / order.length);
+    ranks[order[place]] = Math.floor(((1 << RANK_BITS) * first) / order.length);
   }
   return ranks;
 }
 
+/** Whether the target is a positive number, such as a price. */
 export function isAmount({ target, labelled }: Dataset): boolean {
   return target.problem === "regression" && labelled.every((row) => target.values[row] > 0);
 }
@@ -72,7 +79,7 @@ export function neighbourLeaves(table: WorkingTable, cells: Leaf[], residuals: R
     .flatMap(({ source, values }) =>
       source.kind === "number" ? { name: source.column, ranks: coarseRanks(gather(values, rows)) } : [],
     )
-    .filter(({ ranks }) => new Set(ranks).size > 4)
+    .filter(({ ranks }) => new Set(ranks).size > FEW_RANKS)
     .slice(0, MOST_NUMBERS);
   const meritOf = (set: typeof columns): number =>
     clustering(

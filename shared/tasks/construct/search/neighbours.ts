@@ -15,7 +15,9 @@ import { columnNamed, targetValues } from "./sources.ts";
 export const MOST_NEIGHBOUR_ROWS = 50_000;
 /** Each training row is moved by up to this, by its position, so that no two are equally near in any implementation. */
 export const TIE_BREAK = 1e-7;
+/** Irrational steps, one for each column, so that the rows' shifts do not repeat. */
 export const TIE_STEPS = [0.7548776662, 0.5698402909, 0.6180339887, 0.4142135624];
+export const MOST_NEIGHBOUR_COLUMNS = TIE_STEPS.length;
 
 interface NeighbourTable extends Standardising {
   points: Matrix;

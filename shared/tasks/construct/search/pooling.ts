@@ -1,4 +1,4 @@
-// Searches from other seeds judge on other rows and find other columns. Together they are steadier than any one.
+// Searches from other seeds validate on other rows and find other columns. Together they are steadier than any one.
 
 import { best } from "../../../core/numeric/arrays.ts";
 import { inputsUsed, renumbered, withInputs } from "../../../core/programs/tree.ts";

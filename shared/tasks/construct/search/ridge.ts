@@ -13,7 +13,7 @@ import { columnNamed, targetValues } from "./sources.ts";
 
 /** A longer table is thinned evenly to at most this many rows. */
 export const MOST_RIDGE_ROWS = 100_000;
-/** Of the gradient's first length. Cross-fitted values can be rougher than those that new rows get. */
+/** The solver stops once the gradient has shrunk to this share. Cross-fitted values can be rougher than those that new rows get. */
 const TOLERANCE = { crossFitting: 3e-3, table: 1e-6 };
 const MOST_STEPS = 1000;
 
@@ -75,7 +75,7 @@ function logarithmsOf(values: Float64Array, least: number | undefined): Float64A
 
 function scalingOf(values: Float64Array, logarithmic: boolean): Scaling {
   const least = logarithmic
-    ? values.reduce((most, value) => (value > 0 && value < most ? value : most), Number.MAX_VALUE)
+    ? values.reduce((smallest, value) => (value > 0 && value < smallest ? value : smallest), Number.MAX_VALUE)
     : undefined;
   const known = logarithmsOf(gather(values, filledRows(values)), least);
   return { least, centre: mean(known) || 0, spread: Math.sqrt(variance(known)) || 1 };
@@ -108,7 +108,6 @@ class Design {
   times(weights: Float64Array, output: Float64Array): Float64Array {
     const { numbers } = this;
     output.fill(0);
-
     for (let at = 0; at < numbers.length; at += 2) {
       const [first, second] = [numbers[at], numbers[at + 1] ?? numbers[at]];
       const [ofFirst, ofSecond] = [weights[at], at + 1 < numbers.length ? weights[at + 1] : 0];
@@ -201,7 +200,6 @@ export function ridgeLearning(source: ScoreSource, dataset: Dataset): Learning<R
   const design = new Design(scaled(numbers, scalings), factors);
   function fit(all: Int32Array, tolerance = TOLERANCE.crossFitting): RidgeFit {
     const rows = thinned(all, MOST_RIDGE_ROWS);
-
     const intercept = mean(gather(values, rows));
     const targets = gather(values, rows).map((value) => value - intercept);
     return {

@@ -2,15 +2,12 @@
 // and drops them if its out-of-fold loss clearly rose.
 
 import { lazily } from "../../../core/lazily.ts";
-import { argsortDown, gather, range, thinned } from "../../../core/numeric/arrays.ts";
-import { log } from "../../../core/numeric/portable-math.ts";
-import { sortedDoubles } from "../../../core/numeric/radix-sort.ts";
+import { argsortDown, range } from "../../../core/numeric/arrays.ts";
 import type { Tree } from "../../../core/programs/tree.ts";
-import { inputsUsed, isCall, isInput, renumbered, rounded, sizeOf } from "../../../core/programs/tree.ts";
+import { inputsUsed, isCall, isInput, renumbered, sizeOf } from "../../../core/programs/tree.ts";
 import { cellLeaves } from "./cell-sources.ts";
-import type { Finish } from "./columns.ts";
-import { finish, treeComputer } from "./columns.ts";
-import { crowdedMeans } from "./group-proposals.ts";
+import { rawValuesOf, valuesOf } from "./column-values.ts";
+import { highCardinalityLeaves } from "./group-proposals.ts";
 import type { LeafEvaluator, Screen } from "./screens.ts";
 import { evaluatorFor, leafReader, screenOn } from "./screens.ts";
 import { allows, suitsTrees } from "./settings.ts";
@@ -20,17 +17,22 @@ import type { Operand } from "./tree-proposals.ts";
 import { call, curves, isFlag, operandOf, pairings } from "./tree-proposals.ts";
 import type { Leaf, Residuals, WorkingTable } from "./working-table.ts";
 
+/** Every pair of so many leaves is tried in the one-step formulas. */
 const MOST_OPERANDS = { trees: 24, linear: 40 };
 /** Of a round's candidates, only so many are scored again after each pick. */
 const SHORTLIST = 60;
 const MOST_RUNNERS_UP = 20;
-const MOST_AUDITIONED = 48;
-const MOST_FAVOURITES = 4;
-
+/** Trees are fitted on so many formulas at once, and a round takes the few that matter most to that fit. */
+const MOST_FITTED_TOGETHER = 48;
+const MOST_BY_IMPORTANCE = 4;
+/** In standard errors: how far the loss must rise when such a formula is shuffled. */
 const LEAST_EVIDENCE = 1.5;
-const SAMPLED_ROWS = 2500;
+/** The most of the table's own numbers and levels that a linear screen allows for. */
 const MOST_BASIS_NUMBERS = 60;
-/** Trees lose little to a useless column, and find uses for one that the screen cannot see. */
+/**
+ * The merit needed for the shortlist, which for trees is also enough for a single leaf; for a formula for trees; and
+ * for any term of a linear model. Trees lose little to a useless column, and find uses that the screen cannot see.
+ */
 const LEAST_MERIT = { listed: -6, formula: 0, term: 8 };
 /** Two fits' losses can differ by this share by luck. */
 const LOSS_NOISE = 0.03;
@@ -41,25 +43,25 @@ export interface Progress {
   statistics: Leaf[];
   /** The columns so far, in the batches that were accepted together. */
   batches: Tree[][];
-
-  /** The categories that gave way to the first batch. */
+  /** The categories that the first batch replaced. */
   replaced: string[];
   residuals: Residuals[];
   loss: number;
   untouchedLoss: number;
-
   /** For each of `guidesOf`, the best one-step formulas. */
   candidates: Tree[][];
   /** The leaves that evolution may bring in. */
   operands: number[];
-
   /** Statistics that nearly were chosen. They compete with the formulas of later rounds. */
   runnersUp: Tree[];
 }
 
+/** Whether a model has this leaf already, as one of the table's numbers or levels. */
+const isInTable = ({ source }: Leaf): boolean => source.kind === "number" || source.kind === "level";
+
 export class Rounds {
   readonly table: WorkingTable;
-  readonly cells = lazily(() => cellLeaves(this.table));
+  private readonly cells = lazily(() => cellLeaves(this.table));
   private readonly forTrees: boolean;
   evaluations = 0;
 
@@ -72,12 +74,10 @@ export class Rounds {
     return [...this.cells(), ...statistics];
   }
 
-  /** What a linear model has in its hands: the table's numbers and levels, and the columns so far. */
+  /** The terms that a linear model has already: the table's numbers and levels, and the columns so far. */
   termsOf({ batches }: Pick<Progress, "batches">): Tree[] | undefined {
     if (this.forTrees) return undefined;
-    const own = this.cells().flatMap(({ source }, input) =>
-      source.kind === "number" || source.kind === "level" ? { input } : [],
-    );
+    const own = this.cells().flatMap((leaf, input) => (isInTable(leaf) ? { input } : []));
     return [...own.slice(0, MOST_BASIS_NUMBERS), ...batches.flat()];
   }
 
@@ -85,39 +85,7 @@ export class Rounds {
     return this.forTrees ? 0 : MOST_BASIS_NUMBERS + this.table.context.settings.maxNew;
   }
 
-  valuesOf(trees: Tree[], progress: Pick<Progress, "statistics">): Float64Array[] {
-    return this.rawValuesOf(trees, progress).map((values, at) =>
-      finish(values, this.finishOf(trees[at], values)),
-    );
-  }
-
-  finishesOf(trees: Tree[], progress: Progress): Finish[] {
-    return this.rawValuesOf(trees, progress).map((values, at) => this.finishOf(trees[at], values));
-  }
-
-  private rawValuesOf(trees: Tree[], progress: Pick<Progress, "statistics">): Float64Array[] {
-    const leaves = this.leavesOf(progress).map(({ values }) => values);
-    const compute = treeComputer(leaves.length);
-    return trees.map((tree) => compute(tree, leaves));
-  }
-
-  /** Seven digits of a column's spread are all that 32-bit floats give. */
-  private finishOf(tree: Tree, values: Float64Array): Finish {
-    const sorted = sortedDoubles(
-      gather(values, thinned(this.table.dataset.labelled, SAMPLED_ROWS)).filter(
-        (value) => !Number.isNaN(value),
-      ),
-    );
-    const at = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))] ?? 0;
-    const spread = at(0.75) - at(0.25) || at(1) - at(0) || 1;
-    const decimals = Math.min(300, 6 - Math.floor(log(spread) / Math.LN10));
-    const canRunAway = !this.forTrees && isCall(tree) && tree.operator !== "above";
-    return canRunAway && at(0.001) < at(0.999)
-      ? { decimals, range: [rounded(at(0.001)), rounded(at(0.999))] }
-      : { decimals };
-  }
-
-  /** The table's own sources, then its statistics. */
+  /** Chooses among the columns that need only their own row, then among the statistics, and proposes formulas. */
   begin(): Progress {
     const untouched = this.table.residualsWith([]);
     const empty = {
@@ -126,30 +94,27 @@ export class Rounds {
       replaced: [],
       candidates: [],
       runnersUp: [],
-
       operands: [],
       ...untouched,
       untouchedLoss: untouched.loss,
     };
     const cells = this.cells();
     const alone = (from: number, leaves: Leaf[]): Tree[] =>
-      leaves.flatMap(({ source }, at) =>
-        source.kind === "number" || source.kind === "level" ? [] : { input: from + at },
-      );
-    const dated = this.pick(this.withoutCrowded(empty), alone(0, cells), Infinity);
-    const ranked = this.rankedLeaves(dated).flatMap((input) => cells[input] ?? []);
-    const fresh = statisticLeaves(this.table, ranked, dated.residuals);
-    const known = new Set(dated.statistics.map(({ source }) => JSON.stringify(source)));
+      leaves.flatMap((leaf, at) => (isInTable(leaf) ? [] : { input: from + at }));
+    const withCells = this.pick(this.replaceHighCardinality(empty), alone(0, cells), Infinity);
+    const ranked = this.rankedLeaves(withCells).flatMap((input) => cells[input] ?? []);
+    const fresh = statisticLeaves(this.table, ranked, withCells.residuals);
+    const known = new Set(withCells.statistics.map(({ source }) => JSON.stringify(source)));
     const statistics = [
-      ...dated.statistics,
+      ...withCells.statistics,
       ...fresh.filter(({ source }) => !known.has(JSON.stringify(source))),
     ];
     const proposed = [...alone(cells.length, statistics), ...this.deviations(statistics)];
-    const learnt = this.pick({ ...dated, statistics }, proposed, this.quota(dated, 2));
+    const learnt = this.pick({ ...withCells, statistics }, proposed, this.quota(withCells, 2));
     return this.propose(this.withRunnersUp(learnt, proposed));
   }
 
-  /** `evolved` has each output's winners. */
+  /** One round's choice. `evolved` has the searches' winners for each of `guidesOf`. */
   advance(progress: Progress, evolved: Tree[][], roundsLeft: number): Progress {
     const outputs = progress.residuals.length;
     const ofGuide = (guide: number): Tree[] => [
@@ -162,15 +127,15 @@ export class Rounds {
       ...progress.runnersUp,
     ]);
     const quota = this.quota(progress, roundsLeft + 1);
-    const favourites = this.forTrees
-      ? this.favourites(progress, ofGuide(outputs)).slice(0, Math.min(quota, MOST_FAVOURITES))
+    const important = this.forTrees
+      ? this.byImportance(progress, ofGuide(outputs)).slice(0, Math.min(quota, MOST_BY_IMPORTANCE))
       : [];
-    const known = { ...progress, batches: [...progress.batches, favourites] };
-    const batch = [...favourites, ...this.choose(known, candidates, quota - favourites.length)];
-    // The last batch goes straight to the judging rows.
+    const known = { ...progress, batches: [...progress.batches, important] };
+    const batch = [...important, ...this.choose(known, candidates, quota - important.length)];
+    // The last batch goes straight to the validation rows.
     if (roundsLeft === 0) return { ...progress, batches: [...progress.batches, batch] };
     const tried = this.tryBatch(progress, batch);
-    // Where a round's formulas did not pay, the next one's will not.
+    // If this round's formulas did not help, later rounds get none to evolve from.
     return tried.loss < progress.loss
       ? this.propose(tried)
       : { ...tried, candidates: tried.candidates.map(() => []) };
@@ -178,42 +143,45 @@ export class Rounds {
 
   /**
    * Trees may use a formula only beside other columns, where no screen would show it. So one fit is given all these
-   * candidates at once, and those that it leans on in other rows come first.
+   * candidates at once, and they are ranked by permutation importance.
    */
-  private favourites(progress: Progress, candidates: Tree[]): Tree[] {
+  private byImportance(progress: Progress, candidates: Tree[]): Tree[] {
     const chosen = progress.batches.flat();
     const known = new Set(chosen.map((tree) => JSON.stringify(tree)));
-    const pool = candidates.filter(
-      (tree) =>
-        isCall(tree) && inputsUsed([tree]).length > 1 && known.size < known.add(JSON.stringify(tree)).size,
-    );
-    pool.splice(MOST_AUDITIONED);
+    const pool = [...new Map(candidates.map((tree) => [JSON.stringify(tree), tree]))]
+      .flatMap(([key, tree]) => (inputsUsed([tree]).length > 1 && !known.has(key) ? [tree] : []))
+      .slice(0, MOST_FITTED_TOGETHER);
     if (pool.length === 0) return [];
     const rises = this.table
-      .risesWith(this.rawValuesOf([...chosen, ...pool], progress), progress.replaced)
+      .risesWith(rawValuesOf([...chosen, ...pool], this.leavesOf(progress)), progress.replaced)
       .slice(chosen.length);
     return argsortDown(rises.map(({ total }) => total)).flatMap((at) =>
       rises[at].evidence > LEAST_EVIDENCE ? [pool[at]] : [],
     );
   }
 
-  /** Trees overfit a category of many levels, so it gives way to its mean target if that does no worse. */
-  private withoutCrowded(progress: Progress): Progress {
+  /** Trees overfit a category of many levels, so its mean target replaces it if that lowers the loss. */
+  private replaceHighCardinality(progress: Progress): Progress {
     const { settings } = this.table.context;
     const statistics =
       this.forTrees && allows(settings, "targets")
-        ? crowdedMeans(this.table, Math.floor(settings.maxNew / 2))
+        ? highCardinalityLeaves(this.table, Math.floor(settings.maxNew / 2))
         : [];
     if (statistics.length === 0) return progress;
     const batch = statistics.map((_, at) => ({ input: this.cells().length + at }));
     const replaced = [...new Set(statistics.flatMap(({ source }) => columnsRead(source)))];
-    const fitted = this.table.residualsWith(this.valuesOf(batch, { statistics }), replaced);
-
+    const fitted = this.residualsWith(batch, { statistics, replaced });
     return fitted.loss < progress.loss
       ? { ...progress, ...fitted, statistics, batches: [batch], replaced }
       : progress;
   }
 
+  private residualsWith(trees: Tree[], progress: Pick<Progress, "statistics" | "replaced">) {
+    const { table } = this;
+    return table.residualsWith(valuesOf(table.context, trees, this.leavesOf(progress)), progress.replaced);
+  }
+
+  /** An equal part of the room that is left under `maxNew`. */
   private quota({ batches }: Progress, parts: number): number {
     return Math.ceil((this.table.context.settings.maxNew - batches.flat().length) / parts);
   }
@@ -291,6 +259,7 @@ export class Rounds {
       .flatMap((at) => (merits[at] > LEAST_MERIT.listed ? [trees[at]] : []));
   }
 
+  /** Takes the best candidates one by one. Each output has its own list, and an equal share of the quota. */
   private choose(progress: Progress, candidates: Tree[][], quota: number): Tree[] {
     const room = Math.min(quota, this.table.context.settings.maxNew - progress.batches.flat().length);
     const { screenFor } = this.screens(progress);
@@ -334,11 +303,11 @@ export class Rounds {
   private tryBatch(progress: Progress, batch: Tree[]): Progress {
     if (batch.length === 0) return progress;
     const batches = [...progress.batches, batch];
-    const fitted = this.table.residualsWith(this.valuesOf(batches.flat(), progress), progress.replaced);
-
+    const fitted = this.residualsWith(batches.flat(), progress);
     return fitted.loss < progress.loss * (1 + LOSS_NOISE) ? { ...progress, ...fitted, batches } : progress;
   }
 
+  /** Shortlists the one-step formulas that the next round's searches start from. */
   private propose(progress: Progress): Progress {
     const { settings } = this.table.context;
     const { evaluator, screenFor } = this.screens(progress);
@@ -361,18 +330,17 @@ export class Rounds {
       .map((tree) => operandOf(tree, evaluator));
     const joins = (a: Operand, b: Operand): Tree[] =>
       allows(settings, "arithmetic") ? pairings(a, b, this.forTrees) : [];
-    const bends =
+    const curved =
       this.forTrees || !allows(settings, "curves")
         ? []
         : [...ranked, ...made].filter((operand) => !isFlag(operand)).flatMap(curves);
     const trees = [
-      ...bends,
+      ...curved,
       ...own.flatMap((second, at) => own.slice(0, at).flatMap((first) => joins(first, second))),
       ...made.flatMap((first, at) =>
         [...own, ...made.slice(0, at)].flatMap((second) => joins(first, second)),
       ),
     ].filter((tree) => sizeOf(tree) <= settings.maxNodes);
-
     const candidates = this.guidesOf(progress).map((residuals) =>
       this.shortlist(screenFor(residuals), trees),
     );

@@ -7,16 +7,18 @@ import { BINS, Evaluator } from "../../../core/programs/evaluator.ts";
 import { LinearGain } from "../../../core/programs/linear-gain.ts";
 import type { Tree } from "../../../core/programs/tree.ts";
 import { bounded, inputsUsed, isInput, LEAST_SIZE, nodesOf, sizeOf } from "../../../core/programs/tree.ts";
-
 import type { Leaf, Residuals } from "./working-table.ts";
 
+/** In χ², what each node of a formula costs. */
 const NODE_PRICE = 1.5;
 /** A gain is also discounted by this share for each node. */
 const NODE_SHARE = { trees: 0.08, linear: 0.03 };
-
+/** A candidate is cut into each of these numbers of parts, and its best χ² counts. */
 const COARSE_BINS = [2, 5, 12];
+/** A candidate's median and spread are estimated from this many values. The spread leaves out each tail. */
 const SAMPLED_VALUES = 31;
-/** In the errors' spread. A few huge errors would otherwise choose every column. */
+const TAIL_VALUES = 5;
+/** Errors are clipped to this many standard deviations. A few huge errors would otherwise choose every column. */
 const GREATEST_ERROR = 4;
 
 function discounted(gain: number, size: number, share: number): number {
@@ -59,7 +61,6 @@ class BinScreen implements Screen {
   private readonly evaluator: LeafEvaluator;
   private readonly errors: Float32Array;
   private readonly curvatures: Float32Array;
-
   /** For each bin: the sum of the errors, and of their squares. */
   private readonly sums = new Float64Array(2 * BINS);
   private readonly sample = new Float32Array(SAMPLED_VALUES);
@@ -70,7 +71,6 @@ class BinScreen implements Screen {
     this.curvatures = new Float32Array(gather(curvatures, rows));
     for (let at = 0; at < rows.length; at++)
       this.errors[at] = Math.max(-GREATEST_ERROR, Math.min(errors[rows[at]], GREATEST_ERROR));
-
     const shift = sum(this.errors) / sum(this.curvatures);
     for (let at = 0; at < rows.length; at++) this.errors[at] -= shift * this.curvatures[at];
     // A model that is too timid, or too bold, would make every column that resembles the target look useful.
@@ -120,14 +120,14 @@ class BinScreen implements Screen {
     sample.sort();
     const middle = sample[SAMPLED_VALUES >> 1];
     const spread =
-      (sample[SAMPLED_VALUES - 6] - sample[5]) / 2 ||
+      (sample[SAMPLED_VALUES - 1 - TAIL_VALUES] - sample[TAIL_VALUES]) / 2 ||
       (sample[SAMPLED_VALUES - 1] - sample[0]) / 2 ||
       Math.abs(middle) ||
       1;
     evaluator.binTargets(middle, Math.max(spread, LEAST_SIZE), this.sums);
   }
 
-  /** Joins the bins into so many parts of about equal weight, and gives their χ² beyond its mean and two spreads. */
+  /** Joins the bins into so many parts of about equal weight, and gives their χ² less its mean and one standard deviation under chance. */
   private excess(count: number, parts?: Uint8Array): number {
     const { sums } = this;
     let whole = 0;
@@ -174,11 +174,11 @@ class LinearScreen implements Screen {
   meritOf(tree: Tree): number {
     const term = this.model.of(tree);
     const merit = (gain: number): number => discounted(gain, sizeOf(tree), NODE_SHARE.linear);
-    return merit(!term || merit(term.gain) < 0 ? 0 : term.gain * this.trustOf(term.mean));
+    return merit(!term || merit(term.gain) < 0 ? 0 : term.gain * this.whiteCorrection(term.mean));
   }
 
   /** White's correction, for the latest tree. A column that rests on a few rows is worth no more than those can show. */
-  private trustOf(mean: number): number {
+  private whiteCorrection(mean: number): number {
     const {
       values,
       room: { weights },
@@ -199,7 +199,10 @@ class LinearScreen implements Screen {
   }
 }
 
-/** `terms` are what a linear model has already; a screen for trees is given none. The evaluator must hold the rows, and serves one screen at a time. */
+/**
+ * `terms` are what a linear model has already, and a screen for trees is given none. The evaluator must hold the rows,
+ * and serves one screen at a time.
+ */
 export function screenOn(
   evaluator: LeafEvaluator,
   residuals: Residuals,

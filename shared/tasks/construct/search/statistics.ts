@@ -15,8 +15,8 @@ import type { Learning, Reader, Source, Statistic } from "./sources.ts";
 import { isStatistic } from "./sources.ts";
 
 /**
- * Smaller folds would let a tree read a row's label from the gap that it leaves, but do no harm where no label is used.
- * In time, the first of one more periods than this has no past, and gets blanks.
+ * With smaller folds, a tree could infer a row's label from how leaving it out moves the statistic. A statistic of the
+ * features uses no label, so it has more folds. Time is cut into `inTime` + 1 periods, and the first gets blanks.
  */
 export const CROSS_FITTING_FOLDS = { ofTarget: 5, ofFeatures: 20, inTime: 11 };
 

@@ -9,10 +9,13 @@ import type { Operator, Tree } from "../../../core/programs/tree.ts";
 import { isInput, rounded } from "../../../core/programs/tree.ts";
 import type { LeafEvaluator } from "./screens.ts";
 
+/** The quantiles at which hinges and steps are tried. */
 const KNOTS = [0.03, 0.1, 0.25, 0.4, 0.6, 0.75, 0.9, 0.97];
 const SAMPLED_VALUES = 200;
 /** Columns whose spreads are within this factor may share a unit, and are also added as they are. */
 const LIKE_SPREADS = 8;
+/** Beyond this factor, they are also added after scaling to one spread. */
+const UNLIKE_SPREADS = 1.5;
 
 /** A tree, with its values on a few rows in ascending order. */
 export interface Operand {
@@ -30,24 +33,29 @@ export function isFlag({ sample }: Operand): boolean {
   return new Set(sample).size <= 2;
 }
 
+/** At most a sixteenth of its values are 0 or less, so it can be a divisor. */
+function isMostlyPositive({ sample }: Operand): boolean {
+  return sample[sample.length >> 4] > 0;
+}
+
 /** The ways to join two numbers. A tree cannot tell a / b from b / a, but a linear model can. */
 export function pairings(first: Operand, second: Operand, forTrees: boolean): Tree[] {
   const [a, b] = [first.tree, second.tree];
-  const keepsOff = ({ sample }: Operand): boolean => sample[sample.length >> 4] > 0;
   if (!forTrees)
     return [
       call("multiply", a, b),
-      ...(keepsOff(second) ? [call("divide", a, b)] : []),
-      ...(keepsOff(first) ? [call("divide", b, a)] : []),
+      ...(isMostlyPositive(second) ? [call("divide", a, b)] : []),
+      ...(isMostlyPositive(first) ? [call("divide", b, a)] : []),
     ];
   const ratio = Math.sqrt(variance(first.sample) / variance(second.sample));
   const others = [
     ...(ratio < LIKE_SPREADS && ratio > 1 / LIKE_SPREADS ? [b] : []),
-    ...(Number.isFinite(ratio) && (ratio > 1.5 || ratio < 1 / 1.5) && ratio > 0
+    ...(Number.isFinite(ratio) && (ratio > UNLIKE_SPREADS || ratio < 1 / UNLIKE_SPREADS) && ratio > 0
       ? [call("multiply", rounded(ratio, 2), b)]
       : []),
   ];
-  const quotient = keepsOff(second) || !keepsOff(first) ? call("divide", a, b) : call("divide", b, a);
+  const quotient =
+    isMostlyPositive(second) || !isMostlyPositive(first) ? call("divide", a, b) : call("divide", b, a);
   return [
     call("multiply", a, b),
     quotient,
@@ -55,7 +63,7 @@ export function pairings(first: Operand, second: Operand, forTrees: boolean): Tr
   ];
 }
 
-/** The bends that a linear model cannot make itself. */
+/** Hinges, steps, a logarithm and a square, which a linear model cannot make itself. */
 export function curves({ tree, sample }: Operand): Tree[] {
   const knots = [...new Set(KNOTS.map((share) => rounded(sample[Math.floor(share * sample.length)], 3)))];
   return [

@@ -1,4 +1,6 @@
-import { fitForImportance, Rise, rowLosses } from "../../../core/chain/importance.ts";
+import type { HeldOutFit } from "../../../core/chain/importance.ts";
+import { addRises, fitForImportance, Rise } from "../../../core/chain/importance.ts";
+import { linearModelFor } from "../../../core/chain/quick-models.ts";
 import { lazily } from "../../../core/lazily.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { streamOf } from "../../../core/methods/method.ts";
@@ -7,7 +9,6 @@ import type { Scoring } from "../../../core/metrics/scorers.ts";
 import { chancesOf, prepareScorer, truthOf } from "../../../core/metrics/scorers.ts";
 import { argsortDown, gather, mean, variance } from "../../../core/numeric/arrays.ts";
 import { NARROW, NATIVE } from "../../../core/preparation/fit.ts";
-import { preparationFor } from "../../../core/preparation/training-set.ts";
 import type { ModelSettings } from "../../../core/settings.ts";
 import type { Dataset, Target } from "../../../core/table/dataset.ts";
 import { classSizes, inputColumns } from "../../../core/table/dataset.ts";
@@ -23,14 +24,15 @@ import type { Learning, Source, Statistic } from "./sources.ts";
 import { isStatistic, targetValues } from "./sources.ts";
 import { crossFit, fittingSplits, learningOf } from "./statistics.ts";
 
-/** One of so many folds is kept from the search, to judge its columns. */
-const JUDGING_FOLDS = 4;
+/** The rows are cut into this many parts, and one is kept from the search to validate its columns. */
+const ROW_PARTS = 4;
 /** Past this, half of the rows teach a model about as much as two thirds, at half the cost. */
 const MOST_ROWS_FOR_THREE_FOLDS = 5000;
-/** A rougher fit would leave residuals that the real model does not. */
+/** How many times as long boosting's steps are. A rougher fit would leave residuals that the real model does not. */
 export const PACE = 2;
 /** With more classes, columns are made for the commonest. */
 const MOST_OUTPUTS = 4;
+/** A floor on p × (1 − p), so that a confident prediction still has some weight. */
 const LEAST_CURVATURE = 0.01;
 
 /** A source with its value in every row. */
@@ -43,15 +45,16 @@ export interface Leaf {
 export interface Residuals {
   /** The weighted answer less the prediction: of the number, in units of the errors' spread, or of one class. */
   errors: Float32Array;
+  /** The loss's second derivative, times the row's weight. */
   curvatures: Float32Array;
   predictions: Float32Array;
 }
 
-/** The rows that columns are searched on, and those that then judge them, as a table of their own. */
+/** The rows that columns are searched on, and those that then validate them, as a table of their own. */
 export class WorkingTable {
   /** Its `labelled` rows are the search's. */
   readonly dataset: Dataset;
-  readonly judging: Int32Array;
+  readonly validation: Int32Array;
   readonly rows: NewRows;
   /** The classes that columns are made for; for a number, one that is undefined. */
   readonly labels: (string | undefined)[];
@@ -65,11 +68,11 @@ export class WorkingTable {
       folds: undefined,
     };
     const { target } = table;
-    const { train, validation } = crossValidation(table, JUDGING_FOLDS - +Boolean(table.times), random).at(
-      -1,
-    ) as Split;
+    // Splits in time have one more part than folds.
+    const folds = table.times ? ROW_PARTS - 1 : ROW_PARTS;
+    const { train, validation } = crossValidation(table, folds, random).at(-1) as Split;
     this.dataset = { ...table, labelled: train };
-    this.judging = validation;
+    this.validation = validation;
     this.rows = { columns: inputColumns(table), rows: table.labelled };
     this.context = { ...context, dataset: this.dataset };
     this.splitsFor = fittingSplits(this.context, validation);
@@ -93,7 +96,7 @@ export class WorkingTable {
   }
 
   /** The table with more columns, and without some of its own. */
-  with(made: Float64Array[], dropped: string[] = []): Dataset {
+  private with(made: Float64Array[], dropped: string[]): Dataset {
     const columns = made.map((values, at): Column => ({ name: `\0${at}`, type: "number", values }));
     return {
       ...this.dataset,
@@ -101,46 +104,37 @@ export class WorkingTable {
     };
   }
 
-  /** A quick model of the user's kind, which may stand in for theirs. */
-  standIn(): ModelSettings {
+  /** A quick model of the same kind as the user's. */
+  private searchModel(): ModelSettings {
     const { settings, dataset } = this.context;
     if (settings.searchModel) return settings.searchModel;
     if (learners[settings.model].hurried) return whileSearching(settings, settings, PACE);
-    const model = suitsTrees(settings)
-      ? "boosting"
-      : dataset.target.problem === "regression"
-        ? "linear"
-        : "logistic";
+    const model = suitsTrees(settings) ? "boosting" : linearModelFor(dataset.target.problem);
     return whileSearching({ hurries: true }, defaultModel(model, dataset.labelled.length), PACE);
+  }
+
+  /** Fits a model on one split of the changed table. The fit's `withShuffled` takes a position in `made`. */
+  fitWith(made: Float64Array[], dropped: string[], model: ModelSettings, split: Split): HeldOutFit {
+    const dataset = { ...this.with(made, dropped), labelled: split.train };
+    const { predictions, withShuffled } = fitForImportance(dataset, split.validation, {
+      ...model,
+      seed: this.context.seed,
+      random: streamOf(this.context, "shuffling"),
+    });
+    const first = dataset.features.length - made.length;
+    return { predictions, withShuffled: (position) => withShuffled(first + position) };
   }
 
   /** For each made column: how far the loss rises when it is shuffled, on a third of the search's rows. */
   risesWith(made: Float64Array[], dropped: string[]): Rise[] {
-    const dataset = this.with(made, dropped);
-    const [{ train, validation }] = crossValidation(
-      this.dataset,
-      3,
-      streamOf(this.context, "importance", made.length),
-    );
-    const model = this.standIn();
-    const training = { ...dataset, labelled: train };
-    const { predictions, withShuffled } = fitForImportance(training, validation, {
-      ...whileSearching({ hurries: true }, model, PACE),
-      seed: this.context.seed,
-      preparation: preparationFor(training, model.model),
-      random: streamOf(this.context, "shuffling"),
-    });
-    const truth = truthOf(dataset, validation);
-    const before = rowLosses(truth, predictions);
-    return made.map((_, at) => {
-      const rise = new Rise();
-      const shuffled = withShuffled(dataset.features.length - made.length + at);
-      if (shuffled) rise.add(before, rowLosses(truth, shuffled));
-      return rise;
-    });
+    const [split] = crossValidation(this.dataset, 3, streamOf(this.context, "importance", made.length));
+    const model = whileSearching({ hurries: true }, this.searchModel(), PACE);
+    const rises = made.map(() => new Rise());
+    addRises(rises, this.fitWith(made, dropped, model, split), truthOf(this.dataset, split.validation));
+    return rises;
   }
 
-  /** Those of a model that knows nothing, for the first of `labels`. */
+  /** The residuals of a model that predicts the mean, for the first of `labels`. */
   readonly residualsOfMean = lazily((): Residuals => {
     const answers = targetValues(this.dataset, { label: this.labels[0] });
     const own = gather(answers, this.dataset.labelled);
@@ -155,7 +149,7 @@ export class WorkingTable {
     const { target, weights } = dataset;
     const classifies = target.classes.length > 0;
     const size = this.rows.rows.length;
-    const model = this.standIn();
+    const model = this.searchModel();
     const options = {
       ...model,
       seed: this.context.seed,
