@@ -36,7 +36,7 @@ export class ColumnBuilder {
   longCellLine: number | undefined;
   /** Present if the column starts with dates. It then holds all the cells. */
   dates: DateCells | undefined;
-  /** How many numbers were written with each unit. */
+  /** Each unit that was met, and how many numbers other than 0 were written with it. */
   readonly units = new Map<string, number>();
   private readonly rules: CellRules;
   private mayBeDates: boolean;
@@ -149,7 +149,7 @@ export class ColumnBuilder {
       const value = this.asText ? Number.NaN : this.rules.number(text);
       if (!Number.isNaN(value)) {
         const { unit } = splitUnit(text);
-        if (unit) this.units.set(unit, (this.units.get(unit) ?? 0) + 1);
+        if (unit) this.units.set(unit, (this.units.get(unit) ?? 0) + Number(value !== 0));
         return value;
       }
       position = this.addWord(detached(text), batch.lineOf(row));

@@ -152,7 +152,7 @@ function toAmounts(builder: ColumnBuilder, { rules }: Context): NumberColumn | u
   };
 }
 
-/** A bare 5 beside $7 is an amount too. Beside 7% or 7:00 it could mean two things. */
+/** A bare 5 beside $7 is an amount too. Beside 7% or 7:00 it could mean two things, though a bare 0 could not. */
 function mixesUnits({ units }: ColumnBuilder, column: NumberColumn): boolean {
   const own = units.get(PERCENT) ?? units.get(HOURS);
   return units.size > 1 || (own !== undefined && own < column.values.filter((value) => value).length);

@@ -79,9 +79,12 @@ test.each([
   );
 });
 
-test("a bare number beside percentages could mean two things, so they are categories", async () => {
-  expect(await typeOf(["5%", "7"])).toBe("category");
-});
+test.each([[["5%", "7"]], [["0%", "5%", "7"]], [["0:00", "9:30", "7"]]])(
+  "the bare number in %j could mean two things, so they are categories",
+  async (cells) => {
+    expect((await columnFor(cells)).levels).toEqual(cells);
+  },
+);
 
 test("booleans in any case are one type, with NA as a blank", async () => {
   expect(await columnFor(["TRUE", "false", "True", "NA", "FALSE"])).toMatchObject({
