@@ -19,7 +19,7 @@ const TOTALS = /^\s*((grand )?totals?|sum)\s*:?\s*$/i;
 /** Rows as a person laid them out, in separated text or a worksheet. */
 export interface Sheet {
   fileName: string;
-  options: Pick<ReadOptions, "header" | "decimal" | "categorical" | "against">;
+  options: Pick<ReadOptions, "header" | "decimal" | "categorical" | "ignore" | "against">;
   /** Starts from the top each time. */
   read(scan?: Scan): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
@@ -112,14 +112,12 @@ async function* bodyOf(
 
 const textsAmong = (cells: Cell[]): string[] => cells.filter((cell) => typeof cell === "string");
 
-function checkPoints(
-  { fileName, options: { categorical = [] } }: Sheet,
-  names: string[],
-  body: SampleRow[],
-): void {
+/** Refuses a column whose points may group thousands, unless its values do not matter. */
+function checkPoints({ fileName, options }: Sheet, names: string[], body: SampleRow[]): void {
+  const exempt = [...(options.categorical ?? []), ...(options.ignore ?? [])].map(loosely);
   for (const [column, name] of names.entries()) {
     const text = findThousandsPoint(textsAmong(body.map(({ cells }) => cells[column])));
-    if (text === undefined || categorical.some((given) => loosely(given) === loosely(name))) continue;
+    if (text === undefined || exempt.includes(loosely(name))) continue;
     const [{ line }] = body.filter(({ cells }) => cells[column] === text);
     throw markInDoubt(`${placeIn(fileName, line)} has ${quote(text)} in column ${quote(name)}`, name);
   }

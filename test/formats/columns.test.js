@@ -73,6 +73,7 @@ test("points that may group thousands are refused until the mark is named", asyn
   expect((await columnsOf("t.csv", text, { decimal: "," })).balance).toEqual([784, 1787, -4789, 12000]);
   expect((await columnsOf("t.csv", text, { decimal: "." })).balance).toEqual([784, 1.787, -4.789, 12]);
   expect((await columnsOf("t.csv", text, { categorical: ["Balance"] })).balance[1]).toBe("1.787");
+  expect((await columnsOf("t.csv", text, { ignore: ["Balance"] })).y).toEqual(["a", "b", "a", "b"]);
   expect((await columnsOf("t.csv", `${text}0.5;a\n`)).balance[1]).toBe(1.787);
   expect((await columnsOf("t.csv", text.replace("784", "7.840"))).balance[1]).toBe(1.787);
 });
