@@ -16,6 +16,8 @@ const FORMATS = new Map<string, InputFormat>([
   ["ndjson", "json"],
   ["json", "json"],
 ]);
+/** Not .txt, which is as likely to be a read-me. */
+const SEPARATED = /^(csv|tsv|data?)$/;
 const GZIP = /\.gz$/i;
 const UNREADABLE = /^(xls|xlsb|ods|numbers|tar|tgz|7z|bz2|xz|zst|feather|arrow|pkl|sav|dta|rds|np[yz])$/;
 
@@ -29,6 +31,11 @@ export function isGzipped(name: string): boolean {
 
 export function isZip(name: string): boolean {
   return endingOf(name) === "zip";
+}
+
+export function hasTableEnding(name: string): boolean {
+  const ending = endingOf(name.replace(GZIP, ""));
+  return FORMATS.has(ending) || SEPARATED.test(ending);
 }
 
 /** Any ending that names no other format is taken for separated text. */

@@ -1,18 +1,20 @@
 import { Unzip, UnzipInflate, unzipSync } from "fflate";
 import { InputError, quote, quoteList } from "../core/errors.ts";
 import { checkUnpacking, damaged, readWhole } from "./bytes.ts";
+import { hasTableEnding } from "./file-names.ts";
 import type { Source } from "./source.ts";
 
-const TABLE_ENDING = /\.(csv|tsv|parquet|pq|xlsx|xlsm|arff|libsvm|svm|jsonl?|ndjson|data?)(\.gz)?$/i;
+/** Folders, hidden files and macOS's metadata. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\.)|\/$/;
 /** What a piece of this size unpacks to is held at once. */
 const PIECE_BYTES = 1 << 14;
 
 function chooseEntry(bytes: Uint8Array, zipName: string): string {
   const names: string[] = [];
+  // A filter that turns every entry down lists the names, and unpacks nothing.
   unzipSync(bytes, { filter: ({ name }) => !names.push(name) });
   const files = names.filter((name) => !CLUTTER.test(name));
-  const tables = files.length > 1 ? files.filter((name) => TABLE_ENDING.test(name)) : files;
+  const tables = files.length > 1 ? files.filter(hasTableEnding) : files;
   if (tables.length === 1) return tables[0];
   const held = files.length > 0 ? quoteList(files) : "no file";
   throw new InputError(`${quote(zipName)} holds ${held}, and not one table. Unpack the one that you mean.`);

@@ -141,6 +141,11 @@ describe("more ordinary files read as CSV does", () => {
     }
   });
 
+  test.each(["t.svm", "t.svmlight"])("%s in a zip, beside a read-me", async (name) => {
+    const file = zipSync({ [name]: Buffer.from("1 1:5\n"), "README.txt": Buffer.from("Hello") });
+    expect(await columnsOf("t.zip", file)).toEqual({ feature1: [5], target: [1] });
+  });
+
   test("a zip of two tables, one that is cut short and one that swells are refused", async () => {
     const [one, two] = [{ "a.csv": Buffer.from(CLEAN) }, { "b.csv": Buffer.from(CLEAN) }];
     await expect(read("t.zip", zipSync({ ...one, ...two }))).rejects.toThrow(
