@@ -20,24 +20,11 @@ export function arranged(
   const place = copied.findLastIndex((position) => isKept.has(position)) + 1;
   const withMade = <Item>(own: Item[], made: Item[]): Item[] =>
     made.length === 0 ? own : own.slice(0, place).concat(made, own.slice(place));
+  const copiedOf = (cells: string[]): string[] => copied.map((position) => cells[position]);
   return {
-    names: withMade(
-      makeRoom(
-        copied.map((position) => names[position]),
-        makes,
-      ),
-      makes,
-    ),
-    sources: withMade(
-      copied,
-      makes.map(() => -1),
-    ),
-    rowsFor: (cells, row) => [
-      withMade(
-        copied.map((position) => cells[position]),
-        makes.length > 0 ? madeFor(row) : [],
-      ),
-    ],
+    names: withMade(makeRoom(copiedOf(names), makes), makes),
+    sources: withMade(copied, Array(makes.length).fill(-1)),
+    rowsFor: (cells, row) => [withMade(copiedOf(cells), makes.length > 0 ? madeFor(row) : [])],
   };
 }
 

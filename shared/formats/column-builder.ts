@@ -1,7 +1,7 @@
 import { expand, SPARSE_SHARE, type SparseCells, sparseColumn } from "../core/table/sparse.ts";
 import type { CategoryColumn, NumberColumn } from "../core/table/table.ts";
 import type { CellKind, CellRules } from "./cell-rules.ts";
-import { DateCells } from "./date-cells.ts";
+import { DateCells, startsWithDates } from "./date-cells.ts";
 import { type Cell, detached, type RowBatch, textOf } from "./grid.ts";
 import { LIMITS } from "./limits.ts";
 import { splitUnit } from "./units.ts";
@@ -49,7 +49,7 @@ export class ColumnBuilder {
   private positions: Map<string, number> | undefined;
   private characters = 0;
   /** In place of `values`, for as long as nearly all cells are 0. */
-  private others: { rows: number[]; values: number[] } | undefined;
+  private nonZeros: { rows: number[]; values: number[] } | undefined;
 
   constructor(
     column: {
@@ -68,7 +68,7 @@ export class ColumnBuilder {
     this.position = column.position;
     this.asText = column.asText;
     this.rules = rules;
-    if (column.mayBeSparse && !column.asText) this.others = { rows: [], values: [] };
+    if (column.mayBeSparse && !column.asText) this.nonZeros = { rows: [], values: [] };
   }
 
   add(batch: RowBatch): void {
@@ -76,14 +76,14 @@ export class ColumnBuilder {
     const { rows } = batch;
     this.rows += rows.length;
     if (this.mayBeDates) {
-      const suit = DateCells.suit(batch, position, { rules, asText });
-      this.mayBeDates = suit === undefined;
-      if (suit) this.dates = new DateCells(rules, start);
+      const areDates = startsWithDates(batch, position, { rules, asText });
+      this.mayBeDates = areDates === undefined;
+      if (areDates) this.dates = new DateCells(rules, start);
     }
     this.dates?.add(batch, position);
     if (this.overflowed || this.dates) return;
-    const { others } = this;
-    if (!asText && !others) this.values = this.withRoom(this.values);
+    const { nonZeros } = this;
+    if (!asText && !nonZeros) this.values = this.withRoom(this.values);
     const { values } = this;
     for (let row = 0; row < rows.length; row++) {
       const cell = rows[row][position];
@@ -91,16 +91,16 @@ export class ColumnBuilder {
       else {
         const quick = rules.quickNumber(cell);
         const value = Number.isNaN(quick) ? this.addUnusual(cell, batch, row) : quick;
-        if (!others) values[start + row] = value;
+        if (!nonZeros) values[start + row] = value;
         else if (!Object.is(value, 0)) {
-          others.rows.push(start + row);
-          others.values.push(value);
+          nonZeros.rows.push(start + row);
+          nonZeros.values.push(value);
         }
       }
     }
-    if (others && others.rows.length > SPARSE_SHARE * Math.max(FIRST_CAPACITY, this.rows)) {
-      this.values = expand(this.sparseCells(others));
-      this.others = undefined;
+    if (nonZeros && nonZeros.rows.length > SPARSE_SHARE * Math.max(FIRST_CAPACITY, this.rows)) {
+      this.values = expand(this.sparseCells(nonZeros));
+      this.nonZeros = undefined;
     }
     const isTooMany = this.words.length > LIMITS.levels || this.characters > LIMITS.levelCharacters;
     if (isTooMany && !this.isHeld) this.overflow();
@@ -108,11 +108,11 @@ export class ColumnBuilder {
 
   /** The cells that it takes memory for. */
   get heldCells(): number {
-    return this.others?.rows.length ?? this.rows;
+    return this.nonZeros?.rows.length ?? this.rows;
   }
 
   toNumbers(): NumberColumn {
-    if (this.others) return sparseColumn(this.name, this.sparseCells(this.others));
+    if (this.nonZeros) return sparseColumn(this.name, this.sparseCells(this.nonZeros));
     return { name: this.name, type: "number", values: this.values.subarray(0, this.rows) };
   }
 
@@ -140,6 +140,7 @@ export class ColumnBuilder {
       : list;
   }
 
+  /** For a cell that is not plainly a number. Returns its value if it is one after all, or else NaN. */
   private addUnusual(cell: Cell, batch: RowBatch, row: number): number {
     // A finite number comes here, among numbers, only when `--missing` lists it.
     if (cell === "" || (!this.asText && Number.isFinite(cell))) return Number.NaN;

@@ -7,7 +7,7 @@ import { areNumbers, BOOLEAN, type CellKind, type CellRules } from "./cell-rules
 import type { ColumnBuilder, Word } from "./column-builder.ts";
 import type { DateCells } from "./date-cells.ts";
 import { settleOrder, withCompactDates } from "./date-cells.ts";
-import { placeIn } from "./file-names.ts";
+import { cellIn } from "./file-names.ts";
 import type { ColumnType } from "./grid.ts";
 import { isCode, isNumberUnderSomeMark, markInDoubt } from "./numbers.ts";
 import type { ReadOptions } from "./source.ts";
@@ -15,9 +15,12 @@ import { splitUnit } from "./units.ts";
 
 /** Up to this many different whole numbers may be a scale's steps, to which a word like "3+" belongs. */
 const MOST_STEPS = 20;
+/** With fewer numbers than this, the words beside them are never taken for mistakes. */
 const FEWEST_NUMBERS = 3;
+/** Words are mistakes up to these shares of a column's cells: on a scale, and among other numbers. */
 const RARE_AMONG_STEPS = 0.01;
 const RARE_AMONG_MEASURES = 0.05;
+/** So few different words, such as "unknown", stand for missing measurements even if they are common. */
 const FEW_SPELLINGS = 3;
 const MOST_LEVELS_COMPARED = 1000;
 
@@ -37,6 +40,10 @@ function isIgnored(name: string, { options }: Context): boolean {
 
 function cellsOf(words: Word[]): number {
   return words.reduce((total, word) => total + word.count, 0);
+}
+
+function kindsOf(words: Word[]): Set<CellKind> {
+  return new Set(words.map(({ kind }) => kind));
 }
 
 function ofKind(words: Word[], kind: CellKind): Word[] {
@@ -64,11 +71,9 @@ function refuseStrays(
 ): void {
   const { fileName, types } = context;
   const [{ text, firstLine }] = words;
-  const opening = `${placeIn(fileName, firstLine)} has ${quote(text)} in column ${quote(name)}`;
+  const opening = cellIn(fileName, { line: firstLine, text }, name);
   const categorical = `--categorical ${quote(name)}`;
-  if (words.every((word) => isNumberUnderSomeMark(word.text))) {
-    throw markInDoubt(opening, name);
-  }
+  if (words.every((word) => isNumberUnderSomeMark(word.text))) throw markInDoubt(opening, name);
   if (types?.[position].kind === "number" || areStrays(words, numbers)) {
     throw new InputError(
       `${opening}, among numbers. Repair it, count it as blank with --missing ${quote(text)}, or use ${categorical}.`,
@@ -139,7 +144,7 @@ function isText(column: CategoryColumn): boolean {
 /** Amounts that a format stores as text, such as "$5" in Parquet, are numbers as they are in CSV. */
 function toAmounts(builder: ColumnBuilder, { rules }: Context): NumberColumn | undefined {
   const { name, words } = builder;
-  if (!areNumbers(new Set(words.map(({ kind }) => kind)))) return undefined;
+  if (!areNumbers(kindsOf(words))) return undefined;
   const [unit, ...others] = new Set(ofKind(words, "number").map(({ text }) => splitUnit(text).unit));
   if (!unit || others.length > 0) return undefined;
   const { codes, levels } = builder.toCategories(({ text }) => text);
@@ -167,7 +172,7 @@ function toDates({ name }: ColumnBuilder, dates: DateCells, context: Context): N
   if (!fault) return dates.toColumn(name, order);
   if (isIgnored(name, context)) return undefined;
   throw new InputError(
-    `${placeIn(context.fileName, fault.line)} has ${quote(fault.text)} in column ${quote(name)}, ${fault.advice}, or use --categorical ${quote(name)}.`,
+    `${cellIn(context.fileName, fault, name)}, ${fault.advice}, or use --categorical ${quote(name)}.`,
   );
 }
 
@@ -176,8 +181,7 @@ function toCategories(builder: ColumnBuilder, { rules, types, notes }: Context):
   const isAsGiven = rules.categorical.has(position);
   const booleans = isAsGiven ? undefined : toBooleans(builder);
   if (booleans) return booleans;
-  const areCodes =
-    types?.[position].kind !== "category" && areNumbers(new Set(words.map(({ kind }) => kind)));
+  const areCodes = types?.[position].kind !== "category" && areNumbers(kindsOf(words));
   const column = builder.toCategories(({ text, kind }) => {
     if (kind === "blank" || (kind === "gap" && rules.blanksGaps(position))) return undefined;
     if (!areCodes) return text.normalize();
@@ -205,7 +209,7 @@ export function finishColumn(builder: ColumnBuilder, context: Context): Column |
     if (unit) return { ...column, unit };
     return builder.position === rules.target ? column : withCompactDates(column);
   };
-  const kinds = new Set(builder.words.map(({ kind }) => kind));
+  const kinds = kindsOf(builder.words);
   if (areNumbers(kinds)) return finished();
   const numbers = column.values.filter((value) => !Number.isNaN(value));
   if (numbers.length > 0) kinds.add("number");

@@ -17,6 +17,7 @@ const SEPARATORS = [",", ";", "\t", "|"];
 const TITLE_LINES = /^[^,;\t|]*[\r\n]/;
 const FIRST_BATCH_CHARACTERS = 1 << 16;
 const DIALECT_ROWS = 3;
+/** Finds anything but plain numbers between commas. See `RowBatch.isBare`. */
 const NOT_BARE = /[^\d,\r\n.-]|[-.](?!\d)/;
 const NEEDS_QUOTES = /[",\r\n]/;
 
@@ -152,7 +153,7 @@ async function openSeparated(source: Source, options: ReadOptions): Promise<Grid
   return { ...grid, separator: grid.names.length > 1 ? separator : undefined };
 }
 
-/** Spaces part the cells only where no other separator does. */
+/** Spaces are tried as the separator only if no other one splits the lines. */
 export async function openCsv(source: Source, options: ReadOptions): Promise<Grid> {
   if (options.separator) return openSeparated(source, options);
   let grid: Grid;

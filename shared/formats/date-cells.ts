@@ -6,19 +6,37 @@ import type { RowBatch } from "./grid.ts";
 import { DAY_MILLISECONDS, isSwappable, ORDER_REMEDY, orderShown, readInstant } from "./instants.ts";
 
 const SNIFFED_CELLS = 20;
-const MOST_STRAYS = 0.05;
+const GREATEST_STRAY_SHARE = 0.05;
 
-interface Sighting {
+interface CellOnLine {
   text: string;
   line: number;
+}
+
+/** Whether most of a column's first filled cells are dates; `undefined` while there are none. */
+export function startsWithDates(
+  { rows }: RowBatch,
+  position: number,
+  { rules, asText }: { rules: CellRules; asText: boolean },
+): boolean | undefined {
+  let [filled, dates] = [0, 0];
+  for (let row = 0; row < rows.length && filled < SNIFFED_CELLS; row++) {
+    const cell = rows[row][position];
+    const kind = rules.kindOf(cell);
+    if (kind === "number" && !asText && filled === 0) return false;
+    if (kind !== "word" && kind !== "number") continue;
+    filled++;
+    dates += Number(readInstant(String(cell)) !== undefined);
+  }
+  return filled === 0 ? undefined : 2 * dates > filled;
 }
 
 /** Gathers a column that starts with dates. Until the order of day and month is known, it holds both readings. */
 export class DateCells {
   /** The orders that some cell shows. */
   readonly shown = new Set<DateOrder>();
-  firstSwappable: Sighting | undefined;
-  firstStray: Sighting | undefined;
+  firstSwappable: CellOnLine | undefined;
+  firstStray: CellOnLine | undefined;
   private readonly rules: CellRules;
   private readonly times: number[];
   /** What to add to each time if months come first. */
@@ -26,34 +44,16 @@ export class DateCells {
   private dates = 0;
   private strays = 0;
 
-  /** The rows before it were all blank. */
+  /** The column's first `rowsBefore` cells were blank. */
   constructor(rules: CellRules, rowsBefore: number) {
     this.rules = rules;
     this.times = Array.from({ length: rowsBefore }, () => Number.NaN);
     this.shifts = this.times.map(() => 0);
   }
 
-  /** Whether most of a column's first filled cells are dates; `undefined` while there are none. */
-  static suit(
-    { rows }: RowBatch,
-    position: number,
-    { rules, asText }: { rules: CellRules; asText: boolean },
-  ): boolean | undefined {
-    let [filled, dates] = [0, 0];
-    for (let row = 0; row < rows.length && filled < SNIFFED_CELLS; row++) {
-      const cell = rows[row][position];
-      const kind = rules.kindOf(cell);
-      if (kind === "number" && !asText && filled === 0) return false;
-      if (kind !== "word" && kind !== "number") continue;
-      filled++;
-      dates += Number(readInstant(String(cell)) !== undefined);
-    }
-    return filled === 0 ? undefined : 2 * dates > filled;
-  }
-
-  /** Too many cells are no dates for those to be mistakes. */
+  /** So many cells are not dates that they cannot be typing mistakes. */
   get areCategories(): boolean {
-    return this.strays > MOST_STRAYS * (this.dates + this.strays);
+    return this.strays > GREATEST_STRAY_SHARE * (this.dates + this.strays);
   }
 
   add({ rows, lineOf }: RowBatch, position: number): void {
@@ -106,7 +106,7 @@ export function commonOrder(columns: (DateCells | undefined)[]): DateOrder | und
 export function settleOrder(
   { shown, firstStray, firstSwappable }: DateCells,
   { given, usual }: { given?: DateOrder; usual?: DateOrder },
-): { order?: DateOrder; fault?: Sighting & { advice: string } } {
+): { order?: DateOrder; fault?: CellOnLine & { advice: string } } {
   if (firstStray) {
     return {
       fault: {

@@ -65,3 +65,8 @@ export function outputNameFor(sourceName: string): string {
 export function placeIn(name: string, line: number): string {
   return `${outputNameFor(name) === "data.csv" ? "Line" : "Row"} ${line} of ${quote(name)}`;
 }
+
+/** The opening of a message about one cell. */
+export function cellIn(name: string, { line, text }: { line: number; text: string }, column: string): string {
+  return `${placeIn(name, line)} has ${quote(text)} in column ${quote(column)}`;
+}

@@ -26,7 +26,7 @@ export interface ColumnType {
 /** Lets a reader turn text that spells a number into that number, which is quicker than making the text. */
 export interface Scan {
   mark: DecimalMark;
-  /** 1 for each column where it may. It then does so only if it also gives the rows' `lines`. */
+  /** Limits this to the columns with a 1, and to batches for which the reader can also give `lines`. */
   only?: Uint8Array;
 }
 
@@ -82,7 +82,7 @@ export function booleanText(value: boolean): string {
   return value ? "True" : "False";
 }
 
-/** A cell is a slice of its batch's text, all of which it would keep alive. */
+/** A copy of a cell to keep. V8 holds the cell as a slice of its batch's text, which it would keep in memory. */
 export function detached(text: string): string {
   return ` ${text}`.slice(1);
 }

@@ -48,7 +48,10 @@ function isSeries(numbers: number[]): boolean {
   return steps.every((step) => step === 1) && (steps.length > 0 || numbers[0] === 0);
 }
 
-/** A header has a word above numbers, or a series. Data has numbers above numbers, and words that come again. */
+/**
+ * A word above numbers shows a header, and so does a series such as 2023, 2024. Other numbers show data, and so do
+ * words that come again lower in their columns.
+ */
 function looksLikeData(names: string[], body: NumberedRow[]): boolean {
   const numbers: number[] = [];
   let repeated = 0;
@@ -73,7 +76,7 @@ function hasRowNames(names: string[], body: NumberedRow[]): boolean {
   );
 }
 
-/** After training, the header is the row with most of the needed names. If training had none, neither has this. */
+/** After training, the header is the first row with most of the needed names. It is 0 if training had no header. */
 function expectedLine(rows: NumberedRow[], { needed }: Expectation): number | undefined {
   const wanted = new Set(needed.map(loosely));
   const found = rows.find(
@@ -83,7 +86,7 @@ function expectedLine(rows: NumberedRow[], { needed }: Expectation): number | un
   return found?.line ?? (hadNone ? 0 : undefined);
 }
 
-/** Finds the header among a file's first rows that are not blank, or takes it from `givenLine`. */
+/** Finds the header among a file's first rows that are not blank, unless `--header` or training settles it. */
 export function findHeader(
   rows: NumberedRow[],
   fileName: string,

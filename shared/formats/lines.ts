@@ -12,16 +12,14 @@ export interface Line {
   line: number;
 }
 
-/** Its message lacks a subject, which whoever knows the line supplies. */
+/** A fault in one line. Whoever catches it puts the line's place before the message, as in "Line 3 of … has …". */
 export class LineError extends Error {}
 
-function atLine<Result>(fileName: string, line: () => number, work: () => Result): Result {
+function atLine<Result>(fileName: string, line: number, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof LineError
-      ? new InputError(`${placeIn(fileName, line())} ${error.message}`)
-      : error;
+    throw error instanceof LineError ? new InputError(`${placeIn(fileName, line)} ${error.message}`) : error;
   }
 }
 
@@ -64,20 +62,11 @@ export async function visitLines(
   visit: (text: string, line: number) => boolean | undefined,
 ): Promise<void> {
   for await (const lines of split(source, encoding)) {
-    if (
-      lines.some(({ text, line }) =>
-        atLine(
-          source.name,
-          () => line,
-          () => visit(text, line),
-        ),
-      )
-    )
-      return;
+    for (const { text, line } of lines) if (atLine(source.name, line, () => visit(text, line))) return;
   }
 }
 
-/** A row for each line that `parse` gives one for. Batches are cut by cells, as a sparse line swells. */
+/** A row for each line that `parse` gives one for. Batches are sized by cells, as a short sparse line makes a wide row. */
 export async function* parseLines(
   source: Source,
   { encoding, split = readLines, width }: Splitting & { width: number },
@@ -89,11 +78,7 @@ export async function* parseLines(
       const rows: Cell[][] = [];
       const lines: number[] = [];
       for (const { text, line } of some.slice(start, start + size)) {
-        const cells = atLine(
-          source.name,
-          () => line,
-          () => parse(text, line),
-        );
+        const cells = atLine(source.name, line, () => parse(text, line));
         if (!cells) continue;
         rows.push(cells);
         lines.push(line);

@@ -10,6 +10,7 @@ const GROUPED: Record<DecimalMark, RegExp> = {
   ",": /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d+)?$/,
 };
 const EITHER_MARK = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
+/** Fewer cells like 1.787 than this may have three decimals by chance. */
 const FEWEST_THOUSANDS = 3;
 const CODE = /^\s*[-+]?(0\d|\d{16})/;
 

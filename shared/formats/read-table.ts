@@ -99,14 +99,8 @@ export async function readTable(source: Source, options: ReadOptions = {}): Prom
   // Among categories "1.10" is not "1.1". Such columns are rare, so they are read twice rather than all text kept.
   const mixed = [...builders.keys()].filter((column) => !columns[column] && !builders[column].overflowed);
   for (const column of mixed) builders[column] = builderFor(builders[column].position, true, false);
-  if (mixed.length > 0) {
-    await fill(
-      mixed.map((column) => builders[column]),
-      grid,
-      context,
-      source,
-    );
-  }
+  const rereading = mixed.map((column) => builders[column]);
+  if (rereading.length > 0) await fill(rereading, grid, context, source);
   for (const [column, builder] of builders.entries()) {
     if (!builder.overflowed) columns[column] ??= finishColumn(builder, context);
     else

@@ -10,6 +10,7 @@ export interface Dialect {
 /** Every power that a float holds exactly. */
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const [ZERO, MINUS] = ["0", "-"].map((character) => character.charCodeAt(0));
+/** Veltkamp's constant, which splits a float into two halves. */
 const SPLITTER = 2 ** 27 + 1;
 const ROUNDING_MARGIN = 1e-9;
 

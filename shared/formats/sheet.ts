@@ -1,7 +1,7 @@
-import { InputError, quote } from "../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { loosely } from "../core/table/table.ts";
 import { count } from "../core/wording.ts";
-import { placeIn } from "./file-names.ts";
+import { cellIn, placeIn } from "./file-names.ts";
 import type { Scan } from "./grid.ts";
 import { type Cell, type Grid, isBlank, type RowBatch, textOf } from "./grid.ts";
 import { findHeader, type Header } from "./header.ts";
@@ -48,7 +48,8 @@ async function sampleOf({
   return sample;
 }
 
-function squareOff(cells: Cell[], width: number, place: () => string): void {
+/** Drops blank cells past the header's width, and refuses any other difference in width. */
+function trimToWidth(cells: Cell[], width: number, place: () => string): void {
   if (cells.length < width || !cells.slice(width).every(isBlank)) {
     throw new InputError(
       `${place()} has ${count(cells.length, "cell")}, but the header has ${width}. ` +
@@ -58,7 +59,7 @@ function squareOff(cells: Cell[], width: number, place: () => string): void {
   cells.length = width;
 }
 
-/** After training, a row is data if it has another word, or if training had that level. */
+/** In a table that is read after training, such a row is data if it has another word, or training had that level. */
 function isTotals(cells: Cell[], first: string, { against }: Sheet["options"]): boolean {
   if (!TOTALS.test(first)) return false;
   if (!against) return true;
@@ -84,7 +85,7 @@ async function* bodyOf(
       if (!pastHeader || first === undefined) continue;
       const width = cells.length;
       if (width !== names.length) {
-        squareOff(cells, names.length, () => placeIn(fileName, lineOf(row)));
+        trimToWidth(cells, names.length, () => placeIn(fileName, lineOf(row)));
         if (lines)
           lines[row] = lines[row]
             .split(",")
@@ -119,7 +120,7 @@ function checkPoints({ fileName, options }: Sheet, names: string[], body: Sample
     const text = findThousandsPoint(textsAmong(body.map(({ cells }) => cells[column])));
     if (text === undefined || exempt.includes(loosely(name))) continue;
     const [{ line }] = body.filter(({ cells }) => cells[column] === text);
-    throw markInDoubt(`${placeIn(fileName, line)} has ${quote(text)} in column ${quote(name)}`, name);
+    throw markInDoubt(cellIn(fileName, { line, text }, name), name);
   }
 }
 

@@ -19,7 +19,7 @@ export interface Source {
   checkFits?(size: TableSize): void;
 }
 
-/** Settles what a file alone leaves open. */
+/** How to read a file, where that cannot be detected. */
 export interface ReadOptions {
   categorical?: string[];
   missing?: string[];
@@ -32,12 +32,13 @@ export interface ReadOptions {
   sheet?: string;
   /** In this column, if there is one, "NA" and its like are blanks even among words. */
   target?: string;
-  /** Columns that nothing is learnt from. A doubt about their cells is no reason to refuse the file. */
+  /** Columns that nothing is learnt from. Their ambiguous cells are no reason to refuse the file. */
   ignore?: string[];
   /** For a table that is read after training. */
   against?: Expectation;
 }
 
+/** What training expects of a table that is read later. */
 export interface Expectation {
   schema: Schema;
   /** The columns that are used. No fault in another may stop the reading. */

@@ -1,4 +1,4 @@
-// Text whose cells are parted by spaces: by any number of them, or so that the columns line up.
+// Text whose cells are separated by spaces: by any number of them, or in columns of fixed width.
 
 import type { Grid, RowBatch } from "./grid.ts";
 import { readLines } from "./lines.ts";
@@ -40,11 +40,13 @@ function splitterFor(sample: string[]): ((line: string) => string[]) | undefined
   if (areEven(0) && [width, width - 1].includes(counts[0])) return tokensOf;
   const starts = sample.length > 1 ? columnStarts(sample) : [];
   if (starts.length > 1) {
+    // A word that runs across a column's start shows that its line is not aligned.
     return (line) =>
-      starts.some((start) => /\S\S/.test(line.slice(Math.max(0, start - 1), start + Math.sign(start))))
+      starts.some((start) => start > 0 && /\S\S/.test(line.slice(start - 1, start + 1)))
         ? tokensOf(line)
         : starts.map((start, at) => line.slice(start, starts[at + 1]).trim());
   }
+  // The sample may start with a title, so its second half decides.
   return sample.length > 3 && areEven(sample.length >> 1) ? tokensOf : undefined;
 }
 

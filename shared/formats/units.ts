@@ -29,7 +29,7 @@ function hoursOf([, sign, hours, minutes, seconds = "0", half]: string[]): strin
   return sign + String((3600 * hour + 60 * Number(minutes) + Number(seconds)) / 3600);
 }
 
-/** One cell is asked about several times in a row. */
+/** Callers split the same cell several times in a row, so the last answer is kept. */
 let latest = { cell: "", quantity: { digits: "" } as Quantity };
 
 export function splitUnit(cell: string): Quantity {

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { ConvertedType, SchemaElement } from "hyparquet";
-import { clockText, dayText, momentText, parseMoment } from "../dates.ts";
 import { booleanText, type Cell, EMPTY_TEXT } from "../grid.ts";
 import { isCode, parsePlainNumber } from "../numbers.ts";
+import { clockText, dayText, parseTimestamp, timestampText } from "../timestamps.ts";
 
 /** Carries one Parquet type's stored values to cells and back, losing nothing. */
 export interface Codec {
@@ -89,12 +89,12 @@ function decimals(element: SchemaElement): Codec {
   };
 }
 
-/** Counts of `unit` nanoseconds, which `show` spells and `toMoment` completes for `parseMoment`. */
-function moments(
+/** Counts of `unit` nanoseconds, which `show` spells and `toTimestamp` completes for `parseTimestamp`. */
+function temporal(
   element: Codec["element"],
   unit: bigint,
   show: (nanoseconds: bigint) => string,
-  toMoment = (text: string): string => text,
+  toTimestamp = (text: string): string => text,
 ): Codec {
   return {
     kind: "category",
@@ -102,9 +102,10 @@ function moments(
     raw: true,
     toCell: (value: number | bigint) => show(BigInt(value) * unit),
     fromText(text) {
-      const moment = parseMoment(toMoment(text));
-      if (moment === undefined || moment % unit !== 0n || !fits(moment / unit, 64)) return undefined;
-      return element.type === "INT32" ? Number(moment / unit) : moment / unit;
+      const nanoseconds = parseTimestamp(toTimestamp(text));
+      if (nanoseconds === undefined || nanoseconds % unit !== 0n || !fits(nanoseconds / unit, 64))
+        return undefined;
+      return element.type === "INT32" ? Number(nanoseconds / unit) : nanoseconds / unit;
     },
   };
 }
@@ -114,13 +115,13 @@ function times(element: Codec["element"]): Codec {
   const declared = logical && "unit" in logical ? logical : undefined;
   const unit = NANOSECONDS_IN[declared?.unit ?? (converted.endsWith("MILLIS") ? "MILLIS" : "MICROS")];
   if (!(declared?.type ?? converted).startsWith("TIMESTAMP")) {
-    return moments(element, unit, clockText, (text) => `1970-01-01 ${text}`);
+    return temporal(element, unit, clockText, (text) => `1970-01-01 ${text}`);
   }
   const zone = (declared?.isAdjustedToUTC ?? true) ? UTC : "";
-  return moments(
+  return temporal(
     element,
     unit,
-    (time) => momentText(time) + zone,
+    (time) => timestampText(time) + zone,
     (text) => text.replace(UTC, ""),
   );
 }
@@ -167,7 +168,7 @@ export function codecFor(element: SchemaElement): Codec {
   const { type, logical_type: logical, converted_type: converted } = element;
   const meaning = logical?.type ?? converted ?? "";
   if (meaning === "DECIMAL") return decimals(element);
-  if (meaning === "DATE") return moments(element, DAY, dayText);
+  if (meaning === "DATE") return temporal(element, DAY, dayText);
   if (meaning.startsWith("TIME")) return times(element);
   if (meaning === "STRING" || meaning === "UTF8" || meaning === "UUID") return TEXTS;
   if (meaning === "JSON" || meaning === "ENUM")
@@ -192,5 +193,5 @@ export function codecFor(element: SchemaElement): Codec {
   }
 }
 
-/** In a row group that is written. */
+/** The cells in each row group that is written. The reader needs it too, to estimate a job's memory. */
 export const GROUP_CELLS = 2_000_000;

@@ -18,7 +18,7 @@ import { isNeeded } from "../source.ts";
 import { type Codec, codecFor, GROUP_CELLS, TEXTS } from "./codecs.ts";
 
 const COLUMNS_AT_ONCE = 100;
-/** Measured: in the row group that is being read, among the rows that wait to be written, and in the group that is. */
+/** Measured bytes for a cell: in the row group being read, while it waits to be written, and in the group being written. */
 const BYTES_A_CELL = { decoded: 24, spooled: 24, encoded: 100 };
 
 interface ParquetFile {

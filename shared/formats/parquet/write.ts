@@ -3,7 +3,7 @@ import { InputError, quote } from "../../core/errors.ts";
 import type { ColumnType, Output } from "../grid.ts";
 import { type Codec, codecFor, GENERAL_CODECS, GROUP_CELLS, TEXTS } from "./codecs.ts";
 
-/** The writer brings its own release of these types. */
+/** hyparquet-writer depends on another release of hyparquet, whose types differ from ours. */
 type Element = ParquetWriter["schema"][number];
 
 function candidatesFor(type: ColumnType | undefined): Codec[] {
@@ -11,7 +11,7 @@ function candidatesFor(type: ColumnType | undefined): Codec[] {
   return type?.parquet ? [codecFor(type.parquet), ...general] : general;
 }
 
-/** The codecs that hold a column's cells, and keep doing so as rows arrive. */
+/** Those of the codecs that can hold the column's cells in these rows. */
 function narrow(codecs: Codec[], rows: string[][], column: number): Codec[] {
   return codecs.filter(
     (codec) =>
@@ -20,7 +20,7 @@ function narrow(codecs: Codec[], rows: string[][], column: number): Codec[] {
   );
 }
 
-/** The last row may bring a fraction to whole numbers, so rows wait, packed outside the heap, for their types. */
+/** A column's type is known only after the last row, so all rows are first held in buffers outside the heap. */
 async function spool({ types, batches }: Output): Promise<{ codecs: Codec[]; packs: Buffer[] }> {
   let candidates = types.map(candidatesFor);
   const packs: Buffer[] = [];

@@ -8,8 +8,8 @@ import { LevelFinder } from "./levels.ts";
 
 const [BLANK, UNSEEN] = [-1, -2];
 
-/** A model is loaded once and read against many times. */
-const prepared = new WeakMap<ColumnSchema, { finder: LevelFinder; levels: string[] }>();
+/** A loaded model may score many small tables, so each column's index of levels is built once. */
+const finders = new WeakMap<ColumnSchema, LevelFinder>();
 
 /** Reads a category, a boolean or a text. */
 export class CategoryCells {
@@ -21,15 +21,10 @@ export class CategoryCells {
   private readonly levels: string[];
 
   constructor(column: ColumnSchema, context: CellContext) {
-    const own = prepared.get(column) ?? {
-      finder: new LevelFinder(column),
-      levels: column.levels ?? [],
-    };
-    prepared.set(column, own);
     this.column = column;
     this.context = context;
-    this.finder = own.finder;
-    this.levels = own.levels;
+    this.finder = finders.getOrInsertComputed(column, () => new LevelFinder(column));
+    this.levels = this.finder.levels;
   }
 
   /** A new level keeps its text, whose words a step may read. Batches with none share one list of levels. */
@@ -47,8 +42,7 @@ export class CategoryCells {
       if (codes[row] !== UNSEEN) continue;
       const level = cell.trim().normalize();
       if (this.column.levels) this.countUnseen(level);
-      if (!added.has(level)) added.set(level, added.size);
-      codes[row] = known + (added.get(level) as number);
+      codes[row] = known + added.getOrInsert(level, added.size);
     }
     const levels = added.size > 0 ? [...this.levels, ...added.keys()] : this.levels;
     return {

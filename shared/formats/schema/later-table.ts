@@ -20,7 +20,7 @@ export interface LaterTable {
   reader: SchemaReader;
 }
 
-/** Training's dates had no order to show, so the first of the file's that shows one settles its column. */
+/** Where training showed no order of day and month, the file's first date that shows one decides for its column. */
 async function findDateOrders({ grid, reader }: Pick<LaterTable, "grid" | "reader">): Promise<void> {
   let open = reader.unordered;
   if (open.length === 0) return;
@@ -28,6 +28,7 @@ async function findDateOrders({ grid, reader }: Pick<LaterTable, "grid" | "reade
     open = open.filter(({ position, cells }) => {
       const dates = rows.flatMap((row) => readInstant(textOf(row[position])) ?? []);
       cells.order = dates.map(orderShown).find(Boolean);
+      // Only a date that starts with its day or month can show an order, so a column of others is read no further.
       return (
         !cells.order &&
         (dates.length === 0 || rows.some((row) => /^\s*\d\d?\D\d/.test(textOf(row[position]))))
@@ -65,7 +66,7 @@ export function readBatch(
   return reader.read(rows, (row) => placeIn(name, lineOf(row)), reading);
 }
 
-/** Only the levels that occur are kept. */
+/** Joins one column's batches. Only the levels that occur are kept. */
 function joinParts(parts: Column[], rows: number): Column {
   const [first] = parts;
   let row = 0;

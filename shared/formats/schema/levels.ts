@@ -11,9 +11,10 @@ const TRUTHS = new Map([
   ...["true", "t", "yes", "y", "1"].map((word) => [word, "true"] as const),
   ...["false", "f", "no", "n", "0"].map((word) => [word, "false"] as const),
 ]);
-/** A float holds so many digits. Longer codes would merge as numbers. */
+/** A float holds this many digits. Longer codes would merge as numbers. */
 const MOST_DIGITS = 15;
 const MOST_REMEMBERED = 10_000;
+/** In place of a code, for a meaning that several levels have. */
 const SHARED = -2;
 
 /** Equal for spellings of one value: in another letter case, with leading zeros, or as another form of a date. */
@@ -30,7 +31,7 @@ function meaningOf(text: string, dateOrder: DateOrder | undefined): string {
 export class LevelFinder {
   /** The levels are numbers, among which "NA" or a dash is a blank. */
   readonly areCodes: boolean;
-  private readonly levels: string[];
+  readonly levels: string[];
   private readonly exact: Map<string, number>;
   private readonly areTruths: boolean;
   private readonly respelt = new Map<string, number>();

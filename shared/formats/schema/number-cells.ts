@@ -13,10 +13,13 @@ import { cellError } from "./cell-context.ts";
 
 /** In a column of percentages that stayed within 100%, a bare number above this has lost its sign. */
 const GREATEST_BARE_SHARE = 1.5;
+/** Where training's fractions had at most this many digits before the mark, 1,234 is unlikely to be a thousand. */
+const SMALL_DIGITS = 2;
+const THOUSAND_DIGITS = 4;
 const MARK_OF_SEPARATOR: Record<string, DecimalMark> = { ",": ".", ";": "," };
 
 export class NumberCells {
-  /** Digits around a point mean what they do to a program. */
+  /** A point in this column is a decimal mark, so plain numbers can take the quick scan. */
   readonly takesPoints: boolean;
   private readonly takesAnyNumber: boolean;
   private readonly column: ColumnSchema;
@@ -31,7 +34,7 @@ export class NumberCells {
     this.fixed = context.declared === "number" ? "." : context.options.decimal;
     this.takesPoints = this.fixed
       ? this.fixed === "."
-      : this.settle(".") === "." && !context.marks.contradicts(".");
+      : this.markOfAmbiguous(".") === "." && !context.marks.contradicts(".");
   }
 
   /** NaN for a blank. */
@@ -76,12 +79,12 @@ export class NumberCells {
    * The decimal mark for a cell such as 1.234, whose own mark is `written`. It is training's, unless the column
    * held only small fractions, or a new separator brings a mark under which the cell is more like training's.
    */
-  private settle(written: DecimalMark): DecimalMark {
+  private markOfAmbiguous(written: DecimalMark): DecimalMark {
     const { schema, separator = "" } = this.context;
     const { whole = false, digits = Infinity } = this.column;
-    if (!whole && digits <= 2 && separator !== ",") return written;
+    if (!whole && digits <= SMALL_DIGITS && separator !== ",") return written;
     const implied = separator === schema.separator ? undefined : MARK_OF_SEPARATOR[separator];
-    const heldThousands = whole && digits >= 4;
+    const heldThousands = whole && digits >= THOUSAND_DIGITS;
     return implied && (written === implied) !== heldThousands ? implied : (schema.decimal ?? ".");
   }
 
@@ -89,7 +92,7 @@ export class NumberCells {
     if (this.fixed) return this.fixed;
     const { marks } = this.context;
     const [written, shown] = [ambiguousMark(text), findDecimalMark([text])];
-    const mark = written ? this.settle(written) : (shown ?? ".");
+    const mark = written ? this.markOfAmbiguous(written) : (shown ?? ".");
     if (written) marks.assume(mark);
     else if (shown) marks.show(shown);
     if ((written || shown) && marks.inConflict)
@@ -111,7 +114,7 @@ export class NumberCells {
     const isPercent = unit === PERCENT;
     if (unit && unit !== column.unit && (column.unit || unit === HOURS))
       throw cellError(text, column, `whose unit in training was ${column.unit ?? "none"}. Convert it`);
-    // Numbers that ran past 1 with no sign were the percentages themselves.
+    // If training had bare numbers above 1, such as 45, then 45% here means 45 and not 0.45.
     const written = isPercent && !column.unit && !column.withinOne ? text.replace(PERCENT, "") : text;
     const plain = plainSpelling(written, this.markOf(text));
     if (plain === undefined) {

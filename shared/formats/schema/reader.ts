@@ -36,7 +36,9 @@ export interface BatchOptions {
 
 type Cells = NumberCells | InstantCells | CategoryCells;
 
-/** Fewer new levels than this say nothing of a table. So one row with a new level is never refused. */
+/** A table is refused if more than this share of a column's cells are unseen levels. */
+const GREATEST_UNSEEN_SHARE = 0.5;
+/** Fewer such cells than this say nothing of a table, so one row with a new level is never refused. */
 const FEWEST_REFUSED = 5;
 
 /** Each name's position among `names`, or -1. Letter case counts only where it must. */
@@ -67,7 +69,7 @@ export class SchemaReader {
   constructor(layout: Layout, { schema, needed }: Expectation, options: ReadOptions = {}) {
     const positions = matchNames(layout.names, namesOf(schema.columns));
     const missing = [...(schema.missing ?? []), ...(options.missing ?? [])];
-    // With no mark on record, the file's own is all that there is.
+    // A recipe of format 1 recorded no decimal mark, so the file's own is used.
     const decimal = options.decimal ?? (schema.partial ? layout.decimal : undefined);
     this.layout = layout;
     this.names = [...layout.names];
@@ -151,7 +153,9 @@ export class SchemaReader {
   /** Refuses a table that is mostly of levels that the model knows nothing of. */
   checkSeen(remedy: string): void {
     if (this.context.schema.partial) return;
-    const found = this.unseen.find(({ cells, share }) => share > 0.5 && cells >= FEWEST_REFUSED);
+    const found = this.unseen.find(
+      ({ cells, share }) => share > GREATEST_UNSEEN_SHARE && cells >= FEWEST_REFUSED,
+    );
     if (found)
       throw new InputError(
         `${unseenText(found)} Check that it is the same column as in training, or ${remedy}.`,

@@ -1,8 +1,9 @@
 // A worksheet's cells, from the library's values to those that a person sees.
-import { clockText, dayText, momentText } from "../dates.ts";
+
 import type { Cell, ColumnType } from "../grid.ts";
 import { booleanText } from "../grid.ts";
 import { DAY_MILLISECONDS } from "../instants.ts";
+import { clockText, dayText, timestampText } from "../timestamps.ts";
 import type { CellPlace, SheetLayout } from "./layout.ts";
 
 export type Stored = string | number | boolean | Date | null;
@@ -19,7 +20,7 @@ function exactTime(date: Date): number {
   return date.getTime() + Number(date.getUTCMilliseconds() === 999);
 }
 
-/** Sets dates, times and durations right, in place. */
+/** Corrects the library's dates for the 1904 calendar, and marks times and durations as such, in place. */
 export function correctTimes(
   rows: Stored[][],
   sheet: SheetLayout | undefined,
@@ -65,7 +66,7 @@ export function toCell(stored: Stored): Cell {
   if (!(stored instanceof Date)) return stored ?? "";
   const time = stored.getTime();
   if (stored instanceof Clock) return elapsedText(time - DAY_ZERO);
-  return (time % DAY_MILLISECONDS === 0 ? dayText : momentText)(BigInt(time) * 1_000_000n);
+  return (time % DAY_MILLISECONDS === 0 ? dayText : timestampText)(BigInt(time) * 1_000_000n);
 }
 
 export function typeOf(body: Stored[][], column: number): ColumnType {

@@ -79,7 +79,7 @@ function* batchesOf(rows: Stored[][]): Generator<RowBatch> {
   }
 }
 
-/** Measured: the libraries keep objects and XML for each. */
+/** Measured. The libraries keep objects and XML for each cell. */
 const BYTES_A_CELL = 500;
 
 export async function openXlsx(source: Source, options: ReadOptions): Promise<Grid> {
@@ -99,6 +99,7 @@ export async function openXlsx(source: Source, options: ReadOptions): Promise<Gr
   const [rows, own] = [data as Stored[][], layout.sheets.get(sheet)];
   const merges = own?.merges() ?? [];
   correctTimes(rows, own, layout.date1904);
+  // Until the header is found, any row may be a title, so ranges are filled only downwards.
   fillMerged(rows, merges, Infinity);
   const grid = await openSheet({ fileName, options, read: () => batchesOf(rows) });
   fillMerged(rows, merges, grid.headerLine);

@@ -6,18 +6,21 @@ import { LIMITS, overLimit } from "../limits.ts";
 import { isCode, parsePlainNumber } from "../numbers.ts";
 import { DAY_ZERO } from "./cells.ts";
 
-const TEXTS = "xl/sharedStrings.xml";
+const SHARED_STRINGS = "xl/sharedStrings.xml";
 /** Excel's own limits. */
 const WORKSHEET = { rows: 1_048_576, columns: 16_384, cellCharacters: 32_767 };
 
-/** The library drops what XML cannot hold. Such characters pass through it behind a mark, and then get Excel's escapes. */
+/**
+ * The library drops characters that XML cannot hold. So each is written as U+E000 and its code, which `withEscapes`
+ * turns into Excel's own escape, `_xHHHH_`, in the finished file.
+ */
 const NEEDS_MARK = /(?![\t\n])[\p{Cc}\uE000\uFDD0-\uFDEF\uFFFD-\uFFFF]/gu;
 const marked = (character: string): string =>
   `\uE000${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
 
 function withEscapes(workbook: Uint8Array): Uint8Array {
   const files = unzipSync(workbook);
-  files[TEXTS] = strToU8(strFromU8(files[TEXTS]).replace(/\uE000(.{4})/g, "_x$1_"));
+  files[SHARED_STRINGS] = strToU8(strFromU8(files[SHARED_STRINGS]).replace(/\uE000(.{4})/g, "_x$1_"));
   return zipSync(files);
 }
 
