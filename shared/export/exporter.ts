@@ -8,11 +8,11 @@ export type NamedStep = [name: string, estimator: Code];
 
 /** What one step of a recipe changes in the exported pipeline. Anything absent is left as it is. */
 export interface Part {
-  /** On the DataFrame of the columns as they were read. */
+  /** Steps before the preparation, which take and give a DataFrame. */
   before?: NamedStep[];
   /** Columns that it reads beside the features. */
   reads?: string[];
-  /** In place of the fixed preparation. The first of them is given that DataFrame. */
+  /** Steps in place of the fixed preparation. The first is given that DataFrame. */
   preparation?: NamedStep[];
   /** Between the preparation and the learner. */
   steps?: NamedStep[];

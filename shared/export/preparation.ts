@@ -16,7 +16,7 @@ export function exportImputer(script: Script, strategy: string): Code {
   return script.call("sklearn.impute.SimpleImputer", { strategy, keep_empty_features: true });
 }
 
-/** It has room for the category that got the most indicators. */
+/** One encoder serves all the categories, so its limit is that of the one which got the most indicators here. */
 export function exportPooledOneHot(script: Script, fitted: Preparation[]): Code {
   const widths = fitted.map((each) =>
     each.type === "category" && !each.native ? each.levels.length + 1 : 0,

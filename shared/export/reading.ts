@@ -117,6 +117,7 @@ class ReadColumns(TransformerMixin, BaseEstimator):
             return array([nan if isna(each) or is_gap(each) else meaning_of(each) if meaning_of(each) in meanings else 1e300 for each in values])
         return values`;
 
+/** The `detail` of ReadColumns: for a number, whether 5% means 0.05; for a date, its order. */
 function detailOf({ type, unit, withinOne, dateOrder }: ColumnSchema): Value {
   return type === "number" ? unit === PERCENT || Boolean(withinOne) : (dateOrder ?? null);
 }

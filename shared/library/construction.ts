@@ -46,7 +46,7 @@ export class EvoFeatureConstruction extends TaskEstimator<"construct"> {
     return this;
   }
 
-  /** For new rows. The training rows' own labels are in their statistics, so use `fitTransform` for those. */
+  /** For new rows. On the training rows it would leak their labels, so use `fitTransform` for those. */
   transform<Shape extends Data>(data: Shape): Shape {
     const { columns, transforms } = this;
     const frame = frameOf(data);
@@ -65,18 +65,13 @@ export class EvoFeatureConstruction extends TaskEstimator<"construct"> {
     const { names } = readerFor(frame, this.recipe, []);
     const kept = [...frame.names.keys()].filter((position) => !replaced.includes(names[position]));
     const made = columnFinder(this.columns)(computed) as NumberColumn[];
+    const keptNames = kept.map((position) => frame.names[position]);
     return frame.from(
       [
         ...kept.map((position) => Array.from(frame.column(position))),
         ...made.map(({ values }) => Array.from(values, (value) => (Number.isNaN(value) ? null : value))),
       ],
-      [
-        ...makeRoom(
-          kept.map((position) => frame.names[position]),
-          this.columns,
-        ),
-        ...this.columns,
-      ],
+      [...makeRoom(keptNames, this.columns), ...this.columns],
     );
   }
 }

@@ -17,8 +17,7 @@ export interface Frame {
   omitsBlanks?: boolean;
   column(position: number): Cells;
   withColumns(positions: number[]): Data;
-  /** New cells for every column. */
-  /** With `names`, for other columns than its own. */
+  /** Data of the same shape with these columns, which by default have the frame's own names. */
   from(columns: Cell[][], names?: string[]): Data;
 }
 

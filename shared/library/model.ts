@@ -17,7 +17,7 @@ import { readerFor, readFrame } from "./reading.ts";
 export interface PredictOptions extends Pick<ReadOptions, "decimal" | "dateOrder" | "missing"> {
   /** Go on even if most of a column's cells are levels that training did not have. */
   allowUnseen?: boolean;
-  /** Hears of the columns that had such levels. */
+  /** Called with the columns that had such levels. */
   onUnseen?(unseen: Unseen[]): void;
 }
 

@@ -10,7 +10,6 @@ import type { ChainOptions } from "./search.ts";
 import { chainSchema, checkOptions, searchFrame } from "./search.ts";
 
 export type EstimatorStep = { [Name in TaskName]: TaskEstimator<Name> }[TaskName];
-export type ModelOptions = ChainOptions;
 
 /** What any step says of these columns holds for the whole chain. */
 const COLUMN_LISTS = ["categorical", "ignore", "use"] as const;
@@ -18,9 +17,9 @@ const COLUMN_LISTS = ["categorical", "ignore", "use"] as const;
 /** Steps that end in a model, searched and checked as one chain. Sampling and weighting act only while fitting. */
 export class Pipeline extends Predictor {
   readonly steps: EstimatorStep[];
-  private readonly options: ModelOptions;
+  private readonly options: ChainOptions;
 
-  constructor(steps: EstimatorStep[], options: ModelOptions = {}) {
+  constructor(steps: EstimatorStep[], options: ChainOptions = {}) {
     super();
     if (steps.slice(0, -1).some((step) => step instanceof EvoWeighting)) {
       throw new InputError("Weights are for the learner, so EvoWeighting must be the pipeline's last step.");

@@ -12,7 +12,7 @@ import { notFitted } from "./search.ts";
 export abstract class Predictor {
   private fitted?: { model: Model; result: Result };
 
-  /** One that was saved comes back as its model, which predicts as it did. */
+  /** Gives the saved `Model`, which predicts but cannot be fitted again. */
   static load(path: string, options?: { plugins?: string[] }): Promise<Model> {
     return loadModel(path, options);
   }

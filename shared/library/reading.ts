@@ -15,7 +15,7 @@ export function readerFor(
   options?: ReadOptions,
 ): SchemaReader {
   const { names, positional, omitsBlanks } = frame;
-  // Columns that have only positions for names could be mismatched without a sign. The schema has the target too.
+  // Plain rows have no names to match, so only their width can reveal a mistake. The schema has the target too.
   if (positional && names.length !== schema.columns.length - 1)
     throw new InputError(
       `The rows have ${names.length} cells, but those that were fitted had ${schema.columns.length - 1}.`,

@@ -2,11 +2,16 @@ import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
 import { figure } from "../core/wording.ts";
 import { html, type Markup } from "./markup.ts";
 import type { BarChart, Chart, HeatMap, LineChart, SpreadChart } from "./section.ts";
+import { SERIES_COLOURS } from "./style.ts";
 
 /** Narrow, so that its text can be read on a phone. */
 const [WIDTH, HEIGHT] = [360, 240];
 const MARGIN = { top: 12, right: 18, bottom: 44, left: 70 };
 const MOST_DOTTED_POINTS = 20;
+/** The rest of the row is for the value, which follows the bar. */
+const LONGEST_BAR_PERCENT = 72;
+/** A heat map's strongest colour, which has text on it. */
+const DEEPEST_TINT_PERCENT = 60;
 /** These series are the backdrop to the others. */
 const MUTED = new Set(["before", "dropped", "untouched", "10th percentile", "90th percentile"]);
 
@@ -22,27 +27,23 @@ const rounded = (value: number): number => Math.round(100 * value) / 100;
 
 function tickText(tick: number): string {
   const size = Math.abs(tick);
-  return size >= 1e9
-    ? tick.toExponential()
-    : size >= 1e6
-      ? `${figure(tick / 1e6)}M`
-      : size >= 1e4
-        ? `${figure(tick / 1e3)}k`
-        : figure(tick);
+  if (size >= 1e9) return tick.toExponential();
+  if (size >= 1e6) return `${figure(tick / 1e6)}M`;
+  return size >= 1e4 ? `${figure(tick / 1e3)}k` : figure(tick);
 }
 
 function palette(series: string[]): { classOf(name: string): string; legend: Markup } {
   const names = [...new Set(series)];
   const coloured = names.filter((name) => !MUTED.has(name));
   const classOf = (name: string): string =>
-    MUTED.has(name) ? "muted" : `series${coloured.indexOf(name) % 4}`;
+    MUTED.has(name) ? "muted" : `series${coloured.indexOf(name) % SERIES_COLOURS}`;
   const keys = names.map((name) => html`<span class="${classOf(name)}"><i></i>${name}</span>`);
   return { classOf, legend: html`${names.length > 1 && html`<div class="legend">${keys}</div>`}` };
 }
 
 function bars({ axis, bars }: BarChart): Markup {
   const { classOf, legend } = palette(bars.map(({ series }) => series));
-  const width = scaleLinear([0, Math.max(...bars.map(({ value }) => value)) || 1], [0, 72]);
+  const width = scaleLinear([0, Math.max(...bars.map(({ value }) => value)) || 1], [0, LONGEST_BAR_PERCENT]);
   const rows = bars.map(
     ({ label, value, series }, at) =>
       html`<span class="label" title="${label}">${label !== bars[at - 1]?.label && label}</span>
@@ -116,7 +117,7 @@ ${diagonal && guide([x(0), y(0)], [x(1), y(1)])}${chosen !== undefined && guide(
 
 function heat({ labels, values }: HeatMap): Markup {
   const cell = (value: number): Markup =>
-    html`<td style="--share:${rounded(60 * value)}%">${value.toFixed(2)}</td>`;
+    html`<td style="--share:${rounded(DEEPEST_TINT_PERCENT * value)}%">${value.toFixed(2)}</td>`;
   const rows = labels.map(
     (label, row) => html`<tr><th>${row + 1}. ${label}</th>${values[row].map(cell)}</tr>`,
   );

@@ -1,4 +1,4 @@
-import type { Estimate } from "../core/verdict/intervals.ts";
+import { CONFIDENCE, type Estimate } from "../core/verdict/intervals.ts";
 import { figure } from "../core/wording.ts";
 
 /** Past this, an exponent is easier to read. */
@@ -18,6 +18,9 @@ export function signed(gain: number, score: number): string {
 
 export const intervalText = ({ low, high, score }: { low: number; high: number; score: number }): string =>
   `${signed(low, score)} to ${signed(high, score)}`;
+
+/** The heading above a column of `gainText`. */
+export const GAIN_HEADING = `gain (${100 * CONFIDENCE}% interval)`;
 
 /** A result's gain over the untouched model, with its interval. */
 export function gainText({

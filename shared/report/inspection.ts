@@ -1,5 +1,5 @@
 import { quote } from "../core/errors.ts";
-import { sum, tally } from "../core/numeric/arrays.ts";
+import { argsortDown, sum, tally } from "../core/numeric/arrays.ts";
 import type { ColumnKind } from "../core/table/schema.ts";
 import { kindOf } from "../core/table/schema.ts";
 import type { Column } from "../core/table/table.ts";
@@ -35,7 +35,7 @@ function summarise(column: Column): ColumnSummary {
   const [name, type] = [column.name, kindOf(column)];
   if (column.type === "category") {
     const counts = tally(column.codes, column.levels.length);
-    const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, LEVELS_SHOWN);
+    const commonest = argsortDown(counts).slice(0, LEVELS_SHOWN);
     const missing = column.codes.length - sum(counts);
     return {
       name,
@@ -68,22 +68,14 @@ export function inspectTable({ table, notes }: Reading): Inspection {
   return { rows: table.rows, columns: table.columns.map(summarise), notes };
 }
 
-function valuesText({
-  min,
-  mean = 0,
-  max = 0,
-  levels = 0,
-  commonest,
-  first,
-  last,
-  unit,
-}: ColumnSummary): string {
+function valuesText(summary: ColumnSummary): string {
+  const { min, mean = 0, max = 0, levels = 0, commonest, first, last, unit } = summary;
   if (first) return `${first} to ${last}`;
   if (commonest)
     return `${count(levels, "level")}: ${commonest.map(quote).join(", ")}${levels > LEVELS_SHOWN ? ", …" : ""}`;
-  return min === undefined
-    ? ""
-    : `${figure(min)} to ${figure(max)}, mean ${figure(mean)}${unit ? ` (${unit === PERCENT ? "from percentages" : unit})` : ""}`;
+  if (min === undefined) return "";
+  const values = `${figure(min)} to ${figure(max)}, mean ${figure(mean)}`;
+  return unit ? `${values} (${unit === PERCENT ? "from percentages" : unit})` : values;
 }
 
 export function inspectionText({ rows, columns, notes }: Inspection): string {

@@ -1,5 +1,8 @@
 import { html, type Markup } from "./markup.ts";
 
+/** The classes from `series0` on. */
+export const SERIES_COLOURS = 4;
+
 export const STYLE: Markup = html`
 :root { color-scheme: light dark; --ink: #1c2330; --soft: #5b6575; --line: #e1e5ec; --paper: #fff; --tint: #f5f7fa; }
 @media (prefers-color-scheme: dark) {

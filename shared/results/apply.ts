@@ -16,7 +16,7 @@ import { madeCells, outputsOf } from "./arrangement.ts";
 import type { StoredModel } from "./model.ts";
 import { endsInModel, estimatorOf } from "./model.ts";
 import type { Written } from "./predict.ts";
-import { checked, expectationOf, predictionsFor } from "./predict.ts";
+import { expectationOf, predictionsFor, withUnseenCheck } from "./predict.ts";
 import { featuresUsed } from "./recipe.ts";
 
 export function changesNewRows({ steps }: Recipe): boolean {
@@ -68,5 +68,5 @@ export async function applyRecipe(
     const scored = await readAgainst(table, expectationOf(predicting));
     rewrite = withAddition(rewrite, predictionsFor(scored, predicting, model !== undefined));
   }
-  return checked(rewriteTable(table, rewrite, format), { table, recipe, ...options });
+  return withUnseenCheck(rewriteTable(table, rewrite, format), { table, recipe, ...options });
 }

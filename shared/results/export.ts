@@ -21,12 +21,9 @@ const DOCSTRING = `An unfitted pipeline, written by evoprep from a recipe.
 /** The columns that reach the step at this position and that the model needs, with `more` of the table's. */
 function columnsAt(recipe: Recipe, position: number, more: string[]): ColumnSchema[] {
   const { steps, schema, columns } = recipe;
-  const transforms = transformsOf(steps, searches);
-  const { keeps, makes } = outputsOf(transforms, columns);
-  const wanted = searches[steps[steps.length - 1].task].estimatorOf?.(steps[steps.length - 1]).reads ?? [
-    ...keeps,
-    ...makes,
-  ];
+  const { keeps, makes } = outputsOf(transformsOf(steps, searches), columns);
+  const last = steps[steps.length - 1];
+  const wanted = searches[last.task].estimatorOf?.(last).reads ?? [...keeps, ...makes];
   const needed = new Set([...inputsFor(transformsOf(steps.slice(position), searches), wanted), ...more]);
   const made = transformsOf(steps.slice(0, position), searches).flatMap((transform) => transform.makes);
   const own = schema.columns.filter(({ name }) => !made.includes(name));
@@ -54,15 +51,11 @@ export function exportToSklearn(recipe: Recipe): string {
   });
   script.constant("TARGET", recipe.target.name);
   const parts = recipe.steps.map((step, at) => definitions[step.task].exportStep(step, contextAt(at)));
-  const reading = exportReading(
-    contextAt(
-      0,
-      parts.flatMap((part) => part.reads ?? []),
-    ),
-  );
+  const alsoRead = parts.flatMap((part) => part.reads ?? []);
+  const reading = exportReading(contextAt(0, alsoRead));
   const { preparation: own, needsNumbers, last, subclass, around }: Part = Object.assign({}, ...parts);
-  // A step with a preparation of its own is given the table, as the fixed preparation is.
-  const context = contextAt(recipe.steps.length - +Boolean(own));
+  // A last step that brings its own preparation takes the columns that reach it, not those that it makes.
+  const context = contextAt(recipe.steps.length - (own ? 1 : 0));
   const native = !own && !needsNumbers && learners[recipe.model.name]?.native;
   const preparation = own ?? (native ? exportNativePreparation : exportFixedPreparation)(context);
   const learner = (): Code =>

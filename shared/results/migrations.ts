@@ -19,6 +19,9 @@ function optionsNamed(model: string, options: unknown): unknown {
   );
 }
 
+/** Format 1 wrote a formula's predictions to this many significant digits. */
+const FORMULA_DIGITS = 7;
+
 const levels = z.array(z.string().nullable());
 
 const pipelineStep = z.looseObject({
@@ -87,13 +90,10 @@ export const recipeFromVersion1 = recipeSchema.transform(({ steps, model, ...rec
       seed: Number(pipeline?.seed.split(" ")[0] ?? 0),
       weightColumn: pipeline?.weightColumn,
     },
-    steps: steps.map((step) =>
-      step.task === "pipeline"
-        ? migratePipeline(step, model.name)
-        : step.task === "gp"
-          ? { ...step, digits: 7 }
-          : step,
-    ),
+    steps: steps.map((step) => {
+      if (step.task === "pipeline") return migratePipeline(step, model.name);
+      return step.task === "gp" ? { ...step, digits: FORMULA_DIGITS } : step;
+    }),
     model: { ...model, name: modelNamed(model.name), options: optionsNamed(model.name, model.options) },
   };
 });

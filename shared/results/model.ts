@@ -57,15 +57,13 @@ export function modelOfRecipe(recipe: Recipe): StoredModel | undefined {
 export function estimatorOf(model: StoredModel): Estimator {
   const { recipe, tables, learner } = model;
   const { preparation, threshold } = recipe.model;
-  const estimator =
-    estimators.get(model) ??
+  return estimators.getOrInsertComputed(model, () =>
     deciding(
       chainEstimator({ steps: recipe.steps, preparation, tables, learner }, searches),
       recipe.target.classes.indexOf(recipe.training.positive ?? ""),
       threshold,
-    );
-  estimators.set(model, estimator);
-  return estimator;
+    ),
+  );
 }
 
 export function summaryOf({ recipe, learner, holdsRows = false }: StoredModel): ModelSummary {

@@ -38,7 +38,7 @@ export function predictionsFor(table: LaterTable, model: StoredModel, withProbab
 }
 
 /** Ends in an error if most of a column's cells were unseen levels. */
-export function checked(
+export function withUnseenCheck(
   parts: Written["content"],
   { table: { reader }, recipe, allowUnseen }: { table: LaterTable; recipe: Recipe; allowUnseen?: boolean },
 ): Written {
@@ -67,5 +67,5 @@ export async function predictTable(
     format === "csv"
       ? appendToCsv(table, addition)
       : rewriteTable(table, withAddition(unchangedRows(table.grid.names), addition), format);
-  return checked(parts, { table, recipe: model.recipe, ...options });
+  return withUnseenCheck(parts, { table, recipe: model.recipe, ...options });
 }

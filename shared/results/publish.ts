@@ -1,7 +1,6 @@
 import type { Recipe } from "../core/chain/recipe.ts";
 import type { Finding } from "../core/chain/task-search.ts";
 import { InputError, messageOf, quote } from "../core/errors.ts";
-import { formatCsv } from "../formats/csv.ts";
 import { outputFormatOf, outputNameFor } from "../formats/file-names.ts";
 import { chainRewrites, rewriteTable, unchangedRows } from "../formats/rewrite.ts";
 import { openLaterTable } from "../formats/schema/later-table.ts";
@@ -13,12 +12,13 @@ import type { Reduction } from "../job/reduce.ts";
 import { reduce } from "../job/reduce.ts";
 import { definitions } from "../tasks/registry.ts";
 import { outputOf } from "./arrangement.ts";
+import { historiesOf, historyCsv } from "./history.ts";
 import { encodeModel, MODEL_FILE, modelOf, summaryOf } from "./model.ts";
 import { RECIPE_FILE, recipeOf } from "./recipe.ts";
 import { commandOf, JOB_FILE, jobFileOf } from "./repeat.ts";
 import { jobReport } from "./report/page.ts";
 import type { Result } from "./result.ts";
-import { historiesOf, resultOf, type SearchHistory } from "./result.ts";
+import { resultOf } from "./result.ts";
 import type { FileResult } from "./result-file.ts";
 import { RESULT_FILE } from "./result-file.ts";
 import { toJson } from "./stored-json.ts";
@@ -49,15 +49,6 @@ async function* outputTable(
       `${quote(file.name)} changed while its job ran. Put it back as it was, and run the job again.`,
     );
   }
-}
-
-function historyCsv(histories: SearchHistory[]): string {
-  const rows = histories.flatMap(({ task, stage, metric, search, points }) =>
-    points.map(({ generation, best, mean, worst }) =>
-      [task, stage, search, metric, generation, best, mean, worst].map(String),
-    ),
-  );
-  return formatCsv([["task", "stage", "search", "metric", "generation", "best", "mean", "worst"], ...rows]);
 }
 
 /** The search's results are worth having even if the model cannot be fitted on all the rows. */

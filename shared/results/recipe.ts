@@ -107,7 +107,8 @@ export function recipeOf({ findings, table }: Reduction, count = findings.length
   };
 }
 
-function isOfAPiece(recipe: Recipe): boolean {
+/** Whether the steps agree with the rest of the recipe, as they may not after an edit. */
+function isConsistent(recipe: Recipe): boolean {
   const described = new Set(namesOf(recipe.schema.columns));
   return (
     recipe.steps.every((step) => definitions[step.task].suits?.(step, recipe) ?? true) &&
@@ -120,7 +121,7 @@ export function parseRecipe(json: string, fileName: string): Recipe {
   return parseStored(
     json,
     { name: fileName, kind: "recipe", version: FORMAT_VERSION, fromVersion1: recipeFromVersion1 },
-    frameSchema.extend({ steps }).refine((recipe) => isOfAPiece(recipe as Recipe), {
+    frameSchema.extend({ steps }).refine((recipe) => isConsistent(recipe as Recipe), {
       path: ["steps"],
       when: ({ issues }) => issues.length === 0,
     }),

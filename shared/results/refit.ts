@@ -43,14 +43,12 @@ export async function refitModel(recipe: Recipe, source: Source, options: ReadOp
   const roles = [weightColumn, groupColumn, timeColumn].flatMap((name) =>
     name === undefined ? [] : names[findName(names, name)],
   );
-  const { table } = await readLabelledTable(
-    source,
-    { schema, needed: [...new Set([...featuresUsed(recipe), ...roles])] },
-    { ...options, target },
-  );
+  const features = featuresUsed(recipe);
+  const needed = [...new Set([...features, ...roles])];
+  const { table } = await readLabelledTable(source, { schema, needed }, { ...options, target });
   if (!Object.hasOwn(learners, recipe.model.name)) missingPart("model", recipe.model.name);
   if (!Object.hasOwn(metrics, recipe.training.metric)) missingPart("metric", recipe.training.metric);
-  const spare = featuresUsed(recipe).filter((name) => !recipe.columns.includes(name));
+  const spare = features.filter((name) => !recipe.columns.includes(name));
   const given = toDataset(table, { ...recipe.training, target, problem, ignore: spare, spare });
   const { dataset } = resolveRows(given, [], true);
   const model = resolveModel(dataset, recipe.model.name, recipe.model.options);
@@ -61,7 +59,7 @@ export async function refitModel(recipe: Recipe, source: Source, options: ReadOp
   const classes = dataset.target.classes;
   const fitted = refitSteps(recipe.steps, dataset, contextAt, searches);
   const { steps, preparation, ...learnt } = fitChain(fitted, contextAt(fitted.length - 1), searches);
-  const seen = new Map(schemaOf(table, featuresUsed(recipe)).columns.map((column) => [column.name, column]));
+  const seen = new Map(schemaOf(table, features).columns.map((column) => [column.name, column]));
   const columns = schema.columns.map((column) => ({
     ...column,
     levels: seen.get(column.name)?.levels ?? column.levels,

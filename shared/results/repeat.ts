@@ -5,7 +5,7 @@ import { flagOf } from "../options/validation.ts";
 
 export const JOB_FILE = "job.json";
 
-/** The options as they were asked for. A timed job's seconds become the budgets that they came to. */
+/** The options as they were asked for. `--time` is replaced by the evaluations that it allowed, so that a rerun is exact. */
 export function jobFileOf(
   { findings, outcomes }: Reduction,
   { name, test }: Pick<Input, "name" | "test">,
@@ -46,7 +46,7 @@ export function predictCommand(folder: string): string {
   return `evoprep predict ${shellWord(pathWord(folder || "."))} NEW_ROWS.csv --out predictions.csv`;
 }
 
-/** For a POSIX shell. What flags cannot say is left to the job file. */
+/** For a POSIX shell. A chain or a timed job has no flags for its options, so it runs from the job file. */
 export function commandOf({ task, data, ...options }: Record<string, unknown>): string {
   const file = pathWord(String(data));
   if (task === undefined || options.budgets) {

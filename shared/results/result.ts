@@ -1,11 +1,8 @@
 import type { Recipe } from "../core/chain/recipe.ts";
-import { type Finding, untouchedOf } from "../core/chain/task-search.ts";
-import { methodOf } from "../core/experiment/layout.ts";
+import { untouchedOf } from "../core/chain/task-search.ts";
 import type { Conclusion } from "../core/methods/method.ts";
-import { flipScore } from "../core/methods/units.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import { sum } from "../core/numeric/arrays.ts";
-import type { GenerationLosses } from "../core/search/history.ts";
 import type { Settings } from "../core/settings.ts";
 import { sparseCellsOf } from "../core/table/sparse.ts";
 import { type Column, namesOf } from "../core/table/table.ts";
@@ -14,7 +11,7 @@ import { type Verdict, verdictOf } from "../core/verdict/verdict.ts";
 import { VERSION } from "../core/version.ts";
 import { digestOf } from "../job/job.ts";
 import type { Reduction } from "../job/reduce.ts";
-import { definitions, searches } from "../tasks/registry.ts";
+import { definitions } from "../tasks/registry.ts";
 import type { ModelSummary } from "./model.ts";
 import { featuresUsed } from "./recipe.ts";
 
@@ -67,18 +64,8 @@ export interface Result {
   modelFailure?: string;
   /** How the result did on rows that the search never saw. Absent if that was not checked. */
   verdict?: Verdict;
-  /** Equal for results that were scored on the same rows; and for those whose folds were the same too. */
+  /** Hashes of the rows that the verdict scored, and of their folds. Ranking compares results by them. */
   scoredRows?: { rows: string; folds: string };
-}
-
-/** One search's best, mean and worst score by generation. */
-export interface SearchHistory {
-  task: string;
-  stage: string;
-  metric: string;
-  higherIsBetter: boolean;
-  search: number;
-  points: GenerationLosses[];
 }
 
 function optionsOf({ asked: _, ...options }: Settings): ResolvedOptions {
@@ -145,33 +132,6 @@ export function resultOf({ findings, checks, outcomes, digest }: Reduction): Res
     verdict: verdictOf(untouchedOf(findings), checks, findings[0].ownGain),
     scoredRows: checks.length > 0 ? scoredRowsOf(checks) : undefined,
   };
-}
-
-export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
-  const stages = methodOf(settings, searches).stages(settings);
-  return outcomes.flatMap((ofStage, stage) =>
-    ofStage.flatMap((outcome, index) => {
-      if (!("history" in outcome)) return [];
-      const { name, metric = settings.metric } = stages[stage];
-      // A merit is no metric, and is better where it is higher.
-      const scoreOf = (loss: number): number =>
-        Object.hasOwn(metrics, metric) ? flipScore({ ...settings, metric }, loss) : -loss;
-      const points = outcome.history.points.map(({ generation, best, mean, worst }) => ({
-        generation: generation + 1,
-        best: scoreOf(best),
-        mean: scoreOf(mean),
-        worst: scoreOf(worst),
-      }));
-      return {
-        task: settings.task,
-        stage: name,
-        metric: settings.objective ?? metric,
-        higherIsBetter: scoreOf(0) > scoreOf(1),
-        search: index + 1,
-        points,
-      };
-    }),
-  );
 }
 
 /** Of the last step that selects columns. */

@@ -1,13 +1,13 @@
-import { mean, tally } from "../core/numeric/arrays.ts";
+import { mean } from "../core/numeric/arrays.ts";
 import { count, figure } from "../core/wording.ts";
-import { gainText } from "../report/gains.ts";
+import { GAIN_HEADING, gainText } from "../report/gains.ts";
 import { pageOf } from "../report/page.ts";
 import type { Section } from "../report/section.ts";
 import type { Result } from "../results/result.ts";
 import { keptColumnsOf } from "../results/result.ts";
 import type { Placing } from "./ranking.ts";
 import { rankResults } from "./ranking.ts";
-import { valueText } from "./ranking-table.ts";
+import { rankText, valueText } from "./ranking-table.ts";
 
 const MOST_OVERLAPS = 24;
 
@@ -86,6 +86,40 @@ function withApproaches(entries: Entry[]): Required<Entry>[] {
   });
 }
 
+function contestsOf(standings: Standing[]): Standing[][] {
+  return [...Map.groupBy(standings, ({ contest }) => contest).values()];
+}
+
+function averageRanksOf(standings: Standing[]): Comparison["averageRanks"] {
+  // So that ties leave the ranks' total as it is, each counts as the middle of the places that it fills.
+  const middleOf = ({ rank, shared }: Standing): number => rank + (shared - 1) / 2;
+  // A result with no rival on its rows has won nothing.
+  const contested = contestsOf(standings)
+    .filter((contest) => contest.length > 1 && contest[0].basis)
+    .flat();
+  return [...Map.groupBy(contested, ({ approach }) => approach)]
+    .map(([approach, own]) => ({
+      approach,
+      rank: mean(own.map(middleOf)),
+      results: own.length,
+      tied: own.filter(({ tied }) => tied).length,
+    }))
+    .sort((a, b) => a.rank - b.rank);
+}
+
+function overlapsOf(standings: Standing[]): Comparison["overlaps"] {
+  const selections = standings.filter(({ columns }) => columns);
+  return [...Map.groupBy(selections, ({ table }) => table)]
+    .filter(([, own]) => own.length > 1)
+    .map(([table, own]) => {
+      const best = own.slice(0, MOST_OVERLAPS);
+      const values = best.map((row) =>
+        best.map((column) => jaccard(row.columns ?? [], column.columns ?? [])),
+      );
+      return { table, names: best.map(({ name }) => name), jaccard: values };
+    });
+}
+
 export function compareResults(entries: Entry[]): Comparison {
   const standings = rankResults(
     entries.every(({ approach }) => approach) ? (entries as Required<Entry>[]) : withApproaches(entries),
@@ -95,37 +129,7 @@ export function compareResults(entries: Entry[]): Comparison {
     metric: result.options.metric,
     columns: keptColumnsOf(result.steps),
   }));
-  // So that ties leave the ranks' total as it is, each counts as the middle of the places that it fills.
-  const middleOf = ({ rank, shared }: Standing): number => rank + (shared - 1) / 2;
-  // A result with no rival on its rows has won nothing.
-  const sizes = tally(
-    standings.map(({ contest }) => contest),
-    standings.length + 1,
-  );
-  const contested = standings.filter(({ contest, basis }) => basis && sizes[contest] > 1);
-  const averageRanks = [...Map.groupBy(contested, ({ approach }) => approach)]
-    .map(([approach, own]) => ({
-      approach,
-      rank: mean(own.map(middleOf)),
-      results: own.length,
-      tied: own.filter(({ tied }) => tied).length,
-    }))
-    .sort((a, b) => a.rank - b.rank);
-  const overlaps = [
-    ...Map.groupBy(
-      standings.filter(({ columns }) => columns),
-      ({ table }) => table,
-    ),
-  ]
-    .filter(([, own]) => own.length > 1)
-    .map(([table, own]) => {
-      const best = own.slice(0, MOST_OVERLAPS);
-      const values = best.map((row) =>
-        best.map((column) => jaccard(row.columns ?? [], column.columns ?? [])),
-      );
-      return { table, names: best.map(({ name }) => name), jaccard: values };
-    });
-  return { standings, averageRanks, overlaps };
+  return { standings, averageRanks: averageRanksOf(standings), overlaps: overlapsOf(standings) };
 }
 
 /** A contest's results, then the untouched table under each of their models. */
@@ -139,13 +143,9 @@ function scoreRows(contest: Standing[]): string[][] {
     own.basis ?? "",
     gainText(own),
   ]);
-  const places = contest.map(({ rank, tied }) => (tied && contest[1]?.tied ? `${rank} tied` : String(rank)));
-  const untouched = [
-    ...Map.groupBy(
-      contest.filter(({ basis }) => basis === "held-out"),
-      ({ model }) => model,
-    ),
-  ].map(([model, own]) => [
+  const places = contest.map((own) => rankText(own, contest));
+  const heldOut = contest.filter(({ basis }) => basis === "held-out");
+  const untouched = [...Map.groupBy(heldOut, ({ model }) => model)].map(([model, own]) => [
     "untouched",
     model,
     shown(mean(own.map(({ untouched = 0 }) => untouched))),
@@ -161,7 +161,7 @@ function scoreRows(contest: Standing[]): string[][] {
 }
 
 export function comparisonSections({ standings, averageRanks, overlaps }: Comparison): Section[] {
-  const scores = [...Map.groupBy(standings, ({ contest }) => contest).values()].flatMap(scoreRows);
+  const scores = contestsOf(standings).flatMap(scoreRows);
   const ranks = averageRanks.map(({ approach, rank, results, tied }) => [
     approach,
     figure(rank),
@@ -181,7 +181,7 @@ export function comparisonSections({ standings, averageRanks, overlaps }: Compar
       heading: "Scores",
       text: "Results are ranked within a contest, whose scores come from the same rows. A tied score is not clearly below the best.",
       table: {
-        header: ["table", "contest", "rank", "result", "approach", "score", "basis", "gain (90% interval)"],
+        header: ["table", "contest", "rank", "result", "approach", "score", "basis", GAIN_HEADING],
         rows: scores,
       },
     },
@@ -213,14 +213,9 @@ export function comparisonPage(comparison: Comparison): string {
           "A search's own score is optimistic and favours whatever overfits most, so it is never ranked with a held-out one. Run with --check to rank by held-out scores.",
         ]),
   ];
-  const lead = {
-    headline: headlineOf(comparison),
-    sentences,
-    tone: "neutral" as const,
-  };
   return pageOf(
     `${count(standings.length, "result")} on ${count(tables, "table")}`,
-    lead,
+    { headline: headlineOf(comparison), sentences, tone: "neutral" },
     comparisonSections(comparison),
   );
 }

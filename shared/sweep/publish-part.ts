@@ -7,7 +7,7 @@ import { pagesOf, publishPage, publishRanking, type SweepResult } from "./publis
 
 export type JobResult = FileResult | SweepResult;
 
-/** Results are written in parts that a function can finish in one go. They go in order, until one gives the result. */
+/** Writes one part of a job's results, small enough for one function. Call it from part 0 until it gives the result. */
 export async function publishPart(
   job: OpenJob,
   part: number,
@@ -18,5 +18,6 @@ export async function publishPart(
     return publish(job, { id, input, source: await open(data) }, sink);
   }
   if (part === pagesOf(manifest)) return publishRanking(job, manifest, sink);
-  return void (await publishPage(job, manifest, part, sink));
+  await publishPage(job, manifest, part, sink);
+  return undefined;
 }

@@ -1,4 +1,4 @@
-// A sweep is concluded a page of cells at a time, so that no size of sweep outlasts a function.
+// A sweep's results are written a page of cells at a time, so that even the largest fits a function's time limit.
 
 import pMap from "p-map";
 import { messageOf } from "../core/errors.ts";

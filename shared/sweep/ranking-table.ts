@@ -2,11 +2,11 @@
 
 import { alignColumns, count, figure, grouped, oneLine, plain } from "../core/wording.ts";
 import { asText, formatCsv } from "../formats/csv.ts";
-import { gainText } from "../report/gains.ts";
-import type { RankedCell } from "./ranking.ts";
+import { GAIN_HEADING, gainText } from "../report/gains.ts";
+import type { Placing, RankedCell } from "./ranking.ts";
 
 const MOST_LINES_A_GROUP = 20;
-const ABOUT_NOISE = ["contest", "tied", "untouched", "gain", "low", "high"] as const;
+const UNCERTAINTY_COLUMNS = ["contest", "tied", "untouched", "gain", "low", "high"] as const;
 
 function axesOf(cells: RankedCell[]): string[] {
   const names = new Set(cells.flatMap(({ varied }) => Object.keys(varied)));
@@ -17,8 +17,13 @@ export function valueText(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
 }
 
+/** The best is marked as tied only if the runner-up ties with it. */
+export function rankText({ rank, tied }: Partial<Placing>, contest: Partial<Placing>[]): string {
+  return tied && contest[1]?.tied ? `${rank} tied` : valueText(rank);
+}
+
 /** A spreadsheet would run text that starts like a formula. */
-function inert(value: unknown): string {
+function spreadsheetCell(value: unknown): string {
   return typeof value === "string" ? asText(value) : valueText(value);
 }
 
@@ -35,14 +40,14 @@ export function rankingCsv(cells: RankedCell[]): string {
     "cell",
     "rerun_with",
     "error",
-    ...ABOUT_NOISE,
+    ...UNCERTAINTY_COLUMNS,
   ];
   const rows = cells.map(({ data, target, metric, rank, score, basis, varied, cell, error, ...rest }) => [
     ...[data, target, metric, rank, score, basis, ...axes.map((axis) => varied[axis]), cell],
     ...[`evoprep run JOB.json --cell ${cell}`, error],
-    ...ABOUT_NOISE.map((name) => rest[name]),
+    ...UNCERTAINTY_COLUMNS.map((name) => rest[name]),
   ]);
-  return formatCsv([header, ...rows].map((row) => row.map(inert)));
+  return formatCsv([header, ...rows].map((row) => row.map(spreadsheetCell)));
 }
 
 function listed(heading: string, lines: string[], total: number): string {
@@ -56,7 +61,7 @@ function groupText(group: RankedCell[], axes: string[]): string {
   const rows = group
     .slice(0, MOST_LINES_A_GROUP)
     .map((own) => [
-      own.tied && group[1]?.tied ? `${own.rank} tied` : own.rank,
+      rankText(own, group),
       own.score === undefined ? "" : figure(own.score),
       own.basis ?? "no score",
       ...(checked ? [figure(own.untouched ?? 0), gainText(own)] : []),
@@ -64,7 +69,7 @@ function groupText(group: RankedCell[], axes: string[]): string {
       own.cell,
     ]);
   const table = [
-    ["rank", metric, "basis", ...(checked ? ["untouched", "gain (90% interval)"] : []), ...axes, "cell"],
+    ["rank", metric, "basis", ...(checked ? ["untouched", GAIN_HEADING] : []), ...axes, "cell"],
     ...rows,
   ].map((row) => row.map(valueText).map(plain));
   return listed(`${plain(data)}, target ${plain(target)}`, alignColumns(table), group.length);

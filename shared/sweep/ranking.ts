@@ -48,37 +48,14 @@ function scoreOf({ verdict, score, options }: Result): Omit<Placing, "contest" |
 /** Equal for results whose scores can be set against each other. */
 function contestOf(table: string, result: Result & { input?: { test?: string } }): string {
   const { options, verdict, scoredRows } = result;
-  const {
-    target,
-    metric,
-    cost,
-    groupColumn,
-    timeColumn,
-    foldColumn,
-    weightColumn,
-    task,
-    method,
-    seed,
-    folds,
-    searchRows,
-  } = options;
+  const { target, metric, cost, task, method, seed, folds, searchRows } = options;
+  const roles = [options.groupColumn, options.timeColumn, options.foldColumn, options.weightColumn];
   // A search's own score comes from its own splits. Format 1 did not record a verdict's rows.
   const rows = verdict
     ? (scoredRows?.rows ?? [verdict.rows, result.input?.test])
     : [task, method, seed, folds, searchRows];
-  return JSON.stringify([
-    table,
-    target,
-    metric,
-    cost,
-    result.table.positiveClass,
-    groupColumn,
-    timeColumn,
-    foldColumn,
-    weightColumn,
-    scoreOf(result).basis,
-    rows,
-  ]);
+  const { positiveClass } = result.table;
+  return JSON.stringify([table, target, metric, cost, positiveClass, roles, scoreOf(result).basis, rows]);
 }
 
 function foldScoresOf({ scores, withoutBlocks }: Verdict): FoldScore[] {
@@ -94,7 +71,7 @@ function tiesWith(best: Result, { verdict, scoredRows }: Result): boolean | unde
   return Math.abs(verdict.score - best.verdict.score) <= reach;
 }
 
-/** A contest after a contest, each with its best first. A table's held-out contests lead. */
+/** Grouped by contest, with the best of each first. A table's held-out contests come before its others. */
 export function rankResults<Entry extends { table: string; result: Result }>(
   entries: Entry[],
 ): (Entry & Placing)[] {

@@ -97,10 +97,7 @@ describe.each(["select", "gp"])("a %s result reads new rows as training read its
 });
 
 describe("numbers", () => {
-  const fractions = times(90, (random) => ({ x: Math.round(900 * random()) / 100 })).map(({ x }) => ({
-    x,
-    y: 2 * x,
-  }));
+  const fractions = times(90, (random) => Math.round(900 * random()) / 100).map((x) => ({ x, y: 2 * x }));
 
   test("a decimal comma or a thousands mark is known by the separator and the column, even alone", async () => {
     const { predictions } = await trained(fractions, { model: "linear" });

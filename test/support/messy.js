@@ -37,7 +37,7 @@ const dayFirst = (date, mark) => day(date).split("-").reverse().join(mark);
 const grouped = (value, locale) => value.toLocaleString(locale, { minimumFractionDigits: 2 });
 
 /** Each column's spellings. Training has the first. */
-export const SPELLINGS = {
+const SPELLINGS = {
   size: [
     (value) => value ?? -999,
     (value) => value ?? "NA",

@@ -2,24 +2,23 @@ import { count } from "../../core/wording.ts";
 import type { Input } from "../../job/ingest/draft.ts";
 import { pageOf } from "../../report/page.ts";
 import type { LineChart, Section } from "../../report/section.ts";
+import { SERIES_COLOURS } from "../../report/style.ts";
 import { definitions } from "../../tasks/registry.ts";
-import type { Result, SearchHistory } from "../result.ts";
+import type { SearchHistory } from "../history.ts";
+import type { Result } from "../result.ts";
 import { diagnosticSections } from "./diagnostic-sections.ts";
 import { noteSections } from "./notes.ts";
 import { stepSections } from "./summary.ts";
 import { calibrationSection, heldOutSection, metricsSection } from "./verdict-sections.ts";
 import { leadOf } from "./verdict-words.ts";
 
-/** As many as a chart has colours. */
-const MOST_STAGES_SHOWN = 4;
-
-/** For each stage: the best score that any of its searches had reached by each generation. */
+/** For each stage, while colours last: the best score that any of its searches had reached by each generation. */
 function convergenceChart(histories: SearchHistory[]): LineChart {
   const [{ task, metric, higherIsBetter }] = histories;
   const stages = [...Map.groupBy(histories, ({ stage }) => stage)].filter(([, own]) =>
     own.some(({ points }) => points.length > 1),
   );
-  const points = stages.slice(0, MOST_STAGES_SHOWN).flatMap(([stage, own]) => {
+  const points = stages.slice(0, SERIES_COLOURS).flatMap(([stage, own]) => {
     const byGeneration = Map.groupBy(
       own.flatMap((search) => search.points),
       ({ generation }) => generation,

@@ -10,11 +10,17 @@ import { leadOf } from "./verdict-words.ts";
 
 const MOST_LINES_LISTED = 30;
 
+/** What `--model` is to this job. */
+function modelRole(steps: Settings[]): string {
+  if (searches[steps[steps.length - 1].task].estimatorOf) return "the formula's rival";
+  return definitions[steps[0].task].plansItself ? "the model to beat" : "the model";
+}
+
 export function planText(steps: Settings[]): string {
   const [{ target, problem, model, metric, check }] = steps;
   const verdict =
     check > 0 ? ` The verdict repeats the whole search in ${check} outer folds; --check 0 skips it.` : "";
-  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${searches[steps[steps.length - 1].task].estimatorOf ? "the formula's rival" : definitions[steps[0].task].plansItself ? "the model to beat" : "the model"} is ${model}.${verdict}`;
+  return `Target ${plain(target)} (${problem}), scored by ${metric}; ${modelRole(steps)} is ${model}.${verdict}`;
 }
 
 function heatTable({ labels, values }: HeatMap): Section["table"] {

@@ -47,7 +47,6 @@ export function metricsSection({ options }: Result, { metrics }: Verdict): Secti
   ]);
   return {
     heading: `Held-out scores by metric; ${options.metric} decides`,
-    brief: true,
     table: { header: ["metric", "result", "untouched"], rows },
   };
 }

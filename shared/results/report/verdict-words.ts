@@ -44,7 +44,8 @@ function chiefRival({ baselines }: Verdict): Comparison | undefined {
   return baselines.find(({ judgement }) => judgement === "worse") ?? baselines.at(0);
 }
 
-function narrowing({ steps, table }: Result): string | undefined {
+/** Such as "3 of 30 columns", if the result uses fewer columns than the table has. */
+function fewerColumnsText({ steps, table }: Result): string | undefined {
   const selected = keptColumnsOf(steps);
   const kept = selected ? (table.featuresUsed ?? selected.length) : table.features;
   return kept < table.features ? `${grouped(kept)} of ${count(table.features, "column")}` : undefined;
@@ -52,14 +53,17 @@ function narrowing({ steps, table }: Result): string | undefined {
 
 function headlineOf(result: Result, verdict: Verdict): Omit<Lead, "sentences"> {
   const { untouched, chance, improved, asGood } = verdict;
-  const [rival, narrower] = [chiefRival(verdict), narrowing(result)];
+  const [rival, fewerColumns] = [chiefRival(verdict), fewerColumnsText(result)];
   if (improved) {
     const matched = rival && rival.judgement !== "better";
-    return { headline: matched ? `It helped, but ${rival.name} does as well` : "It helped", tone: "good" };
+    return {
+      headline: matched ? `It helped, but ${rival.name} does as well` : HEADLINES.better,
+      tone: "good",
+    };
   }
   if (chance.judgement === "better" && untouched.judgement === "better")
     return { headline: `It beats the untouched table, but ${rival?.name} does better`, tone: "neutral" };
-  if (asGood && narrower) return { headline: `As good with ${narrower}`, tone: "good" };
+  if (asGood && fewerColumns) return { headline: `As good with ${fewerColumns}`, tone: "good" };
   if (untouched.judgement === "worse") {
     const isModel = searches[result.options.task].estimatorOf !== undefined;
     return isModel
@@ -92,15 +96,16 @@ export function leadOf(result: Result, data = "TABLE"): Lead {
   const where = sampledFrom
     ? `On a sample of ${grouped(rows)} of the ${grouped(sampledFrom)} rows, which the search never saw`
     : "On rows that the search never saw";
+  const fewerColumns = fewerColumnsText(result);
   const sentences = [
     `${where}, ${metricName(result)} was ${figure(score)}, against ${figure(untouched.score)} for ` +
       `${verdict.model ?? options.model} on the untouched table: a gain of ${signed(untouched.gain, untouched.score)} ` +
       `(${100 * confidence}% interval ${intervalText(untouched)}).`,
     ...result.steps.flatMap(
       ({ options: own, changes }) =>
-        definitions[own.task].account?.(changes, own as Settings, verdict, narrowing(result)) ?? [],
+        definitions[own.task].account?.(changes, own as Settings, verdict, fewerColumns) ?? [],
     ),
-    !verdict.improved && narrowing(result) && verdict.asGood
+    !verdict.improved && fewerColumns && verdict.asGood
       ? `Any loss is within the tolerance of ${figure(tolerance)}.`
       : untouched.judgement === "same" &&
         "No held-out score moved, so nothing speaks for changing the table.",
