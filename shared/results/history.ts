@@ -25,8 +25,8 @@ export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
       if (!("history" in outcome)) return [];
       const { name, metric = settings.metric } = stages[stage];
       // A stage may maximise a score of its own, which is not in the registry of metrics.
-      const scoreOf = (loss: number): number =>
-        Object.hasOwn(metrics, metric) ? flipScore({ ...settings, metric }, loss) : -loss;
+      const sign = Object.hasOwn(metrics, metric) ? flipScore({ ...settings, metric }, 1) : -1;
+      const scoreOf = (loss: number): number => sign * loss;
       const points = outcome.history.points.map(({ generation, best, mean, worst }) => ({
         generation: generation + 1,
         best: scoreOf(best),
@@ -37,7 +37,7 @@ export function historiesOf({ settings, outcomes }: Finding): SearchHistory[] {
         task: settings.task,
         stage: name,
         metric: settings.objective ?? metric,
-        higherIsBetter: scoreOf(0) > scoreOf(1),
+        higherIsBetter: sign < 0,
         search: index + 1,
         points,
       };

@@ -63,6 +63,7 @@ export async function refitModel(recipe: Recipe, source: Source, options: ReadOp
   const columns = schema.columns.map((column) => ({
     ...column,
     levels: seen.get(column.name)?.levels ?? column.levels,
+    blanks: seen.get(column.name)?.blanks ?? column.blanks,
   }));
   return {
     ...learnt,

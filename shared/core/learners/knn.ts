@@ -19,12 +19,16 @@ import {
 const QUERY_BLOCK = 16;
 const ROW_BLOCK = 4;
 
-/** What rounding can add to a lower bound, for each column, as a share of the two rows' squared lengths. */
-const SLACK_A_COLUMN = 1 / (1 << 21);
+/** Rounding scales the longest row to this. With a query up to twice as long, their squared distance fits 31 bits. */
+const ROUNDED_LENGTH = 15_000;
+/** The squares of shorter rows could underflow. */
+const LEAST_ROUNDED_LENGTH = 1e-9;
+/** Outliers can make the rounding so coarse that it leaves more than this share of the rows. It is then given up. */
+const MOST_MEASURED_SHARE = 1 / 16;
 /** Outside these, ruling rows out first costs more than it saves. The neighbours are the same either way. */
-const LEAST_BOUNDED_COLUMNS = 12;
-const MOST_BOUNDED_COLUMNS = 1 << 14;
-const LEAST_BOUNDED_ROWS_A_NEIGHBOUR = 32;
+const LEAST_ROUNDED_COLUMNS = 12;
+const MOST_ROUNDED_COLUMNS = 1 << 14;
+const LEAST_ROUNDED_ROWS_A_NEIGHBOUR = 32;
 
 /** The widest column is scaled to about this, mid-way through what 32-bit squares can hold. */
 const WIDEST = 1 << 20;
@@ -54,6 +58,7 @@ class Neighbours {
   constructor(fold: Fold, settings: KnnSettings, probabilities: boolean) {
     const { train, validation, classCount } = fold;
     const height = roundUp(train.rows, ROW_BLOCK);
+    const roundedWidth = Math.ceil(train.columns / 2) + 1;
     this.fold = fold;
     this.settings = settings;
     this.predictions = createPredictions(fold, probabilities);
@@ -66,6 +71,8 @@ class Neighbours {
       queryRows: [Int32Array, validation.rows],
       packedRows: [Float32Array, height * (train.columns + 1)],
       packedQueries: [Float32Array, QUERY_BLOCK * (train.columns + 1)],
+      roundedRows: [Int32Array, height * roundedWidth],
+      roundedQueries: [Int32Array, QUERY_BLOCK * roundedWidth],
       distances: [Float32Array, QUERY_BLOCK * height],
       nearest: [Int32Array, 2 * QUERY_BLOCK * Math.min(settings.k, train.rows)],
     });
@@ -81,39 +88,46 @@ class Neighbours {
     const count = listKept(mask, columns);
     const rowCount = listCarrying(weights, rows);
     const k = Math.min(this.settings.k, rowCount);
-    const measure = this.chooseMeasure(rowCount, count);
-    const slack = measure === kernels.boundSquared ? (count + 2) * SLACK_A_COLUMN : 0;
-    const pack = (
-      output: Float32Array,
-      matrix: Float32Array,
-      listed: number,
-      length: number,
-      lanes: number,
-    ): number => {
-      const at = output.byteOffset;
-      kernels.packRows(
-        at,
-        matrix.byteOffset,
-        mask.length,
-        listed,
-        length,
-        columns.byteOffset,
-        count,
-        lanes,
-        slack,
-      );
-      return at;
-    };
-    const { train, validation, packedRows, packedQueries } = this.space;
-    const distancesAt = this.space.distances.byteOffset;
-    const rowsAt = pack(packedRows, train, rows.byteOffset, rowCount, ROW_BLOCK);
+    const { train, validation, packedRows, packedQueries, roundedRows, roundedQueries, distances } =
+      this.space;
+    const [rowsAt, queriesAt, distancesAt] = [packedRows, packedQueries, distances].map(
+      (own) => own.byteOffset,
+    );
+    const pack = (to: number, matrix: Float32Array, listed: number, length: number, lanes: number): number =>
+      kernels.packRows(to, matrix.byteOffset, mask.length, listed, length, columns.byteOffset, count, lanes);
+    const longest = pack(rowsAt, train, rows.byteOffset, rowCount, ROW_BLOCK);
+    let scale =
+      longest > LEAST_ROUNDED_LENGTH && this.gainsByRounding(rowCount, count) ? ROUNDED_LENGTH / longest : 0;
+    if (scale > 0) kernels.roundRows(roundedRows.byteOffset, rowsAt, rowCount, count, ROW_BLOCK, scale);
+    const measure =
+      this.settings.distance === "manhattan" ? kernels.measureManhattan : kernels.measureSquared;
     const plainVotes = !weights && classCount > 0 && this.settings.votes === "uniform";
     this.votes.fill(0);
     for (let first = 0; first < queryRows.length; first += QUERY_BLOCK) {
       const lanes = Math.min(QUERY_BLOCK, queryRows.length - first);
-      const queriesAt = pack(packedQueries, validation, queryRows.byteOffset + 4 * first, lanes, QUERY_BLOCK);
-      measure(distancesAt, queriesAt, rowsAt, rowCount, count);
-      kernels.findNearest(nearest.byteOffset, distancesAt, queriesAt, rowsAt, rowCount, count, k, slack);
+      const longestQuery = pack(queriesAt, validation, queryRows.byteOffset + 4 * first, lanes, QUERY_BLOCK);
+      const own = longestQuery <= 2 * longest ? scale : 0;
+      if (own > 0) {
+        kernels.roundRows(roundedQueries.byteOffset, queriesAt, QUERY_BLOCK, count, QUERY_BLOCK, own);
+        kernels.measureRounded(
+          distancesAt,
+          roundedQueries.byteOffset,
+          roundedRows.byteOffset,
+          rowCount,
+          count,
+        );
+      } else measure(distancesAt, queriesAt, rowsAt, rowCount, count);
+      const measured = kernels.findNearest(
+        nearest.byteOffset,
+        distancesAt,
+        queriesAt,
+        rowsAt,
+        rowCount,
+        count,
+        k,
+        own,
+      );
+      if (measured > MOST_MEASURED_SHARE * QUERY_BLOCK * rowCount) scale = 0;
       if (plainVotes) this.countVotes(first, lanes, k);
       else for (let lane = 0; lane < lanes; lane++) this.vote(first + lane, 2 * lane * k, k, weights);
     }
@@ -121,12 +135,10 @@ class Neighbours {
     return this.predictions;
   }
 
-  private chooseMeasure(rows: number, columns: number): Kernels["measureSquared"] {
-    const { measureManhattan, measureSquared, boundSquared } = this.space.kernels;
+  private gainsByRounding(rows: number, columns: number): boolean {
     const { distance, k } = this.settings;
-    if (distance === "manhattan") return measureManhattan;
-    const suitsColumns = columns >= LEAST_BOUNDED_COLUMNS && columns <= MOST_BOUNDED_COLUMNS;
-    return suitsColumns && rows >= LEAST_BOUNDED_ROWS_A_NEIGHBOUR * k ? boundSquared : measureSquared;
+    const suitsColumns = columns >= LEAST_ROUNDED_COLUMNS && columns <= MOST_ROUNDED_COLUMNS;
+    return distance === "euclidean" && suitsColumns && rows >= LEAST_ROUNDED_ROWS_A_NEIGHBOUR * k;
   }
 
   /** Moving a column, or scaling all alike by a power of two, changes no row's neighbours. */

@@ -16,6 +16,9 @@ const USUAL_SUMS = 0;
 const BIASES = 1;
 const FIRST_INPUT = 2;
 
+/** If more of the cells than this are unusual, it is quicker to multiply them all. */
+const DENSE_SHARE = 0.5;
+
 /** Each list of weights has one for each hidden unit. */
 export interface Layers {
   hiddenBiases: Float32Array;
@@ -75,6 +78,7 @@ export class Network {
   /** The room for the weights, which their gradients and Adam's two moments follow. */
   private readonly stride: number;
   private readonly usual: Float64Array;
+  private readonly isDense: boolean;
   private inputs = 0;
   private outputs = 0;
 
@@ -94,8 +98,13 @@ export class Network {
         for (const value of columnOf(matrix, column)) entries += +(value !== usual);
       }
     }
+    const lines = roundUp(FIRST_INPUT + train.columns, BLOCK);
+    this.isDense = entries > DENSE_SHARE * rows * lines;
     this.space = workspaceFor(fold)({
-      entries: [Float32Array, 2 * entries],
+      entries: [Float32Array, this.isDense ? rows * lines : 2 * entries],
+      /** A dense batch, as each of the two products reads it. */
+      byRows: [Float32Array, this.isDense ? this.height * lines : 0],
+      byLines: [Float32Array, this.isDense ? this.height * lines : 0],
       spans: [Int32Array, rows + 1],
       weights: [Float32Array, 4 * this.stride],
       usualInputs: [Float32Array, train.columns + BLOCK],
@@ -125,12 +134,13 @@ export class Network {
     }
     draw(this.lineOf(outputs) * width, outputs, units + outputs);
     usualInputs.fill(0).set([1, ...Array.from(columns, (column) => withinFloats(this.usual[column]))]);
-    this.storeRows(columns);
+    if (this.isDense) this.storeDenseRows(columns);
+    else this.storeSparseRows(columns);
   }
 
   /** Scores the first `count` rows of the batch. */
   forward(count: number): void {
-    const { kernels, weights, usualInputs, counting, hidden, spans, rows, scores } = this.space;
+    const { kernels, weights, usualInputs, counting, hidden, scores } = this.space;
     const { width, height } = this;
     const countingAt = counting.byteOffset;
     const lines = roundUp(this.inputs + 1, BLOCK);
@@ -142,7 +152,7 @@ export class Network {
       lines,
       usualInputs.byteOffset,
     );
-    kernels.activate(hidden.byteOffset, weights.byteOffset, width, spans.byteOffset, rows.byteOffset, count);
+    this.activate(count);
     for (let output = 0; output < this.outputs; output++) {
       const first = output * height;
       const bias = weights[this.lineOf(this.outputs) * width + output];
@@ -161,7 +171,7 @@ export class Network {
 
   /** Takes the gradient, once the scores have been replaced by the loss's derivatives. */
   backward(count: number): void {
-    const { kernels, weights, usualInputs, counting, hidden, spans, rows, scores } = this.space;
+    const { kernels, weights, usualInputs, counting, hidden, scores } = this.space;
     const { width, height, outputs } = this;
     const toGradient = 4 * this.stride;
     for (let output = 0; output < outputs; output++) {
@@ -189,14 +199,7 @@ export class Network {
       height,
       outputs,
     );
-    kernels.addGradients(
-      weights.byteOffset + toGradient,
-      hidden.byteOffset,
-      width,
-      spans.byteOffset,
-      rows.byteOffset,
-      count,
-    );
+    this.addGradients(count);
     for (let input = 0; input <= this.inputs; input++) {
       const line = this.at(BIASES + input) + toGradient;
       kernels.addScaled(line, line, usualInputs[input], this.at(USUAL_SUMS) + toGradient, width);
@@ -232,6 +235,32 @@ export class Network {
     stepAdam(this.at(this.lineOf(outputs)), roundUp(outputs, BLOCK), stride, 0, rate);
   }
 
+  private get denseLines(): number {
+    return roundUp(FIRST_INPUT + this.inputs, BLOCK);
+  }
+
+  private activate(count: number): void {
+    const { kernels, weights, hidden, entries, spans, rows, byRows, byLines } = this.space;
+    const layer = [hidden.byteOffset, weights.byteOffset, this.width] as const;
+    if (!this.isDense) return void kernels.activate(...layer, spans.byteOffset, rows.byteOffset, count);
+    kernels.packBatch(
+      byRows.byteOffset,
+      byLines.byteOffset,
+      entries.byteOffset,
+      this.denseLines,
+      rows.byteOffset,
+      count,
+    );
+    kernels.activateDense(...layer, byRows.byteOffset, this.denseLines, count);
+  }
+
+  private addGradients(count: number): void {
+    const { kernels, weights, hidden, spans, rows, byLines } = this.space;
+    const layer = [weights.byteOffset + 4 * this.stride, hidden.byteOffset, this.width] as const;
+    if (this.isDense) kernels.addDenseGradients(...layer, byLines.byteOffset, this.denseLines, count);
+    else kernels.addGradients(...layer, spans.byteOffset, rows.byteOffset, count);
+  }
+
   private lineOf(output: number): number {
     return FIRST_INPUT + this.inputs + output;
   }
@@ -240,7 +269,25 @@ export class Network {
     return this.space.weights.byteOffset + 4 * line * this.width;
   }
 
-  private storeRows(columns: Int32Array): void {
+  /** A row has a factor for each of the first lines of the weights. */
+  private storeDenseRows(columns: Int32Array): void {
+    const { entries, byRows } = this.space;
+    const { denseLines } = this;
+    let first = 0;
+    entries.fill(0);
+    byRows.fill(0);
+    for (const { rows, values } of [this.fold.train, this.fold.validation]) {
+      for (let row = 0; row < rows; row++, first += denseLines) {
+        entries[first + USUAL_SUMS] = 1;
+        for (let input = 0; input < columns.length; input++)
+          entries[first + FIRST_INPUT + input] = withinFloats(
+            values[columns[input] * rows + row] - this.usual[columns[input]],
+          );
+      }
+    }
+  }
+
+  private storeSparseRows(columns: Int32Array): void {
     const { entries, spans } = this.space;
     const offsets = new Int32Array(entries.buffer, entries.byteOffset, entries.length);
     let end = 0;

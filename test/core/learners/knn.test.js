@@ -12,6 +12,7 @@ const CELLS = {
   "indicators that tie often": (random) => Number(random() < 0.08),
   "a large offset": (random) => 1e12 + draw(random, 9),
   "far-apart clusters": (random, column) => (column === 0 ? 1e6 * draw(random, 3) : draw(random, 4)),
+  "rare outliers": (random) => (random() < 0.001 ? 3000 : draw(random, 9)),
   "huge units": (random) => 2 ** 200 * draw(random, 50),
   "tiny units": (random) => 2 ** -200 * draw(random, 50),
 };
@@ -21,6 +22,7 @@ const cases = Object.keys(CELLS).flatMap((kind) =>
   [
     { columns: 3, distance: "euclidean", k: 19 },
     { columns: 25, distance: "euclidean", k: 5 },
+    { columns: 64, distance: "euclidean", k: 1 },
     { columns: 25, distance: "manhattan", k: 1 },
   ].map((setup) => ({ kind, ...setup })),
 );

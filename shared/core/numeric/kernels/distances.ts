@@ -1,17 +1,17 @@
 // Distances between f32 rows. Rows are packed in blocks, 16 queries or 4 rows to a block, which hold a
-// value of each row, then the next value of each. A row's first value is a share of its squared length.
+// value of each row, then the next value of each. A row's first value is spare.
 
 const MANHATTAN = 0;
 const SQUARED = 1;
-/** |q|² + |x|² − 2·q·x takes half the additions, but cancels, so it serves only to rule rows out. */
-const LOWER_BOUND = 2;
+/** |q|² + |x|² − 2·q·x of rows that were rounded to i16. It is twice as quick, and serves to rule rows out. */
+const ROUNDED = 2;
 
 export function packedAt(packed: usize, place: i32, columnCount: i32, lanes: i32): usize {
   const lane = place & (lanes - 1);
   return packed + (((place - lane) * (columnCount + 1) + lane) << 2);
 }
 
-/** Packs the listed cells of a row-major matrix. `slack` is the share that lengths are understated by. */
+/** Packs the listed cells of a row-major matrix, and returns the greatest length of those rows. */
 export function packRows(
   output: usize,
   matrix: usize,
@@ -21,8 +21,8 @@ export function packRows(
   columns: usize,
   columnCount: i32,
   lanes: i32,
-  slack: f32,
-): void {
+): f32 {
+  let longest: f32 = 0;
   for (let place = 0; place < rowCount; place++) {
     const row = matrix + ((load<u32>(rows + (place << 2)) * width) << 2);
     const first = packedAt(output, place, columnCount, lanes);
@@ -33,7 +33,37 @@ export function packRows(
       store<f32>(cell, value);
       squares += value * value;
     }
-    store<f32>(first, 0.5 * (1 - slack) * squares);
+    longest = max(longest, squares);
+  }
+  return sqrt(longest);
+}
+
+function wholeOf(address: usize, scales: v128): v128 {
+  return i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(address), scales)));
+}
+
+/** Packs the rows again, times `scale`. Each value is two columns as i16, and the first is half of the squared length. */
+export function roundRows(
+  output: usize,
+  packed: usize,
+  rowCount: i32,
+  columnCount: i32,
+  lanes: i32,
+  scale: f32,
+): void {
+  const scales = f32x4.splat(scale);
+  const line = usize(lanes) << 2;
+  for (let place = 0; place < rowCount; place += 4) {
+    const first = packedAt(output, place, (columnCount + 1) >> 1, lanes);
+    let from = packedAt(packed, place, columnCount, lanes) + line;
+    let squares = i32x4.splat(0);
+    for (let left = columnCount, to = first + line; left > 0; left -= 2, from += 2 * line, to += line) {
+      const low = v128.and(wholeOf(from, scales), i32x4.splat(0xffff));
+      const pair = left > 1 ? v128.or(low, i32x4.shl(wholeOf(from + line, scales), 16)) : low;
+      v128.store(to, pair);
+      squares = i32x4.add(squares, i32x4.dot_i16x8_s(pair, pair));
+    }
+    v128.store(first, i32x4.shr_u(squares, 1));
   }
 }
 
@@ -48,17 +78,17 @@ export function squaredDistance(query: usize, row: usize, columnCount: i32): f32
 }
 
 function begin(queries: usize, row: usize, kind: i32): v128 {
-  return kind === LOWER_BOUND ? f32x4.add(v128.load(queries), v128.load32_splat(row)) : f32x4.splat(0);
+  return kind === ROUNDED ? i32x4.add(v128.load(queries), v128.load32_splat(row)) : f32x4.splat(0);
 }
 
 function addTerm(sum: v128, queries: v128, value: v128, kind: i32): v128 {
-  if (kind === LOWER_BOUND) return f32x4.sub(sum, f32x4.mul(queries, value));
+  if (kind === ROUNDED) return i32x4.sub(sum, i32x4.dot_i16x8_s(queries, value));
   const gap = f32x4.sub(queries, value);
   return f32x4.add(sum, kind === SQUARED ? f32x4.mul(gap, gap) : f32x4.abs(gap));
 }
 
 function finish(sum: v128, kind: i32): v128 {
-  return kind === LOWER_BOUND ? i32x4.max_s(f32x4.add(sum, sum), i32x4.splat(0)) : sum;
+  return kind === ROUNDED ? i32x4.max_s(i32x4.add(sum, sum), i32x4.splat(0)) : sum;
 }
 
 /** Eight queries against four rows. */
@@ -124,6 +154,7 @@ export function measureSquared(output: usize, queries: usize, rows: usize, count
   inline.always(measure(output, queries, rows, count, columns, SQUARED));
 }
 
-export function boundSquared(output: usize, queries: usize, rows: usize, count: i32, columns: i32): void {
-  inline.always(measure(output, queries, rows, count, columns, LOWER_BOUND));
+/** For the output of `roundRows`. The distances are i32. */
+export function measureRounded(output: usize, queries: usize, rows: usize, count: i32, columns: i32): void {
+  inline.always(measure(output, queries, rows, count, (columns + 1) >> 1, ROUNDED));
 }

@@ -1,15 +1,15 @@
 // AssemblyScript, compiled by scripts/build-kernels.js. A `usize` is an array's address in a workspace.
 export * from "./boosting";
 export * from "./columns";
-export { boundSquared, measureManhattan, measureSquared, packRows } from "./distances";
+export { measureManhattan, measureRounded, measureSquared, packRows, roundRows } from "./distances";
 export { addScaled, dotFloatColumns, dotFloats, sumScaledColumns } from "./floats";
 export * from "./gaps";
 export * from "./losses";
 export * from "./math";
 export * from "./neighbours";
 export * from "./network";
+export * from "./products";
 export * from "./programs";
-
 export * from "./splits/nodes";
 export * from "./splits/partition";
 export { bindOrders, bindSplits, useEntropy } from "./splits/state";

@@ -1,5 +1,5 @@
 // Finds the nearest rows to 16 queries at once, a query to a lane, from what distances.ts measured.
-// Distances are f32 and never negative, so they are compared as integers.
+// Distances are never negative, so even those that are f32 are compared as integers.
 import { packedAt, squaredDistance } from "./distances";
 import { listFour } from "./lanes";
 
@@ -81,10 +81,15 @@ function listNearer(distances: usize, rowCount: i32): usize {
   return end;
 }
 
+/** The least rounded squared distance that is surely greater than `distance`. */
+function boundBeyond(distance: f32): i32 {
+  return i32(min(distance * distance, f32(FURTHEST))) + 1;
+}
+
 /**
  * Writes each query's k nearest, nearest first, as (u32 row, f32 distance). Of equally near rows, the
- * earlier come first. `k` is at most `rowCount`. With `slack`, the distances are only lower bounds, and
- * each row that they leave in the running is measured.
+ * earlier come first. `k` is at most `rowCount`. With a `scale`, the distances are of rows that were rounded
+ * at that scale, and each row that they leave in the running is measured. It returns how many were.
  */
 export function findNearest(
   output: usize,
@@ -94,26 +99,27 @@ export function findNearest(
   rowCount: i32,
   columnCount: i32,
   k: i32,
-  slack: f32,
-): void {
+  scale: f32,
+): i32 {
   const bounds = boundDistances(output, distances, rowCount, k);
-  for (let lanes: usize = 0; lanes < 64; lanes += 16) {
-    const bound = v128.load(bounds + lanes);
-    // A lower bound is short by at most 2·slack·(|q|² + |x|²), and |x|² ≤ 2·|q|² + 2·distance.
-    const sizes = f32x4.add(bound, f32x4.mul(f32x4.splat(3), v128.load(queries + lanes)));
-    const margin = f32x4.mul(f32x4.splat(8 * slack), sizes);
-    v128.store(laneBounds + lanes, i32x4.add(f32x4.add(bound, margin), i32x4.splat(1)));
+  // Rounding moves each column's gap by up to 1. The rest allows for halved lengths, and for the sums of f32.
+  const error = sqrt(f32(columnCount)) + 3 + f32(columnCount) / 128;
+  for (let at: usize = 0; at < 64; at += 4) {
+    const bound = load<i32>(bounds + at);
+    store<i32>(laneBounds + at, scale > 0 ? boundBeyond(sqrt(f32(bound)) + 2 * error) : bound + 1);
   }
+  let measured = 0;
   const listBytes = usize(k) << 3;
   for (let at = output; at < output + (listBytes << 4); at += 16) v128.store(at, i32x4.splat(i32.MAX_VALUE));
   for (let first = 0; first < rowCount; first += STRETCH, distances += STRETCH << 6) {
     const end = listNearer(distances, min(STRETCH, rowCount - first));
+    measured += i32(end - nearerPlaces) >> 2;
     for (let next = nearerPlaces; next < end; next += 4) {
       const place = load<u32>(next);
       const lane = usize(place & 15);
       const row = first + (place >> 4);
       const distance =
-        slack > 0
+        scale > 0
           ? squaredDistance(queries + (lane << 2), packedAt(rows, row, columnCount, 4), columnCount)
           : load<f32>(distances + (place << 2));
       let entry = (i64(reinterpret<i32>(distance)) << 32) | row;
@@ -125,7 +131,10 @@ export function findNearest(
         store<i64>(at, last);
         entry = max(held, entry);
       }
-      store<i32>(laneBounds + (lane << 2), min(i32(last >> 32), load<i32>(laneBounds + (lane << 2))));
+      let bound = i32(last >> 32);
+      if (scale > 0 && bound < FURTHEST) bound = boundBeyond(scale * sqrt(reinterpret<f32>(bound)) + error);
+      store<i32>(laneBounds + (lane << 2), min(bound, load<i32>(laneBounds + (lane << 2))));
     }
   }
+  return measured;
 }
