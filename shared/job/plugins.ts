@@ -6,10 +6,10 @@ import { learners } from "../core/learners/registry.ts";
 import { type NamedObjective, objectives } from "../core/methods/objectives.ts";
 import type { Metric } from "../core/metrics/metric.ts";
 import { metrics } from "../core/metrics/registry.ts";
+import { ascending } from "../core/numeric/arrays.ts";
 import type { Optimizer } from "../core/optimizers/optimizer.ts";
 import { optimizers } from "../core/optimizers/registry.ts";
-import type { PluginMark } from "./job.ts";
-import { digestOf, type JobCell } from "./job.ts";
+import { digestOf, type JobCell, type PluginMark } from "./job.ts";
 
 /** What a plug-in module exports: any of these, each by the name that options will use. */
 export interface Plugin {
@@ -25,14 +25,18 @@ export interface PluginBundle {
   code: string;
 }
 
-const KINDS: Record<keyof Plugin, { registry: Record<string, unknown>; methods: string[] }> = {
-  optimizers: { registry: optimizers, methods: ["start", "ask", "tell"] },
-  learners: { registry: learners, methods: ["prepare"] },
-  metrics: { registry: metrics, methods: ["prepare"] },
-  objectives: { registry: objectives, methods: ["call"] },
+/** Where each kind of part is registered, and the functions and other fields that it must have. */
+const KINDS: Record<
+  keyof Plugin,
+  { registry: Record<string, unknown>; methods: string[]; fields: string[] }
+> = {
+  optimizers: { registry: optimizers, methods: ["start", "ask", "tell"], fields: ["parameters"] },
+  learners: { registry: learners, methods: ["prepare"], fields: ["problems", "parameters"] },
+  metrics: { registry: metrics, methods: ["prepare"], fields: ["problem"] },
+  objectives: { registry: objectives, methods: ["call"], fields: [] },
 };
 
-/** By the name that each one added. */
+/** The plug-in that added each part, by "kind name", in the order of loading. */
 const owners = new Map<string, PluginBundle & PluginMark>();
 
 function exportsOf({ name, code }: PluginBundle): Plugin {
@@ -64,16 +68,21 @@ export function registerPlugin(bundle: PluginBundle): void {
   );
   if (parts.length === 0)
     throw new InputError(`${about} adds nothing. Export one of ${Object.keys(KINDS).join(", ")}.`);
-  for (const { kind, name, part, registry, methods } of parts) {
+  for (const { kind, name, part, registry, methods, fields } of parts) {
     if (name in registry && !owners.has(`${kind} ${name}`))
       throw new InputError(`${about} names one of its ${kind} ${quote(name)}, which is taken. Rename it.`);
-    const lacking = methods.find((method) => typeof part?.[method] !== "function");
-    const fault = kind === "objectives" ? "is not a function" : `has no ${lacking} function`;
-    if (lacking) throw new InputError(`${about} exports ${kind}[${quote(name)}], which ${fault}.`);
+    const refusal = (fault: string): Error =>
+      new InputError(`${about} exports ${kind}[${quote(name)}], which ${fault}.`);
+    const method = methods.find((each) => typeof part?.[each] !== "function");
+    if (method) throw refusal(kind === "objectives" ? "is not a function" : `has no ${method} function`);
+    const field = fields.find((each) => !part[each]);
+    if (field) throw refusal(`has no ${quote(field)}`);
   }
   const owner = { ...bundle, ...markOf(bundle) };
   for (const { kind, name, part, registry } of parts) {
     registry[name] = part;
+    // A replaced part moves to the end, so that threads load its new plug-in after its old one.
+    owners.delete(`${kind} ${name}`);
     owners.set(`${kind} ${name}`, owner);
   }
 }
@@ -90,10 +99,10 @@ export function pluginsUsedBy(cells: JobCell[]): PluginMark[] {
   const used = [...owners].filter(([key]) => named.has(key.slice(key.indexOf(" ") + 1)));
   return [...new Set(used.map(([, owner]) => owner))]
     .map(({ name, digest }) => ({ name, digest }))
-    .sort((first, second) => (first.digest < second.digest ? -1 : 1));
+    .sort((first, second) => ascending(first.digest, second.digest));
 }
 
-/** The first of `wanted` whose very code is not loaded here. */
+/** The first of `wanted` whose exact code is not loaded here. */
 export function missingPlugin(wanted: PluginMark[]): PluginMark | undefined {
   const loaded = registeredPlugins();
   return wanted.find(({ digest }) => !loaded.some((plugin) => plugin.digest === digest));

@@ -24,7 +24,7 @@ export function wholeNumber(min: number, max: number): z.ZodInt {
   return z.int(rule).min(min, rule).max(max, rule);
 }
 
-/** `otherNames` lists, for some entries, what else they are called. */
+/** The name of an entry in `registry`. `otherNames` has some entries' synonyms, separated by spaces. */
 export function oneOf(
   kind: string,
   registry: object,
@@ -38,7 +38,7 @@ export function oneOf(
     return Object.hasOwn(registry, typed) ? typed : (Object.keys(registry).find(isMeant) ?? typed);
   };
   return z
-    .string(`must name a ${kind}`)
+    .string(`must name the ${kind}`)
     .overwrite(nameFor)
     .superRefine((name) => {
       if (!Object.hasOwn(registry, name)) throw unknownName(kind, name, Object.keys(registry));
@@ -75,7 +75,7 @@ function schemaOf({ default: fallback, choices, integer, min, max }: Parameter):
   return (integer ? z.int(rule) : z.number(rule)).min(min ?? -Infinity, rule).max(max ?? Infinity, rule);
 }
 
-/** Under their main names. */
+/** The given settings, with each alias replaced by its parameter's own name. */
 function withoutAliases(owner: string, parameters: Parameters, given: ParameterValues): ParameterValues {
   const values: ParameterValues = {};
   for (const [typed, value] of Object.entries(given)) {

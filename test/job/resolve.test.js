@@ -119,6 +119,7 @@ test.each([
   [{ task: "select", groupColumn: "noise1" }, "is blank in row"],
   [{ task: "select", timeColumn: "colour" }, "order is not certain"],
   [{ task: "select", groupColumn: "outcome" }, "cannot also split"],
+  [{ task: "select", optimizer: 3 }, "--optimizer must name the optimizer, not 3"],
   [{ task: "select", check: 1 }, "at least 2 folds"],
   [{ task: "sample", keep: ["colour"] }, 'no option "keep"'],
   [{ steps: [{ task: "weight" }, { task: "select" }] }, "weight must be the last step"],

@@ -88,6 +88,16 @@ test("a job's id follows the code of the plug-ins that it uses, imports included
   expect(await idWith(3)).toBe(await idWith(2));
 });
 
+test("of two plug-ins that use one name, the later one wins on threads too", async () => {
+  const folder = scratch({
+    "first.js": "export const objectives = { twice: () => 1, once: () => 1 };",
+    "second.js": "export const objectives = { twice: () => 2 };",
+  });
+  const plugins = ["first.js", "second.js"].map((name) => join(folder, name));
+  const { result } = await runWith({}, "select", { plugins, objective: "twice", workers: 2, shards: 2 });
+  expect(result.score).toBe(2);
+});
+
 test("candidates for which an objective throws or gives NaN are counted, and all failing fails the job", async () => {
   const code = `export const objectives = { never: () => NaN, moody({ score, choice: { features } }) {
     if (features[3] && features[4]) throw new Error("no");
@@ -106,6 +116,8 @@ test.each([
   ['throw new Error("oops");', "failed as it loaded: oops"],
   ["export const learners = { cart: { prepare() {} } };", "is taken"],
   ["export const optimizers = { mine: { start() {} } };", "has no ask function"],
+  ["export const optimizers = { mine: { start() {}, ask() {}, tell() {} } };", 'has no "parameters"'],
+  ["export const learners = { mine: { parameters: {}, prepare() {} } };", 'has no "problems"'],
 ])("the plug-in %s is refused", async (code, message) => {
   await expect(runWith({ "mine.js": code }, "select")).rejects.toThrow(message);
 });
