@@ -9,13 +9,13 @@ import { evolve } from "../shared/job/evolve.ts";
 type Evolved = (BatchEvent & Continuation) | { next: "done"; tally: Tally };
 
 /** Every round gets one slice, so that it advances however often the shares change. A timed search would lose its clock. */
-async function mustYield({ tenure, work }: BatchEvent): Promise<boolean> {
-  if (work.stopAt !== undefined || Date.now() - tenure.since < 1000 * sliceSeconds()) return false;
-  return isOutdated(tenure, leaseOf(await readLedger(workStore), tenure.run));
+async function mustYield({ lease, work }: BatchEvent): Promise<boolean> {
+  if (work.stopAt !== undefined || Date.now() - lease.since < 1000 * sliceSeconds()) return false;
+  return isOutdated(lease, leaseOf(await readLedger(workStore), lease.run));
 }
 
 export const handler = metered(async (batch: BatchEvent, meter): Promise<Evolved> => {
-  const { job, timeLimit, allowance, tenure, work } = batch;
+  const { job, timeLimit, allowance, lease, work } = batch;
   const end = (fault?: Tally["fault"]): Evolved => ({ next: "done", tally: meter.tally(fault) });
   meter.add({ transitions: 1 });
   const fault = meter.parts.find((shard) => shard.fault)?.fault;
@@ -40,5 +40,5 @@ export const handler = metered(async (batch: BatchEvent, meter): Promise<Evolved
   const { length: groups } = continuation.groups;
   meter.add({ transitions: groups > 0 ? groups + 1 : 0 });
   const next = { ...progress, end: work.end, need: work.need };
-  return { job, timeLimit, allowance, tenure, work: next, ...continuation, ...meter.reading() };
+  return { job, timeLimit, allowance, lease, work: next, ...continuation, ...meter.reading() };
 });

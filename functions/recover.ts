@@ -1,7 +1,7 @@
 // Every call that fails comes here. It is charged, and tried again only if that can help and can be paid for.
 import { costOfCall, LEAST_SECONDS } from "../shared/aws/allowances.ts";
 import type { BatchEvent, Caught, Metered, Running, Tally } from "../shared/aws/events.ts";
-import { capReached, explain, isTimeout, mayPass } from "../shared/aws/faults.ts";
+import { capReached, explain, isTimeout, isTransient } from "../shared/aws/faults.ts";
 import { openJob, settings, work } from "../shared/aws/lambda-host.ts";
 import { type Call, Meter } from "../shared/aws/meter.ts";
 import { FUNCTION_SECONDS } from "../shared/aws/settings.ts";
@@ -28,19 +28,19 @@ export async function handler(failed: Failed): Promise<Metered | { tally: Tally 
   // The failed call, and the Choice after this one.
   meter.add({ seconds: secondsOf(failed, meter.parts), invocations: 1, transitions: 2 });
   const isSpent = meter.left < costOfCall("work" in event ? event.work.need : LEAST_SECONDS, settings.memory);
-  const isHopeless = !mayPass(error) || failures + 1 >= MOST_FAILURES;
+  const isFinal = !isTransient(error) || failures + 1 >= MOST_FAILURES;
   console.error({ event: "call failed", job: event.job, failures, ...error });
-  if (!isHopeless && !isSpent) {
+  if (!isFinal && !isSpent) {
     // The meter has counted the parts. The step still needs to see how they ended.
     const parts = meter.parts.map(({ at, fault }) => ({ at, fault }));
     return { ...event, parts, ...meter.reading(), failures: failures + 1 };
   }
   meter.add({ transitions: "work" in event && !("shard" in event) ? 0 : 1 });
   if ("work" in event) {
-    if (isHopeless) await abandon(await openJob(event), event.work, explain(error));
-    return { tally: meter.tally(isHopeless ? "failed" : "cut") };
+    if (isFinal) await abandon(await openJob(event), event.work, explain(error));
+    return { tally: meter.tally(isFinal ? "failed" : "cut") };
   }
   await writeSpending(work, event.run, { job: event.job, used: meter.used });
   const { name, message } = capReached(event);
-  return { error: isHopeless ? error : { Error: name, Cause: message } };
+  return { error: isFinal ? error : { Error: name, Cause: message } };
 }

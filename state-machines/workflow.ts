@@ -107,7 +107,7 @@ export function defineWorkflow(scope: Construct, functions: Record<Step, IFuncti
     itemsPath: "$.parts",
     itemSelector: {
       ...jobEvent,
-      tenure: JsonPath.objectAt("$.tenure"),
+      lease: JsonPath.objectAt("$.lease"),
       at: JsonPath.numberAt("$.at"),
       // A child execution's start and end.
       used: { transitions: 2 },

@@ -99,8 +99,8 @@ export interface Batch extends Work {
   allowance: number;
 }
 
-/** The lease as a round found it, and when (epoch ms). */
-export interface Tenure {
+/** A run's lease as it was at the start of a round, and when that was (epoch ms). */
+export interface LeaseSnapshot {
   run: string;
   revision: number;
   workers: number;
@@ -112,13 +112,13 @@ export interface Planned extends Omit<Running, "parts"> {
   /** The workflow replaces each by its tally, since a payload has no room for both. */
   parts: Batch[];
   atOnce: number;
-  tenure: Tenure;
+  lease: LeaseSnapshot;
 }
 
 /** A batch of work, as one child execution carries it. */
 export interface BatchEvent extends JobEvent {
   work: Omit<Batch, "allowance"> & Partial<Progress>;
-  tenure: Tenure;
+  lease: LeaseSnapshot;
 }
 
 export interface ShardEvent extends JobEvent, Pick<BatchEvent, "work"> {

@@ -21,15 +21,19 @@ export function capReached({ ticket, allowance }: { ticket: string; allowance: n
 }
 
 /** The workflow sees only an error's name, so a fault of AWS or of the network gets one name. */
-export function named(error: unknown): unknown {
+export function nameServiceFault(error: unknown): unknown {
   const root = error instanceof StoreError ? error.cause : error;
   if (!(root instanceof Error)) return error;
   const { $metadata, syscall, code } = root as NodeJS.ErrnoException & {
     $metadata?: { httpStatusCode?: number };
   };
   const isRefusal = [403, 404].includes($metadata?.httpStatusCode ?? 0);
-  const mayPass = $metadata ? !isRefusal : syscall || code === "ECONNRESET" || root.name === "TimeoutError";
-  return mayPass ? Object.assign(new Error(`${root.name}: ${root.message}`), { name: SERVICE_FAULT }) : error;
+  const isTemporary = $metadata
+    ? !isRefusal
+    : syscall || code === "ECONNRESET" || root.name === "TimeoutError";
+  return isTemporary
+    ? Object.assign(new Error(`${root.name}: ${root.message}`), { name: SERVICE_FAULT })
+    : error;
 }
 
 /** Lambda gives a function's error as JSON, and the workflow its own as text. */
@@ -56,7 +60,7 @@ export function isTimeout({ Error: name, Cause = "" }: Caught["error"]): boolean
 }
 
 /** A step does the same work each time, so only a fault that came from outside it can go away. */
-export function mayPass(error: Caught["error"]): boolean {
+export function isTransient(error: Caught["error"]): boolean {
   const isOutside = error.Error === SERVICE_FAULT || /^(Lambda\.|Runtime\.ExitError$)/.test(error.Error);
   return isOutside && !isOutOfMemory(error) && !isTimeout(error);
 }

@@ -28,7 +28,7 @@ import { writeDocument } from "./documents.ts";
 import type { Order, PinnedFiles, RunChoices, StoredRequest } from "./events.ts";
 import { checkCostCap, checkRelease } from "./handshake.ts";
 import { INPUTS, RESULTS } from "./prefixes.ts";
-import { checkAhead, type Parcels, parcelsOf } from "./preflight.ts";
+import { checkAhead, type Inputs, inputsOf } from "./preflight.ts";
 import { type SortedStore, s3Store } from "./s3-store.ts";
 import { isScoring, parseScoring, type ScoresResult, SENT_MODEL } from "./scoring.ts";
 import type { FleetSettings } from "./settings.ts";
@@ -101,9 +101,9 @@ export class Fleet {
   async submit(given: Record<string, unknown>, submitting: Submitting = {}): Promise<string> {
     const { spec, host, out, costCap } = partJobFile(given);
     this.checkRun({ costCap });
-    const parcels = await parcelsOf(spec, this.transfers, submitting);
+    const inputs = await inputsOf(spec, this.transfers, submitting);
     const choices = { shards: host.shards, timeLimit: host.timeLimit, costCap };
-    return this.place({ spec, parcels, plugins: submitting.plugins }, choices, async () => {
+    return this.submitRequest({ spec, inputs, plugins: submitting.plugins }, choices, async () => {
       if (isScoring(spec)) parseScoring(spec, false);
       const id = isScoring(spec) ? undefined : await checkAhead(spec, this.settings, submitting);
       if (out && submitting.checksOut)
@@ -134,16 +134,16 @@ export class Fleet {
     const isHere = existsSync(result) || !TICKET.test(result);
     const given = { task: "predict", ...options, data: file, format: outputFormatOf(basename(out)) };
     const spec = parseScoring(isHere ? given : { ...given, result }, isHere);
-    const parcels: Parcels = [[file, await this.transfers.parcelOf(file, {})]];
+    const inputs: Inputs = [[file, await this.transfers.inputOf(file, {})]];
     if (isHere) {
       const bytes = encodeModel(await readModel(result));
-      parcels.push([
+      inputs.push([
         SENT_MODEL,
-        await this.transfers.parcelWith({ name: MODEL_FILE, open: () => Readable.from([bytes]) }),
+        await this.transfers.inputFrom({ name: MODEL_FILE, open: () => Readable.from([bytes]) }),
       ]);
     }
-    const ticket = await this.place(
-      { spec, parcels },
+    const ticket = await this.submitRequest(
+      { spec, inputs },
       {},
       async () => void (isHere || (await this.resultsOf(result))),
     );
@@ -159,7 +159,7 @@ export class Fleet {
     const { host, costCap } = partJobFile({ ...choices });
     this.checkRun({ costCap });
     const record = await this.recordOf(ticket);
-    if (await this.stands(record)) return;
+    if (await this.isOpenOrDone(record)) return;
     const { order } = record;
     if (order.release !== undefined && order.release !== VERSION)
       throw new InputError(
@@ -200,7 +200,7 @@ export class Fleet {
     const before = await this.recordOf(ticket);
     if (!isOpen(before)) return false;
     await this.mailbox.send({ cancel: ticket });
-    const ended = await this.answer(ticket, (record) => record.runs > before.runs || !isOpen(record));
+    const ended = await this.waitForRecord(ticket, (record) => record.runs > before.runs || !isOpen(record));
     return ended.state !== "succeeded";
   }
 
@@ -222,16 +222,13 @@ export class Fleet {
     checkCostCap(costCap, this.settings);
   }
 
-  /** Checks, uploads and queues a request, unless its ticket has a run that stands. */
-  private async place(
-    { spec, parcels, plugins = [] }: { spec: JobSpec; parcels: Parcels; plugins?: string[] },
+  /** Checks, uploads and queues a request, unless its job is queued, running or done already. */
+  private async submitRequest(
+    { spec, inputs, plugins = [] }: { spec: JobSpec; inputs: Inputs; plugins?: string[] },
     choices: RunChoices,
     check: () => Promise<void>,
   ): Promise<string> {
-    const files: PinnedFiles = parcels.map(([name, parcel]) => [
-      name,
-      "place" in parcel ? parcel.place : parcel,
-    ]);
+    const files: PinnedFiles = inputs.map(([name, input]) => [name, "place" in input ? input.place : input]);
     const request: StoredRequest = {
       spec,
       files,
@@ -240,26 +237,26 @@ export class Fleet {
     // The order of a sweep's axes numbers its cells, and the digest's own encoding would sort them.
     const ticket = ticketOf(request, Object.keys(spec.sweep ?? {}), this.settings.plugins, VERSION);
     const record = await this.findRecord(ticket);
-    if (record && (await this.stands(record))) return ticket;
+    if (record && (await this.isOpenOrDone(record))) return ticket;
     await check();
-    for (const [, parcel] of parcels) if ("place" in parcel) await this.transfers.send(parcel);
+    for (const [, input] of inputs) if ("place" in input) await this.transfers.send(input);
     const key = `${INPUTS}requests/${ticket}`;
     await writeDocument(this.work, key, request);
     await this.queue({ ...this.orderOf(ticket), release: VERSION, request: key, ...choices }, record);
     return ticket;
   }
 
-  private async stands(record: TicketRecord): Promise<boolean> {
+  private async isOpenOrDone(record: TicketRecord): Promise<boolean> {
     return isOpen(record) || (record.state === "succeeded" && this.transfers.hasResult(record.order.results));
   }
 
   private async queue(order: Order, earlier: TicketRecord | undefined): Promise<void> {
     const runs = (earlier?.runs ?? 0) + 1;
     await this.mailbox.send({ submit: { order, runs } });
-    await this.answer(order.ticket, (record) => record.runs >= runs);
+    await this.waitForRecord(order.ticket, (record) => record.runs >= runs);
   }
 
-  private answer(ticket: string, isAnswer: (record: TicketRecord) => boolean): Promise<TicketRecord> {
+  private waitForRecord(ticket: string, isAnswer: (record: TicketRecord) => boolean): Promise<TicketRecord> {
     return poll(async () => {
       const record = await this.tickets.read(ticket);
       return record && isAnswer(record) && record;

@@ -1,11 +1,11 @@
 // Counts what a call uses, and holds it to what is left of its allowance.
 import { LEAST_SECONDS, secondsFor } from "./allowances.ts";
 import type { Metered, Tally } from "./events.ts";
-import { named } from "./faults.ts";
+import { nameServiceFault } from "./faults.ts";
 import { s3, settings } from "./lambda-host.ts";
 import { FUNCTION_SECONDS } from "./settings.ts";
 import { dollarsOf, totalUsed, type Used } from "./usage.ts";
-import { endProcessAfter, spareProcess } from "./watchdog.ts";
+import { startWatchdog, stopWatchdog } from "./watchdog.ts";
 
 /** What the workflow passes to every function. */
 export interface Call<Event> {
@@ -80,13 +80,13 @@ export function metered<Event extends Metered, Result>(
   return async (call) => {
     const meter = new Meter(call);
     const { parts: _, failures: __, ...event } = call.event;
-    if (meter.secondsLeft < FUNCTION_SECONDS) endProcessAfter(Math.max(LEAST_SECONDS, meter.secondsLeft));
+    if (meter.secondsLeft < FUNCTION_SECONDS) startWatchdog(Math.max(LEAST_SECONDS, meter.secondsLeft));
     try {
       return await step(event as Event, meter);
     } catch (error) {
-      throw named(error);
+      throw nameServiceFault(error);
     } finally {
-      spareProcess();
+      stopWatchdog();
     }
   };
 }

@@ -8,7 +8,7 @@ import type { PinnedObject } from "./events.ts";
 
 const GONE = [404, 412];
 
-export function statusOf(error: unknown): number {
+export function httpStatusOf(error: unknown): number {
   return (error instanceof S3ServiceException && error.$metadata.httpStatusCode) || 0;
 }
 
@@ -22,7 +22,7 @@ export function s3Source(client: S3Client, { bucket, key, etag, version }: Pinne
       const { Body } = await client
         .send(new GetObjectCommand({ Bucket: bucket, Key: key, ...pinned }))
         .catch((error) => {
-          if (!GONE.includes(statusOf(error))) throw error;
+          if (!GONE.includes(httpStatusOf(error))) throw error;
           throw new InputError(
             `${quote(key)} was replaced or deleted in ${bucket}, or has expired. Upload it again, or give the first command again.`,
           );

@@ -11,7 +11,7 @@ import { readDocument } from "./documents.ts";
 import type { Order, PinnedFiles, PinnedObject, RunChoices, StoredRequest } from "./events.ts";
 import { checkCostCap, checkRelease } from "./handshake.ts";
 import { s3, settings, work } from "./lambda-host.ts";
-import { lastPart, s3Source, statusOf } from "./objects.ts";
+import { httpStatusOf, lastPart, s3Source } from "./objects.ts";
 import { INBOX_JOB_FILE } from "./prefixes.ts";
 
 const LARGEST_JOB_FILE = 2 ** 20;
@@ -28,7 +28,7 @@ export function objectOpener(files: PinnedFiles): Opener {
 async function jobFileBeside(key: string): Promise<Record<string, unknown>> {
   const Key = key.slice(0, key.lastIndexOf("/") + 1) + INBOX_JOB_FILE;
   const found = await s3.send(new GetObjectCommand({ Bucket: settings.bucket, Key })).catch((error) => {
-    if (statusOf(error) !== 404) throw error;
+    if (httpStatusOf(error) !== 404) throw error;
   });
   if (!found?.Body) {
     if (process.env.EVOPREP_DEFAULTS) return JSON.parse(process.env.EVOPREP_DEFAULTS);

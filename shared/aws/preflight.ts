@@ -8,25 +8,25 @@ import { parseRequest } from "../job/ingest/request.ts";
 import { fileOpener, type Locating } from "../local/locations.ts";
 import { functionRoom, TooLarge } from "./capacity.ts";
 import type { FleetSettings } from "./settings.ts";
-import { isAddress, type Parcel, type Transfers } from "./transfers.ts";
+import { type Input, isAddress, type Transfers } from "./transfers.ts";
 
 /** By the names that a job gives them. One of a sweep's may be lacking. */
-export type Parcels = [name: string, parcel: Parcel | { error: string }][];
+export type Inputs = [name: string, input: Input | { error: string }][];
 
-export async function parcelsOf(spec: JobSpec, transfers: Transfers, locating: Locating): Promise<Parcels> {
-  const find = (name: string): Promise<Parcels[0][1]> =>
-    transfers.parcelOf(name, locating).catch((error) => {
+export async function inputsOf(spec: JobSpec, transfers: Transfers, locating: Locating): Promise<Inputs> {
+  const find = (name: string): Promise<Inputs[0][1]> =>
+    transfers.inputOf(name, locating).catch((error) => {
       if (!(error instanceof InputError)) throw error;
       return { error: error.message };
     });
-  const parcels: Parcels = [];
+  const inputs: Inputs = [];
   for (const name of filesOf(spec)) {
-    parcels.push([name, await (spec.sweep ? find(name) : transfers.parcelOf(name, locating))]);
+    inputs.push([name, await (spec.sweep ? find(name) : transfers.inputOf(name, locating))]);
     const beside = originsBeside(name);
     const origins = beside && (await find(beside));
-    if (origins && "place" in origins) parcels.push([beside, origins]);
+    if (origins && "place" in origins) inputs.push([beside, origins]);
   }
-  return parcels;
+  return inputs;
 }
 
 /** Checks a job as the fleet will, and gives its id. Tables in S3 are left to the fleet, which reads them faster. */

@@ -16,9 +16,9 @@ import { FLEET_GRAIN, FUNCTION_SECONDS, MOST_BATCHES } from "./settings.ts";
 /** A round adds about 16 events to the 25,000 that the job's own history may hold. */
 const MOST_ROUNDS = 900;
 const MOST_WAVES = 8;
-const SECONDS_OF_A_GLANCE = 0.25;
+const SHORT_PROBE_SECONDS = 0.25;
 /** A call should afford this many times what its step is thought to take. */
-const SAFETY = 3;
+const SAFETY_FACTOR = 3;
 /** Of what is left under the cap, in one round. */
 const SHARE_AT_RISK = 0.5;
 const MOST_FAILED_CELLS = 10;
@@ -45,7 +45,7 @@ async function pacesOf(job: OpenJob, state: Survey): Promise<Paces> {
   if (await job.store.get(key)) return load(job.store, key);
   // Each of a few expensive units gets a function whatever it takes, so timing one to its end would only repeat it.
   const paces = await probe(job, spans, {
-    longestComputing: due.length <= FEW_BATCHES ? SECONDS_OF_A_GLANCE : undefined,
+    longestComputing: due.length <= FEW_BATCHES ? SHORT_PROBE_SECONDS : undefined,
   });
   await save(job.store, key, paces);
   return paces;
@@ -70,7 +70,7 @@ export async function workFor(
   return planFrom(job, state, fleetSpreading(workers, paceOf, shards)).map((work) => {
     const spans = new Set(Array.from(range(work.end - work.unit), (at) => job.units.spanOf(work.unit + at)));
     const steps = paceOf
-      ? [...spans].map((span) => SAFETY * secondsAStep(paceOf(span), span, work.shards))
+      ? [...spans].map((span) => SAFETY_FACTOR * secondsAStep(paceOf(span), span, work.shards))
       : [];
     const need = Math.min(FUNCTION_SECONDS, Math.ceil(Math.max(experience.leastNeed, ...steps)));
     return { ...work, need, seconds: work.seconds && Number(work.seconds.toPrecision(4)) };
@@ -81,7 +81,7 @@ export async function workFor(
 export function afterRound({ rounds, batches, faults, leastNeed }: Experience, tallies: Tally[]): Experience {
   const cuts = tallies
     .filter(({ fault }) => fault === "cut")
-    .map(({ seconds = leastNeed }) => SAFETY * seconds);
+    .map(({ seconds = leastNeed }) => SAFETY_FACTOR * seconds);
   return {
     rounds: rounds + 1,
     batches: batches + tallies.length,

@@ -15,7 +15,7 @@ import type { JobResult } from "../sweep/publish-part.ts";
 import { readDocument } from "./documents.ts";
 import type { PinnedObject } from "./events.ts";
 import { DAY, DAYS_AN_INPUT_IS_REUSED } from "./lifetimes.ts";
-import { lastPart, s3Sink, s3Source, statusOf } from "./objects.ts";
+import { httpStatusOf, lastPart, s3Sink, s3Source } from "./objects.ts";
 import { INPUTS } from "./prefixes.ts";
 import { s3Store } from "./s3-store.ts";
 import type { ScoresResult } from "./scoring.ts";
@@ -33,7 +33,7 @@ interface Found extends PinnedObject {
 }
 
 /** A file that a job reads, and its place among the fleet's inputs, which its content decides. */
-export interface Parcel {
+export interface Input {
   source: Source;
   remote?: Found;
   place: PinnedObject;
@@ -55,12 +55,12 @@ export class Transfers {
     return isAddress(name) ? s3Source(this.s3, await this.findAddress(name)) : fileOpener(locating)(name);
   }
 
-  async parcelOf(name: string, locating: Locating): Promise<Parcel> {
-    if (!isAddress(name)) return this.parcelWith(await fileOpener(locating)(name));
-    return this.parcelWith(await this.open(name, locating), await this.findAddress(name));
+  async inputOf(name: string, locating: Locating): Promise<Input> {
+    if (!isAddress(name)) return this.inputFrom(await fileOpener(locating)(name));
+    return this.inputFrom(await this.open(name, locating), await this.findAddress(name));
   }
 
-  async parcelWith(source: Source, remote?: Found): Promise<Parcel> {
+  async inputFrom(source: Source, remote?: Found): Promise<Input> {
     const digest = remote ? digestOf(remote) : await sha256Of(source);
     return {
       source,
@@ -69,7 +69,7 @@ export class Transfers {
     };
   }
 
-  async send({ source, remote, place: { bucket, key } }: Parcel): Promise<void> {
+  async send({ source, remote, place: { bucket, key } }: Input): Promise<void> {
     const present = await this.find(bucket, key);
     if (present && Date.now() - present.modified < DAYS_AN_INPUT_IS_REUSED * DAY) return;
     if (!remote || remote.size > LARGEST_COPY) return s3Sink(this.s3, bucket, "")(key, source.open());
@@ -145,8 +145,8 @@ export class Transfers {
         modified: Number(found.LastModified),
       };
     } catch (error) {
-      if (statusOf(error) === 404) return undefined;
-      if (statusOf(error) !== 403) throw error;
+      if (httpStatusOf(error) === 404) return undefined;
+      if (httpStatusOf(error) !== 403) throw error;
       throw new InputError(
         `You may not read ${quote(key)} in the bucket ${quote(bucket)}. Check your AWS permissions.`,
       );

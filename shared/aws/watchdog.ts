@@ -19,13 +19,13 @@ parentPort.on("message", watch);
 const deadline = new BigInt64Array(new SharedArrayBuffer(BigInt64Array.BYTES_PER_ELEMENT));
 let watcher: Worker | undefined;
 
-export function endProcessAfter(seconds: number): void {
+export function startWatchdog(seconds: number): void {
   Atomics.store(deadline, 0, BigInt(Math.ceil(Date.now() + 1000 * seconds)));
   watcher ??= new Worker(WATCH, { eval: true, workerData: deadline });
   watcher.unref();
   watcher.postMessage(null);
 }
 
-export function spareProcess(): void {
+export function stopWatchdog(): void {
   Atomics.store(deadline, 0, 0n);
 }

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { S3Client } from "@aws-sdk/client-s3";
 import { expect, onTestFinished, test } from "vitest";
 import { clientSettings } from "../../shared/aws/clients.ts";
-import { mayPass, named } from "../../shared/aws/faults.ts";
+import { isTransient, nameServiceFault } from "../../shared/aws/faults.ts";
 import { s3Store } from "../../shared/aws/s3-store.ts";
 import { load } from "../../shared/job/store.ts";
 import { keepOffline } from "../support/fleet/offline.js";
@@ -26,7 +26,7 @@ test.each([
     onTestFinished(() => server.close().closeAllConnections());
     keepOffline(`http://127.0.0.1:${server.address().port}`);
     const client = new S3Client({ ...clientSettings(0.5), maxAttempts: 1 });
-    const error = await load(s3Store(client, "bucket", ""), "key").catch(named);
-    expect(mayPass({ Error: error.name, Cause: error.message })).toBe(again);
+    const error = await load(s3Store(client, "bucket", ""), "key").catch(nameServiceFault);
+    expect(isTransient({ Error: error.name, Cause: error.message })).toBe(again);
   },
 );

@@ -87,7 +87,7 @@ async function sweep() {
   const [searches, concurrency, searchSeconds, sliceSeconds] = [10_000, 1000, 60, 240];
   const job = { ...TINY, data: tableOf(40, 3), runs: 10, sweep: { seed: { from: 1, to: searches / 20 } } };
   // The searches are tiny, so the first plan is made again, after its probe's finding is changed to a minute each.
-  const asIfDear = (gateway) => {
+  const asIfExpensive = (gateway) => {
     gateway.deliver = async (invoke, { step }) => {
       if (step !== "plan" || gateway.callsTo("evolve") > 0) return invoke();
       await invoke();
@@ -95,7 +95,7 @@ async function sweep() {
       return invoke();
     };
   };
-  const counted = await count(job, { concurrency, costCap: 100 }, asIfDear);
+  const counted = await count(job, { concurrency, costCap: 100 }, asIfExpensive);
   console.log("Counted on the emulator:", counted);
 
   const { children } = counted;

@@ -85,7 +85,7 @@ export class Dispatcher {
       byTicket.values(),
       ({ message: { submit }, sentAt }) => submit && this.enqueue(submit, sentAt),
     );
-    for (const { message } of deliveries) await this.note(ledger, message);
+    for (const { message } of deliveries) await this.handle(ledger, message);
     const reviews = !stored || deliveries.some(({ message }) => message["detail-type"] === REVIEW);
     if (reviews) await this.review(ledger);
     const waiting = await this.waiting(placesIn(ledger, this.settings));
@@ -98,7 +98,7 @@ export class Dispatcher {
   }
 
   /** An order whose error could not be written would hold up the queue. */
-  private isSound({ ticket, results }: Partial<Order> = {}): boolean {
+  private isValid({ ticket, results }: Partial<Order> = {}): boolean {
     return (
       TICKET.test(String(ticket)) &&
       String(results).startsWith(this.settings.prefix + RESULTS) &&
@@ -108,7 +108,7 @@ export class Dispatcher {
   }
 
   private async enqueue({ order, runs }: NonNullable<Message["submit"]>, sentAt: number): Promise<void> {
-    if (!this.isSound(order)) return console.error({ event: "ignored", order });
+    if (!this.isValid(order)) return console.error({ event: "ignored", order });
     const earlier = await this.tickets.read(order.ticket);
     if (earlier && (isOpen(earlier) || earlier.runs >= runs)) return;
     const run = runName(order.ticket, sentAt);
@@ -117,7 +117,7 @@ export class Dispatcher {
     await this.tickets.write({ order, runs, run, state: "queued", used, begunBy });
   }
 
-  private async note(ledger: Ledger, { cancel, narrowed, detail, ...message }: Message): Promise<void> {
+  private async handle(ledger: Ledger, { cancel, narrowed, detail, ...message }: Message): Promise<void> {
     if (detail && message["detail-type"] === STATUS_CHANGE) await this.settle(ledger, detail);
     const lease = narrowed && leaseOf(ledger, narrowed.run);
     if (lease && lease.revision === narrowed.revision) lease.held = lease.share;

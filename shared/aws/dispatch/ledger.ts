@@ -2,7 +2,7 @@
 import { sum } from "../../core/numeric/arrays.ts";
 import type { Store } from "../../job/store.ts";
 import { readDocument } from "../documents.ts";
-import type { Tenure } from "../events.ts";
+import type { LeaseSnapshot } from "../events.ts";
 import { DISPATCH } from "../prefixes.ts";
 import type { Limits } from "../settings.ts";
 
@@ -67,10 +67,10 @@ export function equalShare(ledger: Ledger, more: number, limits: Limits): number
 export function allocate(ledger: Ledger, waiting: Pick<Lease, "run" | "costCap">[], limits: Limits): void {
   const { leases } = ledger;
   const placed = waiting.slice(0, placesIn(ledger, limits));
-  let pledged = ledger.spent + sum(leases.map(({ costCap }) => costCap));
+  let reserved = ledger.spent + sum(leases.map(({ costCap }) => costCap));
   const covered = placed.filter(({ costCap }) => {
-    pledged += costCap;
-    return pledged <= limits.dailyCap;
+    reserved += costCap;
+    return reserved <= limits.dailyCap;
   });
   ledger.isCapped = covered.length < placed.length;
   const equal = equalShare(ledger, covered.length, limits);
@@ -86,7 +86,7 @@ export function allocate(ledger: Ledger, waiting: Pick<Lease, "run" | "costCap">
   }
 }
 
-/** Whether a round should end early: others wait for its functions, or it could have twice as many. */
-export function isOutdated({ revision, workers }: Tenure, lease: Lease | undefined): boolean {
+/** Whether a round should end early, because other jobs wait for its functions or it could have twice as many. */
+export function isOutdated({ revision, workers }: LeaseSnapshot, lease: Lease | undefined): boolean {
   return !lease || (lease.revision !== revision && (lease.share < lease.held || lease.share >= 2 * workers));
 }

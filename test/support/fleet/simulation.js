@@ -43,7 +43,7 @@ export class Simulation {
       if (!this.#rates.allows(action, Date.now())) throw new Error(`Throttled ${++this.throttled} times`);
       return act(given);
     };
-    this.account = this.#frail({
+    this.account = this.#unreliable({
       concurrency: limited("lambda:GetAccountSettings", () => accountLimit),
       start: limited("states:StartExecution", (started) => this.#start(started)),
       describe: limited("states:DescribeExecution", (run) => this.#executions.get(run)),
@@ -52,7 +52,7 @@ export class Simulation {
     this.account.versions = [];
     // The queue is kept apart, so that listing it is quick.
     const storeFor = (key) => (key.startsWith("dispatch/queue") ? this.#queue : this.#work);
-    const work = this.#frail({
+    const work = this.#unreliable({
       ...Object.fromEntries(
         ["get", "put", "remove"].map((name) => [name, (key, bytes) => storeFor(key)[name](key, bytes)]),
       ),
@@ -60,7 +60,7 @@ export class Simulation {
     });
     this.dispatcher = new Dispatcher(this.settings, {
       work,
-      data: this.#frail(this.#data),
+      data: this.#unreliable(this.#data),
       account: this.account,
     });
     const review = () => {
@@ -107,7 +107,7 @@ export class Simulation {
   }
 
   /** Each request may kill its caller, before or after it takes effect. */
-  #frail(service) {
+  #unreliable(service) {
     const survive = () => {
       if (this.#strikes("crash")) throw new Error(`Crash ${++this.crashes}`);
     };

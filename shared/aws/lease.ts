@@ -1,14 +1,14 @@
 // A running job's side of its lease.
 import { leaseOf, readLedger } from "./dispatch/ledger.ts";
 import { Mailbox } from "./dispatch/mailbox.ts";
-import type { Tenure } from "./events.ts";
+import type { LeaseSnapshot } from "./events.ts";
 import { JobStopped } from "./faults.ts";
 import { settings, work } from "./lambda-host.ts";
 
 const mailbox = new Mailbox(settings.mailbox);
 
 /** Called between rounds, when the job runs one function. So it can give up at once what others wait for. */
-export async function renewTenure(run: string): Promise<Tenure> {
+export async function renewLease(run: string): Promise<LeaseSnapshot> {
   const lease = leaseOf(await readLedger(work), run);
   if (!lease)
     throw new JobStopped("This run has no lease on the fleet. Start jobs with evoprep, or by an upload.");
