@@ -24,7 +24,7 @@ export interface Resources {
 
 export type Actor = Step | "start" | "dispatch" | "user";
 
-/** They reach the data bucket, and so need its key if it has one. */
+/** These use the data bucket, and so need its KMS key if it has one. */
 export const DATA_USERS: Actor[] = ["ingest", "reduce", "score", "dispatch", "user"];
 
 const READ = ["s3:GetObject"];
@@ -39,7 +39,7 @@ export function explainWildcards(scope: IConstruct, reason: string): void {
   Validations.of(scope).acknowledge({ id: "AwsSolutions-IAM5", reason });
 }
 
-/** All that each may do in S3 and SQS. No function can write to the inbox. */
+/** All that an actor may do in S3 and SQS. No function can write to the inbox. */
 export function statementsOf(
   actor: Actor,
   { data, prefix, work, mailbox }: Resources,

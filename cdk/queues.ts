@@ -2,7 +2,7 @@ import { Duration } from "aws-cdk-lib";
 import * as sqs from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 
-/** Of a function that reads a queue. */
+/** The timeout of a function that reads a queue. */
 export const READER_TIMEOUT = Duration.minutes(1);
 
 const COMMON = {
@@ -11,6 +11,7 @@ const COMMON = {
   retentionPeriod: Duration.days(14),
 };
 
+/** A message that still fails after this long goes to the dead-letter queue. */
 const SECONDS_OF_TRYING = 3600;
 
 function addQueue(
@@ -37,7 +38,8 @@ export function addQueues(scope: Construct): Record<"uploads" | "mailbox", sqs.Q
       { queue: "Uploads", deadLetters: "DeadLetters" },
       { visibilityTimeout: timeouts(6) },
     ),
-    // A failed batch holds up all the others, so it returns sooner. EventBridge gives its messages no id.
+    // A failed batch blocks a FIFO queue, so it is tried again sooner.
+    // EventBridge gives its messages no deduplication id, so one is made from their content.
     mailbox: addQueue(
       scope,
       { queue: "Mailbox", deadLetters: "DeadMail" },

@@ -7,7 +7,7 @@ import type { Construct } from "constructs";
 
 const abortIncompleteMultipartUploadAfter = Duration.days(1);
 
-/** It outlives the stack. */
+/** The bucket is kept when the stack is deleted. */
 function privateBucket(scope: Construct, id: string, props: s3.BucketProps): s3.Bucket {
   const bucket = new s3.Bucket(scope, id, {
     blockPublicAccess: s3.BlockPublicAccess.BLOCK_ALL,

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { DEFAULT_STACK } from "../shared/aws/settings.ts";
 import { hostSchema } from "../shared/options/schemas.ts";
 import { addFlags } from "./flags.ts";
 import { costCapFlag, detachFlag, fleetFlag, jsonFlag, outFlag } from "./launch-flags.ts";
@@ -8,7 +9,7 @@ function ticketCommand(name: "status" | "download" | "cancel" | "resume", descri
     new Command(name)
       .description(description)
       .argument("<job>", "Its ticket")
-      .addOption(fleetFlag("The fleet's stack (default: Evoprep)"))
+      .addOption(fleetFlag(`The fleet's stack (default: ${DEFAULT_STACK})`))
       // Loaded only now, so that a local run never pays for the AWS SDK.
       .action(async (ticket, flags) => (await import("./on-fleet.ts"))[name](ticket, flags))
   );

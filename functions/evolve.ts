@@ -8,7 +8,10 @@ import { evolve } from "../shared/job/evolve.ts";
 
 type Evolved = (BatchEvent & Continuation) | { next: "done"; tally: Tally };
 
-/** Every round gets one slice, so that it advances however often the shares change. A timed search would lose its clock. */
+/**
+ * Whether the batch should end because the job's share has changed. A round first gets one slice, so that it advances
+ * however often shares change. A search under --time never yields, since its deadline is in no checkpoint.
+ */
 async function mustYield({ lease, work }: BatchEvent): Promise<boolean> {
   if (work.stopAt !== undefined || Date.now() - lease.since < 1000 * sliceSeconds()) return false;
   return isOutdated(lease, leaseOf(await readLedger(workStore), lease.run));

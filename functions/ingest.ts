@@ -1,8 +1,9 @@
 import { functionRoom } from "../shared/aws/capacity.ts";
-import { MANIFEST_KEY, type Running, type Started } from "../shared/aws/events.ts";
+import type { Running, Started } from "../shared/aws/events.ts";
 import { settings, storeOf } from "../shared/aws/lambda-host.ts";
 import { metered } from "../shared/aws/meter.ts";
 import { objectOpener, readOrder } from "../shared/aws/orders.ts";
+import { MANIFEST_KEY } from "../shared/aws/prefixes.ts";
 import { NO_EXPERIENCE } from "../shared/aws/rounds.ts";
 import { isScoring } from "../shared/aws/scoring.ts";
 import { forgetFailures } from "../shared/job/failures.ts";

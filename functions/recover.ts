@@ -11,11 +11,11 @@ import { abandon } from "../shared/job/failures.ts";
 const MOST_FAILURES = 5;
 
 interface Failed extends Call<(Running | BatchEvent) & Caught> {
-  /** Of the execution, in ISO 8601. */
+  /** When the execution started, in ISO 8601. */
   startTime: string;
 }
 
-/** A call that died says nothing of its length, so it is charged all the time since it could have begun. */
+/** A call that died did not report how long it ran, so it is charged all the time since it could have begun. */
 function secondsOf({ event, startTime }: Failed, parts: Tally[]): number {
   if (isTimeout(event.error)) return FUNCTION_SECONDS;
   const earliest = Math.max(Date.parse(startTime), ...[event, ...parts].map(({ at = 0 }) => at));
@@ -35,6 +35,7 @@ export async function handler(failed: Failed): Promise<Metered | { tally: Tally 
     const parts = meter.parts.map(({ at, fault }) => ({ at, fault }));
     return { ...event, parts, ...meter.reading(), failures: failures + 1 };
   }
+  // The state that ends a job or a shard. A batch's last state was counted when it started.
   meter.add({ transitions: "work" in event && !("shard" in event) ? 0 : 1 });
   if ("work" in event) {
     if (isFinal) await abandon(await openJob(event), event.work, explain(error));

@@ -1,12 +1,13 @@
 import { LEAST_SECONDS } from "../shared/aws/allowances.ts";
 import { conclude } from "../shared/aws/conclusion.ts";
-import { MANIFEST_KEY, type PinnedFiles, type Running } from "../shared/aws/events.ts";
+import type { PinnedFiles, Running } from "../shared/aws/events.ts";
 import { capReached } from "../shared/aws/faults.ts";
 import { openJob, s3, settings, sliceSeconds } from "../shared/aws/lambda-host.ts";
 import { renewLease } from "../shared/aws/lease.ts";
 import { metered } from "../shared/aws/meter.ts";
 import { s3Sink } from "../shared/aws/objects.ts";
 import { objectOpener } from "../shared/aws/orders.ts";
+import { MANIFEST_KEY } from "../shared/aws/prefixes.ts";
 import type { Manifest } from "../shared/job/ingest/manifest.ts";
 import { load } from "../shared/job/store.ts";
 import type { Sink } from "../shared/results/publish.ts";
@@ -23,7 +24,7 @@ export const handler = metered(async ({ page = 0, ...running }: Publishing, mete
   const job = await openJob(running);
   const { manifest, files } = await load<{ manifest: Manifest; files: PinnedFiles }>(job.store, MANIFEST_KEY);
   const write = s3Sink(s3, settings.bucket, running.results);
-  // The result is held back, to get the bill.
+  // result.json is left to `conclude`, which adds the bill.
   const sink: Sink = async (name, content) => (name === RESULT_FILE ? undefined : write(name, content));
   for (let next = page; ; next++) {
     const isSpent = meter.secondsLeft < LEAST_SECONDS;

@@ -5,7 +5,7 @@ import { posix } from "node:path";
 const SOURCES = ["cdk", "cli", "functions", "shared", "state-machines"];
 const RELATIVE_IMPORT = /(?:from |import\(?\s*)["`](\.[^"`]+)["`]/g;
 
-/** Two paths part at two neighbours in one folder, and it is between those that the import counts. */
+/** The two entries of one folder at which the paths diverge. An import counts as one between those entries. */
 function neighbours(...paths) {
   const [first, second] = paths.map((path) => path.split("/"));
   const depth = first.findIndex((name, at) => name !== second[at]) + 1;

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# The fleet's dearer tests: cfn-lint, the end-to-end suite on moto and the full-size fault and
+# The fleet's slower tests: cfn-lint, the end-to-end suite on moto and the full-size fault and
 # limit tests. Name parts (lint, moto, full) to run only those. It needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/conda.sh
 
-conda_tools moto python=3.12 moto=5.1.22 antlr-python-runtime jsonpath-ng 
+conda_tools moto python=3.12 moto=5.1.22 antlr-python-runtime jsonpath-ng
 unset "${!AWS_@}"
 export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_DEFAULT_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
 export AWS_ENDPOINT_URL=http://127.0.0.1:9

@@ -22,6 +22,9 @@ const THROTTLING = {
   ...BACK_OFF,
 };
 
+/** A little longer than a function may run, so that Lambda's own timeout is the one that is reported. */
+const TASK_TIMEOUT = Duration.seconds(FUNCTION_SECONDS + 60);
+
 /** Every step can be repeated safely. A `Retry` would hide what its failed calls cost, so `recover` decides. */
 function invoker(scope: Construct, functions: Record<Step, IFunction>): Invoke {
   const call = (name: string, step: Step, more?: object): sfn.TaskStateBase =>
@@ -34,7 +37,7 @@ function invoker(scope: Construct, functions: Record<Step, IFunction>): Invoke {
       }),
       payloadResponseOnly: true,
       retryOnServiceExceptions: false,
-      taskTimeout: sfn.Timeout.duration(Duration.seconds(FUNCTION_SECONDS + 60)),
+      taskTimeout: sfn.Timeout.duration(TASK_TIMEOUT),
     }).addRetry(THROTTLING);
   return (step, giveUp) => {
     const task = call(step[0].toUpperCase() + step.slice(1), step);
@@ -53,7 +56,7 @@ function invoker(scope: Construct, functions: Record<Step, IFunction>): Invoke {
 const jobEvent = { job: JsonPath.stringAt("$.job"), timeLimit: JsonPath.numberAt("$.timeLimit") };
 const AS_TALLY = { outputPath: "$.tally" };
 
-/** Maps inside a Map, as one runs only 40 items at once. */
+/** An inline Map runs only 40 items at once, so each group of shards has a Map of its own inside another. */
 function shardsOfGeneration(scope: Construct, invoke: Invoke): sfn.Map {
   const ofGeneration = { ...jobEvent, at: JsonPath.numberAt("$.at") };
   const shards = new sfn.Map(scope, "Each shard", {
@@ -82,7 +85,7 @@ function shardsOfGeneration(scope: Construct, invoke: Invoke): sfn.Map {
   }).itemProcessor(shards);
 }
 
-/** It ends with its tally, whether it finished, paused or failed. */
+/** A batch ends with its tally, whether it finished, paused or failed. */
 function batchLoop(scope: Construct, invoke: Invoke): sfn.IChainable {
   const done = new sfn.Succeed(scope, "Batch done", AS_TALLY);
   const evolve = invoke("evolve", done);
@@ -94,7 +97,7 @@ function batchLoop(scope: Construct, invoke: Invoke): sfn.IChainable {
   );
 }
 
-/** The dispatcher hears of every end, and reports it. */
+/** No state reports a failure, because EventBridge tells the dispatcher of every execution's end. */
 export function defineWorkflow(scope: Construct, functions: Record<Step, IFunction>): sfn.IChainable {
   const invoke = invoker(scope, functions);
   const done = new sfn.Succeed(scope, "Done");

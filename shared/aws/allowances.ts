@@ -1,8 +1,8 @@
-// What work may cost, so that none is started that the rest of a cap does not cover.
+// What work may cost. No work is started unless the money left under the job's cap covers it.
 import type { Batch } from "./events.ts";
 import { dollarsASecond, dollarsOf, totalUsed } from "./usage.ts";
 
-/** No call is given less. */
+/** Every call may run for at least this long, however little money is left. */
 export const LEAST_SECONDS = 5;
 
 /** A call's states and requests: it loads its job, its table and a checkpoint, and stores one. */
@@ -25,7 +25,7 @@ export function costOfGeneration({ need, shards }: Pick<Batch, "need" | "shards"
   return callsAGeneration(shards) * costOfCall(need, memory);
 }
 
-/** Storing a unit's outcome costs more than a tiny unit's time, which a deadline would not notice. */
+/** How many units the money covers. A time limit is not enough, as a tiny unit's requests cost more than its time. */
 export function unitsFor(dollars: number): number {
   return Math.max(1, Math.floor(dollars / dollarsOf(totalUsed([{ reads: 1, writes: 1 }]), 0)));
 }

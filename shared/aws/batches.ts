@@ -4,9 +4,9 @@ import { callsAGeneration, costOfGeneration } from "./allowances.ts";
 import type { BatchEvent } from "./events.ts";
 import { SHARDS_A_GROUP } from "./settings.ts";
 
-/** Of the 25,000 that a history may hold. The rest is for retries. */
+/** An execution's history may hold 25,000 events. The rest are left for retries. */
 const MOST_EVENTS = 20_000;
-/** The most: five for a task, and two for the Map iteration around it. */
+/** At most five for a task, and two for the Map iteration around it. */
 const EVENTS_A_TRANSITION = 7;
 
 export interface Continuation {

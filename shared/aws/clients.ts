@@ -1,4 +1,6 @@
 const SILENT_SECONDS = 30;
+/** More than the SDK's 3, because S3 answers 503 while it repartitions a busy prefix. */
+const MOST_ATTEMPTS = 8;
 
 /**
  * Every client's settings. By default the SDK waits for ever on a silent connection. Its `requestTimeout` would not
@@ -9,6 +11,8 @@ export function clientSettings(silentSeconds = SILENT_SECONDS): {
   requestHandler: { connectionTimeout: number; socketTimeout: number };
 } {
   const milliseconds = 1000 * silentSeconds;
-  // S3 answers 503 while it spreads a busy prefix.
-  return { maxAttempts: 8, requestHandler: { connectionTimeout: milliseconds, socketTimeout: milliseconds } };
+  return {
+    maxAttempts: MOST_ATTEMPTS,
+    requestHandler: { connectionTimeout: milliseconds, socketTimeout: milliseconds },
+  };
 }

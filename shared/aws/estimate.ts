@@ -2,7 +2,6 @@ import { sum } from "../core/numeric/arrays.ts";
 import type { OpenJob } from "../job/open-job.ts";
 import { forecast } from "../job/plan/forecast.ts";
 import type { PaceOf } from "../job/plan/probe.ts";
-
 import { fleetSpreading } from "./rounds.ts";
 import { ONE_CORE_MEMORY, SLICE_SECONDS } from "./settings.ts";
 import { dollarsOf, totalUsed } from "./usage.ts";
@@ -37,14 +36,15 @@ export function fleetEstimate(
         writes: units + slices + 2 * shardCalls,
       };
     });
-  const frame = {
+  // The steps around the batches: ingesting, planning each round, and publishing.
+  const overhead = {
     seconds: 1 + rounds.length,
     transitions: 10 + 3 * rounds.length,
     writes: 2 * job.job.cells.length,
   };
   return {
     seconds: SECONDS_A_ROUND + sum(rounds.map(({ seconds }) => SECONDS_A_ROUND + seconds)),
-    dollars: dollarsOf(totalUsed([frame, ...batches]), memory),
+    dollars: dollarsOf(totalUsed([overhead, ...batches]), memory),
     workers,
   };
 }

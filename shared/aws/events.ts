@@ -5,7 +5,7 @@ import type { Progress, Work } from "../job/messages.ts";
 import type { HostOptions } from "../options/schemas.ts";
 import type { Used } from "./usage.ts";
 
-/** A later upload cannot change it: it is one version, or else its key comes from its content. */
+/** An S3 object that a later upload cannot change. It has a version or an ETag, or a key made from its content. */
 export interface PinnedObject {
   bucket: string;
   key: string;
@@ -13,7 +13,7 @@ export interface PinnedObject {
   version?: string;
 }
 
-/** A job's files by the names that it gives them, or why one of a sweep's is lacking. */
+/** A job's files by the names that it gives them, or for a sweep, why a file is missing. */
 export type PinnedFiles = [name: string, file: PinnedObject | { error: string }][];
 
 /** What a client stores for the fleet to run. */
@@ -54,9 +54,9 @@ export interface Metered {
   used: Partial<Used>;
   /** When the latest call ended (epoch ms). */
   at?: number;
-  /** What ran side by side since that call. `used` does not have it yet. */
+  /** The batches or shards that ran since that call. They are not yet counted in `used`. */
   parts?: Tally[] | Tally[][];
-  /** Of the call at hand. */
+  /** How often the current call has failed. */
   failures?: number;
 }
 
@@ -64,7 +64,7 @@ export interface Metered {
 export interface Started extends Order, Metered {
   /** The execution's name. */
   run: string;
-  /** For its working files, which an earlier run may have begun. */
+  /** The folder of its working files, which an earlier run may have begun. */
   folder: string;
   usedBefore: Used;
 }
@@ -128,6 +128,3 @@ export interface ShardEvent extends JobEvent, Pick<BatchEvent, "work"> {
 export interface Caught {
   error: { Error: string; Cause?: string };
 }
-
-/** Under a job. */
-export const MANIFEST_KEY = "manifest";

@@ -8,7 +8,7 @@ export class JobStopped extends Error {
 }
 
 const SERVICE_FAULT = "ServiceFault";
-/** Their messages are for a person already. */
+/** Errors whose messages are already written for the user. */
 const EXPLAINED = ["InputError", "JobStopped"];
 const LONGEST_CAUSE = 2000;
 
@@ -59,7 +59,7 @@ export function isTimeout({ Error: name, Cause = "" }: Caught["error"]): boolean
   );
 }
 
-/** A step does the same work each time, so only a fault that came from outside it can go away. */
+/** A step does the same work each time, so trying again helps only if the fault came from outside it. */
 export function isTransient(error: Caught["error"]): boolean {
   const isOutside = error.Error === SERVICE_FAULT || /^(Lambda\.|Runtime\.ExitError$)/.test(error.Error);
   return isOutside && !isOutOfMemory(error) && !isTimeout(error);

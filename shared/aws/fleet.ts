@@ -38,12 +38,12 @@ import { isOpen, noSuchJob, TICKET, type TicketRecord, Tickets, ticketOf } from 
 import { type FleetResult, Transfers } from "./transfers.ts";
 import { NOTHING_USED } from "./usage.ts";
 
-/** Seconds between looks at a job: a share of the wait so far, which is about how late its end is noticed. */
+/** Seconds between polls. They grow with the time waited, so a job's end is noticed at most about 5% late. */
 const PAUSE = { share: 0.05, least: 0.1, most: 15 };
 /** Long enough for the dispatcher to be given a message again, or to review its leases. */
 const SECONDS_FOR_AN_ANSWER = 600;
 
-export interface Submitting extends Locating {
+interface Submitting extends Locating {
   /** Plug-in modules, which the fleet must have been deployed with. */
   plugins?: string[];
   /** The job's `out` is about to be written, so a folder that is taken is refused before anything runs. */
@@ -57,7 +57,7 @@ export interface Waiting extends Watching {
 export type FleetScoring = Omit<ScoringOptions, "train" | "plugins"> &
   Waiting & { task?: "predict" | "apply"; predict?: boolean };
 
-/** Until `look` finds something. */
+/** Calls `look` until it finds something, or `limit` seconds have passed. */
 async function poll<Found>(
   look: () => Promise<Found | false | undefined>,
   limit: number,
@@ -97,7 +97,7 @@ export class Fleet {
     return new Fleet(await describeFleet(stack));
   }
 
-  /** Starts what a job file holds, or resumes it. If it is running or done already, that run stands. */
+  /** Starts what a job file holds, or resumes it. A job that is running or done already is left as it is. */
   async submit(given: Record<string, unknown>, submitting: Submitting = {}): Promise<string> {
     const { spec, host, out, costCap } = partJobFile(given);
     this.checkRun({ costCap });
@@ -172,7 +172,7 @@ export class Fleet {
     return this.statuses.statusOf(await this.recordOf(ticket));
   }
 
-  /** Until the job has succeeded. Aborting the signal leaves it running. */
+  /** Waits for the job to end, and throws unless it succeeded. Aborting the signal leaves it running. */
   async wait(ticket: string, { onStatus, onProgress, signal }: Waiting = {}): Promise<void> {
     const look = async (): Promise<TicketRecord | undefined> => {
       const record = await this.recordOf(ticket);
@@ -195,7 +195,7 @@ export class Fleet {
     return this.transfers.fetch(await this.resultsOf(ticket), out);
   }
 
-  /** Whether there was anything to stop. The job's work is kept. */
+  /** Stops a job and keeps its work. Returns whether there was anything to stop. */
   async cancel(ticket: string): Promise<boolean> {
     const before = await this.recordOf(ticket);
     if (!isOpen(before)) return false;
@@ -267,7 +267,7 @@ export class Fleet {
     return { ticket, results: `${this.settings.prefix}${RESULTS}${ticket}/` };
   }
 
-  /** Results count even if their record is lacking. */
+  /** A job whose record was deleted still counts as succeeded while its results are there. */
   private async findRecord(ticket: string): Promise<TicketRecord | undefined> {
     const record = await this.tickets.read(ticket);
     const order = this.orderOf(ticket);

@@ -3,7 +3,7 @@ import { INBOX, INBOX_JOB_FILE, RESULTS } from "./prefixes.ts";
 import type { FleetSettings } from "./settings.ts";
 import { ticketOf } from "./tickets.ts";
 
-/** At four bytes each, these leave room for the rest in a key's 1,024. */
+/** In characters. At up to four bytes each, this leaves room for the rest of an S3 key's 1,024 bytes. */
 const LONGEST_PATH = 200;
 
 export interface UploadRecord {

@@ -7,7 +7,7 @@ import { settings, work } from "./lambda-host.ts";
 
 const mailbox = new Mailbox(settings.mailbox);
 
-/** Called between rounds, when the job runs one function. So it can give up at once what others wait for. */
+/** Called between rounds. The job then runs only one function, so it can confirm a lowered share at once. */
 export async function renewLease(run: string): Promise<LeaseSnapshot> {
   const lease = leaseOf(await readLedger(work), run);
   if (!lease)

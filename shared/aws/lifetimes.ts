@@ -1,4 +1,4 @@
-// Nothing may expire under a run. So runs and waits are bounded, and old files are never built on.
+// No file may expire while a run needs it. So runs and waits are limited, and old files are not reused.
 
 export const DAY = 86_400_000;
 

@@ -28,7 +28,7 @@ s3.middlewareStack.add(
 let startUp = performance.now();
 
 export class Meter {
-  /** What ran side by side since the latest call. */
+  /** The batches or shards that ran since the previous call. */
   readonly parts: Tally[];
   private readonly started = performance.now() - startUp;
   private readonly allowance: number;
@@ -58,7 +58,7 @@ export class Meter {
     return secondsFor(this.left, settings.memory);
   }
 
-  /** For the states around the call, and for whatever else it cannot count itself. */
+  /** Charges what the meter cannot count itself, such as the workflow's states around the call. */
   add(more: Partial<Used>): void {
     this.before = totalUsed([this.before, more]);
   }
@@ -73,7 +73,7 @@ export class Meter {
   }
 }
 
-/** A function's handler. The step finds its event's parts on the meter. */
+/** Makes a Lambda handler of a step. The event's `parts` are moved to the meter. */
 export function metered<Event extends Metered, Result>(
   step: (event: Event, meter: Meter) => Promise<Result>,
 ): (call: Call<Event>) => Promise<Result> {

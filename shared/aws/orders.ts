@@ -1,4 +1,4 @@
-// Turns an execution's input into a job. Whatever comes from the inbox is a stranger's.
+// Turns an execution's input into a job. Nothing that comes from the inbox is trusted.
 import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { InputError, quote } from "../core/errors.ts";
 import type { Opener } from "../job/ingest/draft.ts";

@@ -14,6 +14,8 @@ export const ERROR_FILE = "error.txt";
 /** What clients upload. */
 export const INPUTS = "inputs/";
 export const JOBS = "jobs/";
+/** In a job's folder: what publishing needs to know about its input files. */
+export const MANIFEST_KEY = "manifest";
 export const SPENDING = "spending/";
-/** The dispatcher's ledger, and its line of waiting runs. */
+/** The dispatcher's ledger, and its queue of waiting runs. */
 export const DISPATCH = "dispatch/";

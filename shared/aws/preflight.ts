@@ -10,7 +10,7 @@ import { functionRoom, TooLarge } from "./capacity.ts";
 import type { FleetSettings } from "./settings.ts";
 import { type Input, isAddress, type Transfers } from "./transfers.ts";
 
-/** By the names that a job gives them. One of a sweep's may be lacking. */
+/** A job's files, by the names that it gives them. A sweep goes on without a file that is missing. */
 export type Inputs = [name: string, input: Input | { error: string }][];
 
 export async function inputsOf(spec: JobSpec, transfers: Transfers, locating: Locating): Promise<Inputs> {

@@ -15,12 +15,14 @@ import { FLEET_GRAIN, FUNCTION_SECONDS, MOST_BATCHES } from "./settings.ts";
 
 /** A round adds about 16 events to the 25,000 that the job's own history may hold. */
 const MOST_ROUNDS = 900;
+/** The most batches for each worker in one round. */
 const MOST_WAVES = 8;
 const SHORT_PROBE_SECONDS = 0.25;
 /** A call should afford this many times what its step is thought to take. */
 const SAFETY_FACTOR = 3;
-/** Of what is left under the cap, in one round. */
+/** The share of the money left under the cap that one round may spend. */
 const SHARE_AT_RISK = 0.5;
+/** A sweep stops at this many failed cells, if most of its batches have failed too. */
 const MOST_FAILED_CELLS = 10;
 
 export const NO_EXPERIENCE: Experience = { rounds: 0, batches: 0, faults: 0, leastNeed: LEAST_SECONDS };
@@ -112,12 +114,12 @@ export function roundOf(
   running: Pick<Running, "ticket" | "allowance" | "experience">,
   { left, workers, memory }: { left: number; workers: number; memory: number },
 ): { parts: Batch[]; atOnce: number; functions: number } {
-  // For the call that charges a batch if it dies.
+  // If a batch dies, a call to `recover` has to be paid for.
   const reserve = costOfCall(LEAST_SECONDS, memory);
   const costs = work
     .slice(0, mostlyFails(running.experience) ? FEW_BATCHES : MOST_BATCHES)
     .map((batch) => reserve + costOfGeneration(batch, memory));
-  // Even if all of a round is wasted, the job can still say why.
+  // Money is kept back, so that the job can report its failure even if the whole round is wasted.
   const budget = Math.max(SHARE_AT_RISK * left, costs[0]);
   // The next plan, and the call that ends the job, must be paid for too.
   if (budget + 2 * reserve > left) throw capReached(running);

@@ -9,8 +9,11 @@ import {
 import { Upload } from "@aws-sdk/lib-storage";
 import type { Store } from "../job/store.ts";
 
+/** The names that S3 gives in one listing. */
+export const MOST_LISTED = 1000;
+
 export interface SortedStore extends Store {
-  /** The first names in one folder, in the order of their bytes. S3 gives 1,000 at most. */
+  /** The first names in one folder, in the order of their bytes, up to `MOST_LISTED`. */
   first(folder: string, most: number): Promise<string[]>;
 }
 

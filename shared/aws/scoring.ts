@@ -22,7 +22,7 @@ const scoringSchema = readSchema.omit({ categorical: true }).extend({
   allowUnseen: flag,
 });
 
-export type ScoringSpec = z.infer<typeof scoringSchema>;
+type ScoringSpec = z.infer<typeof scoringSchema>;
 
 /** The name under which a client sends a model. No path can be mistaken for it. */
 export const SENT_MODEL = "";

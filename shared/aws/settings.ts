@@ -3,7 +3,7 @@ import type { Grain } from "../job/plan/plan.ts";
 /** Lambda gives one whole core at this many MB. */
 export const ONE_CORE_MEMORY = 1769;
 export const MOST_MEMORY = 10_240;
-/** A round's list, at this length, stays inside the 256 KiB that a state may carry. */
+/** A round's list of this many batches fits into the 256 KiB that a state may carry. */
 export const MOST_BATCHES = 2000;
 /** An inline Map runs no more than this at once. */
 export const SHARDS_A_GROUP = 40;
@@ -34,6 +34,7 @@ export interface Limits {
   dailyCap: number;
 }
 
+/** The default `dailyCap`, as a multiple of `costCap`. */
 export const CAPS_A_DAY = 10;
 
 export const DEFAULT_LIMITS: Omit<Limits, "dailyCap"> = {
@@ -58,7 +59,7 @@ export interface FleetSettings extends Limits {
   plugins?: string;
 }
 
-/** Inside a function. */
+/** The settings that the stack gave this Lambda function. */
 export function fleetSettings(): FleetSettings {
   return JSON.parse(process.env.EVOPREP_FLEET as string);
 }

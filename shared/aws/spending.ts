@@ -1,4 +1,4 @@
-// What a run has spent. Its functions write it down for `status`, and for the daily cap should the run be cut off.
+// What a run has spent. Its functions store this for `status`, and for the daily cap in case the run is stopped.
 import type { Store } from "../job/store.ts";
 import { costOfCall } from "./allowances.ts";
 import { readDocument, writeDocument } from "./documents.ts";
@@ -6,7 +6,7 @@ import { SPENDING } from "./prefixes.ts";
 import { FUNCTION_SECONDS } from "./settings.ts";
 import { dollarsOf, type Used } from "./usage.ts";
 
-export interface Spending {
+interface Spending {
   used: Used;
   /** Its folder in the work bucket, once its table has been read. */
   job?: string;
@@ -25,6 +25,6 @@ export function mostSpent(spending: Spending | undefined, memory: number): numbe
   if (!spending) return costOfCall(FUNCTION_SECONDS, memory);
   const { used, round: { allowance = 0, functions = 0, since = 0 } = {} } = spending;
   const ofCalls = functions * costOfCall((Date.now() - since) / 1000 + FUNCTION_SECONDS, memory);
-  // Work is cut so that its transitions and requests cost less than its time.
+  // Batches are sized so that their transitions and requests cost less than their time. So twice the time is a bound.
   return dollarsOf(used, memory) + Math.min(allowance, 2 * ofCalls);
 }

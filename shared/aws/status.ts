@@ -1,4 +1,4 @@
-// How a job stands, read from the buckets alone: AWS allows only a few questions a second about executions.
+// A job's status is read from the buckets alone, because Step Functions allows only a few requests a second.
 import { VERSION } from "../core/version.ts";
 import { type Job, searchesOf } from "../job/job.ts";
 import { JOB_KEY } from "../job/keys.ts";
@@ -6,13 +6,11 @@ import { type JobProgress, progressOf, survey } from "../job/plan/survey.ts";
 import { load } from "../job/store.ts";
 import { Units } from "../job/units.ts";
 import { leaseOf, QUEUE, readLedger } from "./dispatch/ledger.ts";
-import type { SortedStore } from "./s3-store.ts";
+import { MOST_LISTED, type SortedStore } from "./s3-store.ts";
 import type { FleetSettings } from "./settings.ts";
 import { readSpending } from "./spending.ts";
 import type { TicketRecord } from "./tickets.ts";
 import { type Bill, billOf, totalUsed } from "./usage.ts";
-
-const MOST_COUNTED_AHEAD = 1000;
 
 export interface JobStatus {
   ticket: string;
@@ -44,7 +42,7 @@ export class StatusReader {
     const [ledger, spending, queued] = await Promise.all([
       readLedger(work),
       readSpending(work, run),
-      state === "queued" ? work.first(QUEUE, MOST_COUNTED_AHEAD) : undefined,
+      state === "queued" ? work.first(QUEUE, MOST_LISTED) : undefined,
     ]);
     const lease = state === "running" ? leaseOf(ledger, run) : undefined;
     const total = totalUsed([used, (state === "running" && spending?.used) || {}]);

@@ -20,7 +20,7 @@ export interface TicketRecord {
   error?: string;
   /** The run that began its working files. */
   begunBy?: string;
-  /** By the runs that have ended. */
+  /** The total of the runs that have ended. */
   used: Used;
 }
 

@@ -6,8 +6,7 @@ import type { Source } from "../formats/source.ts";
 import { sha256Of } from "../job/ingest/fingerprint.ts";
 import { digestOf } from "../job/job.ts";
 import { REQUESTS_AT_ONCE } from "../job/store.ts";
-import type { Locating } from "../local/locations.ts";
-import { defaultFolder, fileOpener } from "../local/locations.ts";
+import { defaultFolder, fileOpener, type Locating } from "../local/locations.ts";
 import { OutputFolder } from "../local/output-folder.ts";
 import type { FinishedJob } from "../local/run-job.ts";
 import { RESULT_FILE } from "../results/result-file.ts";
@@ -22,7 +21,7 @@ import type { ScoresResult } from "./scoring.ts";
 import type { FleetSettings } from "./settings.ts";
 import type { Bill } from "./usage.ts";
 
-/** A larger object passes through this machine. */
+/** The most that S3 copies in one request. A larger object passes through this machine. */
 const LARGEST_COPY = 5 * 2 ** 30;
 
 export type FleetResult = JobResult & { used: Bill };
@@ -32,7 +31,7 @@ interface Found extends PinnedObject {
   modified: number;
 }
 
-/** A file that a job reads, and its place among the fleet's inputs, which its content decides. */
+/** A file that a job reads, and where the fleet keeps its copy. That key is made from its content. */
 export interface Input {
   source: Source;
   remote?: Found;
@@ -57,7 +56,8 @@ export class Transfers {
 
   async inputOf(name: string, locating: Locating): Promise<Input> {
     if (!isAddress(name)) return this.inputFrom(await fileOpener(locating)(name));
-    return this.inputFrom(await this.open(name, locating), await this.findAddress(name));
+    const remote = await this.findAddress(name);
+    return this.inputFrom(s3Source(this.s3, remote), remote);
   }
 
   async inputFrom(source: Source, remote?: Found): Promise<Input> {
@@ -117,16 +117,11 @@ export class Transfers {
     const finished = { folder: output.path, result: result as Result };
     if (await output.finishedResult()) return { ...finished, reused: true };
     const cells = "ranking" in result ? await s3Store(this.s3, this.fleet.bucket, results).list("cells") : [];
+    const names = [...result.files, ...cells.map((name) => `cells/${name}`)];
     await output.claim();
     try {
       await output.publish((sink) =>
-        pMap(
-          [...result.files, ...cells.map((name) => `cells/${name}`)],
-          (name) => sink(name, this.contentOf(results + name)),
-          {
-            concurrency: REQUESTS_AT_ONCE,
-          },
-        ),
+        pMap(names, (name) => sink(name, this.contentOf(results + name)), { concurrency: REQUESTS_AT_ONCE }),
       );
     } finally {
       output.release();

@@ -1,6 +1,6 @@
 /** What a job used, as AWS bills it. */
 export interface Used {
-  /** Of function time. */
+  /** The functions' running time. */
   seconds: number;
   invocations: number;
   transitions: number;

@@ -1,5 +1,5 @@
 // Lambda has one timeout for all of a function's calls. A call that can afford less is ended from another thread,
-// which works whatever its own is stuck in.
+// which works even if the main thread is stuck in a loop.
 import { Worker } from "node:worker_threads";
 
 const WATCH = `

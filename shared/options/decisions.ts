@@ -1,8 +1,7 @@
 // The metric, its prices and the threshold.
 
 import { InputError, quote } from "../core/errors.ts";
-import type { Scoring } from "../core/metrics/scorers.ts";
-import { TUNED } from "../core/metrics/scorers.ts";
+import { type Scoring, TUNED } from "../core/metrics/scorers.ts";
 import type { Dataset, Target } from "../core/table/dataset.ts";
 import { checkMetric } from "./suitability.ts";
 

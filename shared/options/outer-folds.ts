@@ -2,7 +2,7 @@ import { InputError } from "../core/errors.ts";
 import type { Dataset } from "../core/table/dataset.ts";
 import { checkFolds, mostFolds, usualFolds, verdictSplits } from "../core/table/splits.ts";
 
-/** The outer folds that the table allows. Asking for too many is an error; the default gives way. */
+/** The outer folds that the table allows. Asking for too many is an error, but the default is lowered until it fits. */
 export function resolveCheck(
   dataset: Dataset,
   asked: number | undefined,

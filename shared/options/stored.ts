@@ -2,8 +2,13 @@
 
 import * as z from "zod";
 import type { Preparation } from "../core/preparation/preparation.ts";
-import type { Tree } from "../core/programs/tree.ts";
-import { GREATEST_EXPONENT, GREATEST_SIZE, OPERATOR_NAMES, OPERATORS } from "../core/programs/tree.ts";
+import {
+  GREATEST_EXPONENT,
+  GREATEST_SIZE,
+  OPERATOR_NAMES,
+  OPERATORS,
+  type Tree,
+} from "../core/programs/tree.ts";
 
 export const preparationSchema: z.ZodType<Preparation> = z.discriminatedUnion("type", [
   z.object({

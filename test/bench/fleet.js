@@ -9,6 +9,7 @@ import { extname, join } from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { Fleet } from "../../dist/aws.js";
 import { runJob } from "../../dist/index.js";
+import { seal } from "../../shared/job/checksum.ts";
 import { ingest } from "../../shared/job/ingest/manifest.ts";
 import { megabytesOfJob, megabytesToRead } from "../../shared/job/ingest/memory.ts";
 import { fileSource } from "../../shared/local/files.ts";
@@ -134,12 +135,11 @@ async function sweep() {
 }
 
 async function replacePace(gateway, searchSeconds) {
-  const { encode } = await import("@msgpack/msgpack");
   const pace = { setUp: searchSeconds, candidate: 0, population: 2 };
   const { resource } = gateway.requests.find((request) => request.resource.includes("/paces/"));
   const url = `${gateway.backEnd.url}/${resource.split(":::")[1]}`;
   const headers = { "Content-Type": "application/octet-stream" };
-  await fetch(url, { method: "PUT", headers, body: encode(["evoprep", 1, { planted: pace }]) });
+  await fetch(url, { method: "PUT", headers, body: seal({ planted: pace }) });
 }
 
 async function shards() {

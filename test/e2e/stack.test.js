@@ -96,15 +96,13 @@ test.each(["evolve", "evaluate"])(
     const { outputFiles, metafile } = await build({
       entryPoints: [join(ROOT, `functions/${name}.ts`)],
       external: ["@aws-sdk/*"],
-      ...{
-        bundle: true,
-        platform: "node",
-        format: "esm",
-        minifySyntax: true,
-        minifyWhitespace: true,
-        write: false,
-        metafile: true,
-      },
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      minifySyntax: true,
+      minifyWhitespace: true,
+      write: false,
+      metafile: true,
     });
     expect(outputFiles[0].contents.length).toBeLessThan(1e6);
     expect(

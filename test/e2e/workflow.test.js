@@ -130,7 +130,7 @@ describe("cost", () => {
     const { used } = (await fleet.client.run(...job)).result;
     const calls = fleet.gateway.calls.filter(({ run }) => run);
     const counted = await fleet.countsOf(ticket);
-    expect(used.invocations).toBe(calls.length + (faults.length > 0 ? 5 : 0));
+    expect(used.invocations).toBe(calls.length + (faults.length > 0 ? Object.keys(due).length : 0));
     expect(used.transitions).toBe(counted.transitions);
     expect(used.reads + used.writes).toBe(calls.flatMap(({ requests }) => requests).length);
     expect(used.dollars).toBeCloseTo(dollarsOf(used, used.memory), 4);

@@ -26,10 +26,10 @@ export interface Account {
   concurrency(): Promise<number | undefined>;
   /** Starting a run that exists changes nothing. */
   start(started: Started): Promise<void>;
-  /** A new one can take a moment to be found. */
+  /** A run that has just started may not be found yet. */
   describe(run: string): Promise<Execution | undefined>;
   stop(run: string): Promise<void>;
-  /** Deletes some, and says whether none is left. */
+  /** Deletes a few versions that are older than `versions`, and returns true once none is left. */
   deleteOlderVersions(): Promise<boolean>;
 }
 

@@ -1,5 +1,5 @@
-// Starts every run, and books its end. Any call may die and have its messages again, so each write can be repeated,
-// and the ledger is saved after what it settles and before what it starts.
+// Starts every run, and records its end. If a call dies, its messages are delivered again, so every write is safe to
+// repeat. The ledger is saved after ended runs are recorded, and before new ones are started.
 import pMap from "p-map";
 import { REQUESTS_AT_ONCE, type Store } from "../../job/store.ts";
 import { writeDocument } from "../documents.ts";
@@ -7,7 +7,7 @@ import type { Order } from "../events.ts";
 import { explain, goOnWith } from "../faults.ts";
 import { DAY, DAYS_A_RUN, DAYS_IN_QUEUE } from "../lifetimes.ts";
 import { ERROR_FILE, JOBS, RESULTS } from "../prefixes.ts";
-import type { SortedStore } from "../s3-store.ts";
+import { MOST_LISTED, type SortedStore } from "../s3-store.ts";
 import type { FleetSettings } from "../settings.ts";
 import { mostSpent, readSpending } from "../spending.ts";
 import { isOpen, parseRunName, runName, TICKET, type TicketRecord, Tickets } from "../tickets.ts";
@@ -26,11 +26,10 @@ import {
 import { type Execution, type Message, REVIEW, STATUS_CHANGE } from "./messages.ts";
 import { pruneVersions } from "./versions.ts";
 
-const MOST_EXPIRED_AT_ONCE = 1000;
-/** Of a key's 1,024, less room for a file's name. */
+/** An S3 key may have 1,024 bytes. This leaves room for a file's name. */
 const LONGEST_RESULTS = 960;
 
-export interface Delivery {
+interface Delivery {
   message: Message;
   /** Epoch ms. */
   sentAt: number;
@@ -78,6 +77,7 @@ export class Dispatcher {
     // An earlier call may have died between saving a lease and starting its run.
     if (ledger.leases.length > 0)
       await this.launch(ledger, await this.work.first(QUEUE, ledger.leases.length));
+    // Only the first submission of each ticket is queued.
     const byTicket = new Map(
       deliveries.toReversed().map((each) => [each.message.submit?.order?.ticket, each]),
     );
@@ -97,7 +97,7 @@ export class Dispatcher {
     );
   }
 
-  /** An order whose error could not be written would hold up the queue. */
+  /** The order's error file must be writable, or failing it would block the queue. */
   private isValid({ ticket, results }: Partial<Order> = {}): boolean {
     return (
       TICKET.test(String(ticket)) &&
@@ -133,7 +133,7 @@ export class Dispatcher {
       const execution = await this.account.describe(run);
       if (execution) await this.settle(ledger, execution);
     }
-    const queued = await this.work.first(QUEUE, MOST_EXPIRED_AT_ONCE);
+    const queued = await this.work.first(QUEUE, MOST_LISTED);
     const expired = queued.filter((run) => Date.now() - parseRunName(run).queuedAt > DAYS_IN_QUEUE * DAY);
     await pMap(expired, (run) => this.expire(run), { concurrency: REQUESTS_AT_ONCE });
     await pruneVersions(ledger, this.account);
@@ -162,7 +162,7 @@ export class Dispatcher {
     ledger.leases = ledger.leases.filter((other) => other !== lease);
   }
 
-  /** Leaves the cause of any other end than success where the results would have been. */
+  /** Unless the job succeeded, an error file in its results folder says why it ended. */
   private async close(record: TicketRecord, ending: Ending): Promise<void> {
     const { ticket, results } = record.order;
     const text = ending.error ? `Job ${ticket} failed. ${ending.error}\n` : `Job ${ticket} was cancelled.\n`;
@@ -172,7 +172,7 @@ export class Dispatcher {
     console.log({ event: ending.state, ticket, error: ending.error });
   }
 
-  /** Drops an entry that its ticket no longer stands behind. */
+  /** The record of a queued run. If the ticket no longer waits for this run, the run is dropped from the queue. */
   private async queuedAs(run: string): Promise<TicketRecord | undefined> {
     const record = await this.tickets.read(parseRunName(run).ticket);
     if (record?.run === run && record.state === "queued") return record;
@@ -196,7 +196,7 @@ export class Dispatcher {
     await pMap(leases, async ({ run, costCap, since }) => {
       const record = await this.tickets.read(parseRunName(run).ticket);
       if (record?.run === run && isOpen(record)) {
-        // Older working files could expire under the run.
+        // An earlier run's working files are reused only if they cannot expire during this one.
         const { begunBy: earlier = run, order, used: usedBefore } = record;
         const begunBy =
           since - parseRunName(earlier).queuedAt < this.settings.retention * DAY ? earlier : run;

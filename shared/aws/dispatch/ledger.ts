@@ -1,4 +1,4 @@
-// Who holds the fleet's functions, and the day's money. A running job has a lease on some of each.
+// The dispatcher's record of the fleet's concurrency and the day's spending. Each running job has a lease on some of both.
 import { sum } from "../../core/numeric/arrays.ts";
 import type { Store } from "../../job/store.ts";
 import { readDocument } from "../documents.ts";
@@ -15,27 +15,28 @@ const DISPATCHERS = 1;
 /** The rest of the account's concurrency is left for its other functions. */
 const SHARE_OF_ACCOUNT = 0.9;
 
-export interface Lease {
+interface Lease {
   run: string;
   costCap: number;
   /** Epoch ms. */
   since: number;
   /** The functions that its next round may use. */
   share: number;
-  /** The most that it may be using. This falls to a lowered share only once the job has said that it has. */
+  /** The most functions that it may still be using. When its share is lowered, this follows once the job confirms. */
   held: number;
   /** Counts the changes of its share. */
   revision: number;
 }
 
 export interface Ledger {
-  /** All that jobs may use at once. */
+  /** The functions that all jobs together may run at once. */
   functions: number;
-  /** Dollars, by the runs that ended on this day (UTC). */
+  /** A date in UTC. */
   day: string;
+  /** Dollars, by the runs that ended on that day. */
   spent: number;
   leases: Lease[];
-  /** The first in the queue waits for money. */
+  /** The daily cap keeps the first job in the queue waiting. */
   isCapped?: boolean;
   deployment?: { versions: string[]; since: number; isPruned?: boolean };
 }

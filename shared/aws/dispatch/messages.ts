@@ -1,9 +1,9 @@
-// What the dispatcher is told. Each may come twice.
+// The dispatcher's messages. Any of them may be delivered twice.
 import type { Order } from "../events.ts";
 
 export const MESSAGE_GROUP = "fleet";
 
-/** How an execution stands, as Step Functions describes it. */
+/** An execution's state, as Step Functions describes it. */
 export interface Execution {
   name: string;
   status: string;
@@ -12,11 +12,11 @@ export interface Execution {
 }
 
 export interface Message {
-  /** Asks for a ticket's run of this number. */
+  /** `runs` numbers the ticket's runs from 1, so that a repeated message starts nothing. */
   submit?: { order: Order; runs: number };
   /** A ticket. */
   cancel?: string;
-  /** A job now keeps to its share as it was at this revision. */
+  /** The run confirms that it now uses no more than the share of this revision. */
   narrowed?: { run: string; revision: number };
   /** EventBridge's own fields. Its events of an execution's end can be lost, so it also asks for a review now and then. */
   "detail-type"?: string;

@@ -1,4 +1,5 @@
-// A running job calls the function versions that it started with, so a deployment leaves them. They go once none can.
+// A running job calls the function versions that it started with, so a deployment keeps the old ones.
+// They are deleted here, once no job can call them.
 import { isDeepStrictEqual } from "node:util";
 import type { Account } from "./account.ts";
 import type { Ledger } from "./ledger.ts";

@@ -13,6 +13,7 @@ import { demand } from "./demand.ts";
 const TRAIN_ROWS = 61;
 const VALIDATION_ROWS = 37;
 const COLUMNS = 5;
+/** Predictions that differ by less than this count as equal, where rounding may differ. */
 const ROUNDING = 1e-5;
 const EVERY_COLUMN = new Uint8Array(COLUMNS).fill(1);
 
@@ -133,7 +134,10 @@ const RULES: Record<string, (trial: Trial) => void> = {
     const masks = [0, 1, 2].map((first) =>
       EVERY_COLUMN.map((_, column) => +(column === first || random() < 0.5)),
     );
-    const trainings = [...masks, ...masks].map((mask, at) => ({ mask, ...weighted[at - masks.length] }));
+    const trainings = [
+      ...masks.map((mask) => ({ mask })),
+      ...masks.map((mask, at) => ({ mask, ...weighted[at] })),
+    ];
     const fresh = trainings.map((training) => trial.prepare(fold)(training));
     const refit = trial.prepare(fold);
     for (const at of [0, 1, 0, 2, 0, 1, 0, 3, 1, 4, 5, 3, 0]) {

@@ -24,6 +24,7 @@ const SHAPES = [
   { population: 3, genes: 70 },
   { population: 10, genes: 8 },
 ];
+/** Values of `failEvery`, each with its word in a message. */
 const FAILURES = new Map([
   [Infinity, "no"],
   [3, "some"],
@@ -48,7 +49,7 @@ function checkGenome(genome: Genome, space: SearchSpace<Genome>): void {
   demand(stray === undefined, `it asked for the gene ${stray}, which is outside [0, 1].`);
 }
 
-/** The codec would turn a Map, or a class's instance, into a bare object without a word. */
+/** The codec would turn a Map, or a class's instance, into a bare object silently. */
 function checkPlain(value: unknown, path: string): void {
   if (Object(value) !== value || ArrayBuffer.isView(value)) return;
   demand(

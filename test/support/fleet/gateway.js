@@ -14,12 +14,17 @@ export const PAYLOAD_LIMIT = 256 * 1024;
 /** The access key of whoever owns the account. Any other that is no function's has a user's rights. */
 export const OWNER = "owner";
 
-const json = (value, status = 200) => ({ status, body: JSON.stringify(value) });
+export const json = (value, status = 200) => ({ status, body: JSON.stringify(value) });
 
 const xmlError = (status, code) => ({
   status,
   body: `<Error><Code>${code}</Code><Message>${code}</Message></Error>`,
 });
+
+const NO_SUCH_STACK = {
+  status: 400,
+  body: "<ErrorResponse><Error><Code>ValidationError</Code><Message>The stack does not exist</Message></Error></ErrorResponse>",
+};
 
 export class Gateway {
   #pools = new Map();
@@ -183,7 +188,7 @@ export class Gateway {
 
   async #answer(permission, request, body) {
     const { action, resource, name } = permission;
-    if (name && name !== "Evoprep") return this.#describeStack(name);
+    if (name && name !== "Evoprep") return NO_SUCH_STACK;
     const refusal = this.#refusal(permission, request);
     if (refusal) return refusal;
     if (action === "lambda:GetAccountSettings")
@@ -194,17 +199,13 @@ export class Gateway {
       return json({ Versions: versions.map((version) => ({ Version: String(version) })) });
     }
     if (action === "lambda:DeleteFunction") return { status: 204 };
-    if (name) return this.#describeStack(name);
+    if (name) return this.#describeStack();
     if (action !== "lambda:InvokeFunction") return this.backEnd.answer?.(permission);
     const { failed, payload } = await this.invokeForWorkflow(resource, JSON.parse(body));
     return { headers: failed ? { "X-Amz-Function-Error": "Unhandled" } : {}, body: JSON.stringify(payload) };
   }
 
-  #describeStack(name) {
-    if (name !== "Evoprep") {
-      const error = "<Error><Code>ValidationError</Code><Message>The stack does not exist</Message></Error>";
-      return { status: 400, body: `<ErrorResponse>${error}</ErrorResponse>` };
-    }
+  #describeStack() {
     const members = this.stack.outputs.map(
       ({ key, Description = "", Value }) =>
         `<member><OutputKey>${key}</OutputKey><Description>${Description}</Description><OutputValue>${Value}</OutputValue></member>`,

@@ -12,6 +12,7 @@ import {
   DescribeExecutionCommand,
   SFNClient,
 } from "@aws-sdk/client-sfn";
+import { json } from "./gateway.js";
 import { ACCOUNT, REGION, resourcesOf } from "./synthesise.js";
 
 /** Whether the emulator is moto, which from now on runs state machines and never calls Docker. */
@@ -77,11 +78,10 @@ export async function aroundMoto(endpoint, { name, arn, definition }, gateway) {
 
   await recreate();
   return async ({ action, resource, input }) => {
-    if (action === "states:DescribeExecution" && ended.has(resource))
-      return { body: JSON.stringify(ended.get(resource)) };
+    if (action === "states:DescribeExecution" && ended.has(resource)) return json(ended.get(resource));
     if (action !== "states:StartExecution") return undefined;
     const executionArn = `${arn.replace(":stateMachine:", ":execution:")}:${input.name}`;
-    if (ended.has(executionArn)) return { status: 400, body: '{"__type":"ExecutionAlreadyExists"}' };
+    if (ended.has(executionArn)) return json({ __type: "ExecutionAlreadyExists" }, 400);
     if (executionArn === latest?.executionArn) return undefined;
     await latest?.end.then(recreate);
     latest = { executionArn, end: awaitEnd(executionArn) };

@@ -5,6 +5,7 @@ import { setMaxListeners } from "node:events";
 import { CreateBucketCommand, HeadObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { StateMachine } from "aws-local-stepfunctions";
 import { buildApp } from "fauxqs";
+import { json } from "./gateway.js";
 import { countHistory, HISTORY_LIMIT } from "./history.js";
 import { Queue } from "./queue.js";
 import { resolveStack, resourcesOf } from "./synthesise.js";
@@ -12,7 +13,6 @@ import { resolveStack, resourcesOf } from "./synthesise.js";
 // Every item of a Map listens for its execution's end.
 setMaxListeners(0);
 
-const json = (value, status = 200) => ({ status, body: JSON.stringify(value) });
 const NAMES = { WorkBucket: "evoprep-work", Bucket: "evoprep", Workflow: "Evoprep" };
 const nameOf = (id) => Object.entries(NAMES).find(([part]) => id.includes(part))?.[1] ?? id;
 
@@ -97,7 +97,7 @@ class Workflow {
   }
 }
 
-/** `hurried` cuts the waits between retries  short. */
+/** `hurried` cuts the waits between retries short. */
 export async function npmBackEnd(gateway, assembly, { hurried }) {
   const stack = resolveStack(assembly, nameOf);
   const server = buildApp({ logger: false });
