@@ -16,6 +16,9 @@ type Flags = Launch & { out?: string };
 export const connect = ({ fleet }: Launch): Promise<Fleet> =>
   Fleet.connect(fleet === true ? undefined : fleet);
 
+/** For a command that is suggested to the user. */
+const stackFlag = ({ fleet }: Launch): string => (typeof fleet === "string" ? ` --fleet ${fleet}` : "");
+
 function billText({ dollars, seconds, invocations, transitions }: Bill): string {
   const parts = `${count(invocations, "invocation")} of ${duration(seconds)} in all, and ${count(transitions, "transition")}`;
   return `Used about ${dollarsText(dollars)}: ${parts}.`;
@@ -39,13 +42,12 @@ function queueText({ ahead, isCapped }: NonNullable<JobStatus["queue"]>): string
 /** Shows progress until `wait` ends. */
 async function watch<Value>(flags: Flags, wait: (waiting: Waiting) => Promise<Value>): Promise<Value> {
   const progress = new ProgressLine();
-  const stack = typeof flags.fleet === "string" ? ` --fleet ${flags.fleet}` : "";
   let [isKnown, wasCapped] = [false, false];
   const onStatus = ({ ticket, queue }: JobStatus): void => {
     if (!isKnown)
       onInterrupt(
         progress,
-        `The job is still running on the fleet. To stop it: evoprep cancel ${ticket}${stack}`,
+        `The job is still running on the fleet. To stop it: evoprep cancel ${ticket}${stackFlag(flags)}`,
       );
     if (queue && ((!isKnown && queue.ahead > 0) || (queue.isCapped && !wasCapped)))
       console.error(queueText(queue));
@@ -99,7 +101,11 @@ export async function download(ticket: string, flags: Flags): Promise<void> {
 
 export async function cancel(ticket: string, flags: Flags): Promise<void> {
   const stopped = await (await connect(flags)).cancel(ticket);
-  console.log(stopped ? `Cancelled. To go on: evoprep resume ${ticket}` : `Job ${ticket} is not running.`);
+  console.log(
+    stopped
+      ? `Cancelled. To go on: evoprep resume ${ticket}${stackFlag(flags)}`
+      : `Job ${ticket} is not running.`,
+  );
 }
 
 export async function resume(

@@ -10,7 +10,7 @@ import { s3Store } from "../../shared/aws/s3-store.ts";
 import { dollarsOf } from "../../shared/aws/usage.ts";
 import { randomStream } from "../../shared/core/numeric/random.ts";
 import { STEPS } from "../../state-machines/workflow.ts";
-import { scratch } from "../support/files.js";
+import { evoprep, scratch } from "../support/files.js";
 import { failure } from "../support/fleet/functions.js";
 import { PAYLOAD_LIMIT } from "../support/fleet/gateway.js";
 import { GENERATIONS, HURRIED, localDigest, SEARCHES, useFleet } from "../support/fleet/harness.js";
@@ -222,7 +222,8 @@ describe("concurrency", () => {
     await vi.waitFor(async () => expect((await fleet.client.status(ticket)).progress?.evaluations).toBe(50), {
       timeout: 60_000,
     });
-    expect(await fleet.client.cancel(ticket)).toBe(true);
+    const { stdout } = await evoprep(scratch(), `cancel ${ticket} --fleet Evoprep`);
+    expect(stdout).toBe(`Cancelled. To go on: evoprep resume ${ticket} --fleet Evoprep\n`);
     held.resolve(failure("InputError", "too late"));
     await expect(fleet.client.wait(ticket)).rejects.toThrow("was cancelled");
     fleet.gateway.deliver = (invoke) => invoke();
