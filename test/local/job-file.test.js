@@ -40,7 +40,7 @@ describe("a sweep", () => {
   test("ranks each table's cells, reports its bad ones, and can rerun any", async () => {
     const sweep = {
       tables: [{ data: "a.csv" }, { data: "b.csv" }],
-      model: ["cart", "gnb"],
+      model: ["cart", "knn", "gnb"],
       seed: { from: 1, to: 2 },
     };
     const folder = scratch({ ...TABLES, "sweep.json": JSON.stringify({ ...BASE, sweep }) });
@@ -51,9 +51,10 @@ describe("a sweep", () => {
       rows
         .filter((row) => row.data === data && row.seed === "1" && !row.error)
         .map(({ score }) => Number(score));
+    expect(["a.csv", "b.csv"].map((data) => new Set(scoresOf(data)).size)).toEqual([3, 2]);
     expect(scoresOf("a.csv")).toEqual(scoresOf("a.csv").sort((first, second) => second - first));
     expect(scoresOf("b.csv")).toEqual(scoresOf("b.csv").sort((first, second) => first - second));
-    expect(rows.filter(({ error }) => error).map(({ cell }) => cell)).toEqual(["7", "8"]);
+    expect(rows.filter(({ error }) => error).map(({ cell }) => cell)).toEqual(["11", "12"]);
     expect(readdirSync(join(folder, "out/cells/3")).sort()).toEqual(["recipe.json", "result.json"]);
 
     await evoprep(folder, "run sweep.json --cell 3 --out three");
