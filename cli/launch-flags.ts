@@ -1,6 +1,7 @@
 // The flags that the task commands, `run` and the fleet's commands share.
 
 import { type Command, Option } from "commander";
+import { DEFAULT_STACK } from "../shared/aws/settings.ts";
 import type { Locating } from "../shared/local/locations.ts";
 import { hostSchema } from "../shared/options/schemas.ts";
 import { addFlags, toNumber } from "./flags.ts";
@@ -35,7 +36,9 @@ export function addLaunchFlags(command: Command): Command {
   return addFlags(command.optionsGroup("Running:"), hostSchema)
     .addOption(outFlag())
     .addOption(pluginFlag())
-    .addOption(fleetFlag("Run on AWS, where the data may be an s3:// address (default stack: Evoprep)"))
+    .addOption(
+      fleetFlag(`Run on AWS, where the data may be an s3:// address (default stack: ${DEFAULT_STACK})`),
+    )
     .addOption(detachFlag())
     .addOption(costCapFlag())
     .option("--dry-run", "Estimate time and cost from a short probe, and run nothing")

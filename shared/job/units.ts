@@ -1,5 +1,6 @@
 import type { Searches } from "../core/chain/task-search.ts";
 import { stagesOf } from "../core/experiment/layout.ts";
+import { sum } from "../core/numeric/arrays.ts";
 import { designOf, type Job } from "./job.ts";
 
 /** One stage of one cell, and the unit numbers that it spans. */
@@ -11,7 +12,7 @@ export interface Span {
   end: number;
   /** About how many candidates each of its units scores. */
   evaluations: number;
-  /** What one of those costs, beside the other stages'. */
+  /** What one of those costs, beside the job's mean. */
   cost: number;
 }
 
@@ -44,6 +45,10 @@ export class Units {
       }
     }
     this.count = start;
+    const totalOf = (weigh: (span: Span) => number): number =>
+      sum(this.spans.map((span) => (span.end - span.start) * span.evaluations * weigh(span)));
+    const meanCost = totalOf(({ cost }) => cost) / totalOf(() => 1);
+    for (const span of this.spans) span.cost /= meanCost;
   }
 
   spanOf(unit: number): Span {

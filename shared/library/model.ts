@@ -83,6 +83,8 @@ export class Model {
 
   private run(data: Data, { allowUnseen, onUnseen, ...options }: PredictOptions = {}): Predictions {
     const { reads, predict } = estimatorOf(this.stored);
+    if (Array.isArray(data) && data.length === 0)
+      return { values: new Float64Array(), probabilities: new Float64Array() };
     const frame = frameOf(data);
     const reader = readerFor(frame, this.recipe, reads, options);
     const rows = readFrame(frame, reader);

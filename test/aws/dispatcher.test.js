@@ -73,3 +73,11 @@ test("old function versions stay while a run that began before the deployment go
   expect(fleet.prunedAt).toHaveLength(1);
   expect(fleet.prunedAt[0]).toBeGreaterThanOrEqual(fleet.started[0].endedAt);
 });
+
+test("a late copy of a job's first submission does not hide the request to resume it", async () => {
+  const fleet = new Simulation({ faults: { failedJob: 1 } });
+  fleet.submit(0);
+  fleet.after(3600, () => [1, 2].map((runs) => fleet.submit(0, runs)));
+  await fleet.runFor(DAY);
+  expect(fleet.started).toHaveLength(2);
+});

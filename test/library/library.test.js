@@ -107,6 +107,7 @@ describe("Pipeline", () => {
   test("takes a record that leaves out a column only if training had blanks there", async () => {
     const pipeline = await new Pipeline([], { model: "logistic", workers: 1 }).fit(records, targets);
     const [{ noise1, signal1, ...rest }] = records;
+    expect([pipeline.predict([]), pipeline.predictProbabilities([])]).toEqual([[], []]);
     expect(pipeline.predictProbabilities([{ ...rest, signal1 }])).toEqual(
       pipeline.predictProbabilities([{ ...rest, signal1, noise1: null }]),
     );

@@ -7,6 +7,7 @@ import { jobFileOf } from "../../shared/results/repeat.ts";
 import { summaryText } from "../../shared/results/report/summary.ts";
 import { pooled } from "../../shared/tasks/construct/search/pooling.ts";
 import { readRecords, scratch } from "../support/files.js";
+import { houseRecords } from "../support/houses.js";
 import { resolveOn, runOn } from "../support/jobs.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 
@@ -184,4 +185,20 @@ test("pooling keeps the best answer whole, and adds the others' best columns ove
     ["b", "b"],
   ]);
   expect([worths, replaced, sources.length]).toEqual([[9, 3, 1], ["x"], 3]);
+});
+
+test("no new column replaces one that the user keeps", async () => {
+  const keptBy = async (keep) => {
+    const { findings } = await auto(houseRecords({ rows: 400 }), {
+      effort: "quick",
+      model: "boosting",
+      keep,
+    });
+    return findings
+      .at(-1)
+      .fitted()
+      .training.features.map(({ name }) => name);
+  };
+  expect(await keptBy(undefined)).not.toContain("listed");
+  expect(await keptBy(["listed", "agent"])).toEqual(expect.arrayContaining(["listed", "agent"]));
 });

@@ -77,10 +77,10 @@ export class Dispatcher {
     // An earlier call may have died between saving a lease and starting its run.
     if (ledger.leases.length > 0)
       await this.launch(ledger, await this.work.first(QUEUE, ledger.leases.length));
-    // Only the first submission of each ticket is queued.
-    const byTicket = new Map(
-      deliveries.toReversed().map((each) => [each.message.submit?.order?.ticket, each]),
-    );
+    // Of one ticket's submissions, the first for its latest run is queued. The map keeps the last of each key.
+    const runsOf = ({ message }: Delivery): number => message.submit?.runs ?? 0;
+    const ordered = deliveries.toReversed().sort((a, b) => runsOf(a) - runsOf(b));
+    const byTicket = new Map(ordered.map((each) => [each.message.submit?.order?.ticket, each]));
     await pMap(
       byTicket.values(),
       ({ message: { submit }, sentAt }) => submit && this.enqueue(submit, sentAt),

@@ -1,7 +1,6 @@
 // k nearest neighbours by brute force: Cover and Hart, Nearest neighbor pattern classification (1967).
 
 import { listKept, mean, range, roundUp } from "../numeric/arrays.ts";
-import type { Kernels } from "../numeric/compiled-kernels.ts";
 import { columnOf } from "../table/matrix.ts";
 import { predictFromVotes } from "./class-scores.ts";
 import { withinFloats } from "./float-range.ts";

@@ -10,7 +10,7 @@ export interface Stage {
   units: number;
   /** About how many candidates a unit scores. It weighs the unit for progress, time and cost. */
   evaluations: number;
-  /** What one of them costs beside those of the job's other stages, where that is far from 1. */
+  /** What one of them costs, where that is far from one whole fit of the user's model. */
   cost?: number;
   /** What its searches score by, where that is not the user's metric. */
   metric?: string;

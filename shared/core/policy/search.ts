@@ -250,7 +250,7 @@ export function policyMethod<Options extends Settings, Answer>(
       { name: "starts", units: USUAL_FOLDS, evaluations: 3 },
       { name: "search", units: runs, evaluations },
       { name: "finalists", units: USUAL_FOLDS, evaluations: 2 },
-      { name: "apply", units: 1, evaluations: 5 },
+      { name: "apply", units: 1, evaluations: 10 },
     ],
     start: (context) => new PolicySearch(scheme, context),
   };

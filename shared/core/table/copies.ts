@@ -13,8 +13,8 @@ const GREATEST_AGREEMENT = 0.9;
 const EXCESS = 1.5;
 /** Rows of whole numbers and categories that come this often on average are all that the table can hold. */
 const SATURATED_REPEATS = 5;
-/** Most tables' rows all differ within so many columns, and the rest need not be hashed. */
-const EARLY_LOOKS = [4, 16];
+/** Rows are compared each time that the columns hashed have grown this many times. Once all differ, the rest are spared. */
+const LOOKS_APART = 4;
 /** Cells' hashes add up modulo 2⁵², so that taking a column out again is exact. */
 const MODULUS = 0x10_0000_0000_0000;
 
@@ -81,10 +81,12 @@ function repeatsExplainedBy(cells: Cells, salt: number, hashes: Float64Array, cr
 /** The rows' hashes, unless the first columns already tell them all apart. */
 function hashRows(columns: (() => Cells)[], rows: number): Float64Array | undefined {
   const hashes = new Float64Array(rows);
+  let nextLook = LOOKS_APART;
   for (const [at, cells] of columns.entries()) {
     addHashes(hashes, cells(), at, 1);
-    const looks = EARLY_LOOKS.includes(at + 1) || at === columns.length - 1;
-    if (looks && countRepeats(firstsOf(hashes)) === 0) return undefined;
+    if (at + 1 < Math.min(nextLook, columns.length)) continue;
+    if (countRepeats(firstsOf(hashes)) === 0) return undefined;
+    nextLook *= LOOKS_APART;
   }
   return hashes;
 }

@@ -78,7 +78,7 @@ function planChain(
   const { modelOptions } = resolve({ task: "select", method: "none" }, model);
   const seeds = seedsFor(dataset, settings, model);
   const own: Partial<Record<Role, object>> = {
-    construct: { maxNew: MOST_NEW_COLUMNS },
+    construct: { maxNew: MOST_NEW_COLUMNS, ...(keep && { keep }) },
     select: { ...(keep && { keep }), ...(maxColumns && { maxColumns }) },
     tuning: { task: "pipeline", tuningShare: 1, finalists: 1 },
   };

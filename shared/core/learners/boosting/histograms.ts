@@ -51,6 +51,15 @@ function skippedBin({ sizes, bins }: BinnedColumn): number {
   return sizes[commonest] >= COMMON_SHARE * bins.length ? commonest : sizes.length >> 1;
 }
 
+/** A category has none. They get their places for each fit. */
+function runsOf(column: BinnedColumn, binned: number): Run[] {
+  if (!column.cuts) return [];
+  const skipped = skippedBin(column);
+  return [skipped, column.sizes.length - 1 - skipped]
+    .map((length, side) => ({ binned, length, rising: side === 0, start: 0, lane: 0 }))
+    .filter(({ length }) => length > 0);
+}
+
 export class Histograms {
   readonly space;
   readonly columns: BinnedColumn[];
@@ -62,6 +71,11 @@ export class Histograms {
   private runs: Run[] = [];
   categories: LevelRange[] = [];
   private readonly room: number;
+  /** For each column: its runs, and where its bins start in `offsets`. */
+  private readonly runsOf: Run[][];
+  private readonly firstBins: number[] = [];
+  /** Each bin's byte offset in a histogram, or 0 if it is left out. */
+  private readonly offsets: Int32Array;
   private places = 0;
   private blocks = 0;
   private mask: Uint8Array = new Uint8Array(0);
@@ -75,6 +89,9 @@ export class Histograms {
     const stride = roundUp(rows + fold.validation.rows, LANES);
     this.columns = columns;
     this.height = stride;
+    this.runsOf = columns.map(runsOf);
+    this.offsets = new Int32Array(sum(lengths));
+    for (let at = 0, first = 0; at < lengths.length; first += lengths[at++]) this.firstBins.push(first);
     this.room = roundUp(sum(lengths) + LANES * (longestRun + 2), LANES);
     this.held = Math.max(2, Math.min(wanted.held, Math.floor(MOST_HELD_BINS / this.room)));
     this.space = workspaceFor(fold)({
@@ -108,7 +125,7 @@ export class Histograms {
     if (mask.length === this.mask.length && mask.every((kept, column) => kept === this.mask[column])) return;
     this.mask = mask.slice();
     const used = range(this.columns.length).filter((binned) => mask[this.columns[binned].column]);
-    this.placeRuns(used.filter((binned) => this.columns[binned].cuts));
+    this.placeRuns(used);
     this.categories = Array.from(
       used.filter((binned) => !this.columns[binned].cuts),
       (binned) => {
@@ -118,7 +135,7 @@ export class Histograms {
       },
     );
     this.places = roundUp(this.places, LANES);
-    this.listEntries();
+    this.listEntries(used);
   }
 
   /** The blocks that were too light to split in the `parent` histogram, unless that is -1, stay so. */
@@ -182,14 +199,9 @@ export class Histograms {
   }
 
   /** Runs of like lengths share a block. The first places of a histogram soak up the entries' padding. */
-  private placeRuns(numbers: Int32Array): void {
-    this.runs = Array.from(numbers).flatMap((binned) => {
-      const column = this.columns[binned];
-      const skipped = skippedBin(column);
-      return [skipped, column.sizes.length - 1 - skipped]
-        .map((length, side) => ({ binned, length, rising: side === 0, start: 0, lane: 0 }))
-        .filter(({ length }) => length > 0);
-    });
+  private placeRuns(used: Int32Array): void {
+    this.runs = [];
+    for (const binned of used) this.runs.push(...this.runsOf[binned]);
     this.places = LANES;
     this.blocks = 0;
     let first = 0;
@@ -202,32 +214,31 @@ export class Histograms {
       run.start = first + (lane % LANES);
       run.lane = lane;
     }
-    this.space.runKeys.set(this.runs.flatMap(({ lane, binned }) => [lane, this.columns[binned].column]));
+    for (const [at, { lane, binned }] of this.runs.entries()) {
+      this.space.runKeys[2 * at] = lane;
+      this.space.runKeys[2 * at + 1] = this.columns[binned].column;
+    }
   }
 
   /** Lists each row's bins by their byte offsets in a histogram. */
-  private listEntries(): void {
+  private listEntries(used: Int32Array): void {
     const { entries, spans } = this.space;
-    const offsets = new Map<number, Int32Array>();
-    const offsetsOf = (binned: number): Int32Array =>
-      offsets.getOrInsertComputed(binned, () => new Int32Array(this.columns[binned].sizes.length));
+    const { offsets, firstBins, columns } = this;
     for (const { binned, start, length, rising } of this.runs) {
-      const own = offsetsOf(binned);
+      const last = columns[binned].sizes.length - 1;
       for (let step = 0; step < length; step++)
-        own[rising ? step : own.length - 1 - step] = 8 * (start + LANES * step);
+        offsets[firstBins[binned] + (rising ? step : last - step)] = 8 * (start + LANES * step);
     }
-    for (const { binned, start, length } of this.categories) {
-      const own = offsetsOf(binned);
-      for (let level = 1; level < length; level++) own[level] = 8 * (start + level);
-    }
-    const bins = Array.from(offsets.keys(), (binned) => this.columns[binned].bins);
-    const places = [...offsets.values()];
+    for (const { binned, start, length } of this.categories)
+      for (let level = 1; level < length; level++) offsets[firstBins[binned] + level] = 8 * (start + level);
+    const bins = Array.from(used, (binned) => columns[binned].bins);
+    const firsts = used.map((binned) => firstBins[binned]);
     let end = 0;
     for (let row = 0; row + 1 < spans.length; row++) {
       spans[row] = entries.byteOffset + 4 * end;
-      for (let at = 0; at < places.length; at++) {
-        const place = places[at][bins[at][row]];
-        if (place > 0) entries[end++] = place;
+      for (let at = 0; at < bins.length; at++) {
+        entries[end] = offsets[firsts[at] + bins[at][row]];
+        end += +(entries[end] > 0);
       }
       for (; end % LANES !== 0; end++) entries[end] = 8 * (end % LANES);
     }

@@ -5,8 +5,6 @@ import type { Outcome, Stage } from "../../../core/methods/method.ts";
 import type { AutoSettings } from "./settings.ts";
 import { PARTS } from "./step.ts";
 
-/** `construct` counts formulas, which are far cheaper than the fits that the other steps count. */
-const FORMULA_COST = 0.005;
 /** A trial on one fold costs about as much as this many of a search's candidates. */
 const FITS_A_TRIAL = 3;
 
@@ -36,7 +34,7 @@ export function stagesOf({ chains, folds }: AutoSettings): AutoStage[] {
         name: `${model} ${role} ${stage.name}`,
         units: (pooling?.seeds ?? 1) * stage.units,
         unitsASeed: stage.units,
-        cost: role === "construct" ? FORMULA_COST : undefined,
+
         position,
       }));
       return [...stages, trial].map((stage) => ({ ...stage, chain, step }));

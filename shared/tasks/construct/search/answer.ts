@@ -5,7 +5,7 @@ import { finishesOf } from "./column-values.ts";
 import type { Construction } from "./columns.ts";
 import { namesFor } from "./names.ts";
 import type { Progress, Rounds } from "./rounds.ts";
-import { allows } from "./settings.ts";
+import { allows, mayReplace } from "./settings.ts";
 import type { Validated } from "./validation.ts";
 
 export interface ConstructAnswer extends Construction, Pick<Validated, "worths" | "cut"> {
@@ -26,7 +26,9 @@ export function answerOf(
   const { dataset, settings } = rounds.table.context;
   // To most other tools a date is text, so it is replaced by its number of days.
   const dates = namesOf(
-    dataset.features.filter(({ kind }) => kind === "date" && allows(settings, "dates")),
+    dataset.features.filter(
+      ({ kind, name }) => kind === "date" && allows(settings, "dates") && mayReplace(settings, name),
+    ),
   ).slice(0, settings.maxNew - validated.length);
   const leaves = [
     ...rounds.leavesOf(progress),

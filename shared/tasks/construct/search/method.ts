@@ -25,12 +25,14 @@ const TREE_OPERATORS: Operator[] = ["add", "subtract", "multiply", "divide"];
 const LINEAR_OPERATORS: Operator[] = ["add", "subtract", "multiply", "multiply", "min", "max"];
 /** A round's fits and screens cost about as much as this many of a search's candidates. */
 const ROUND_COST = 3000;
+/** Scoring a formula, as a share of a fit of the model. */
+const FORMULA_COST = 0.002;
 
 function stagesOf({ rounds, runs, evaluations }: ConstructSettings): Stage[] {
-  const inOneGo = (name: string, cost = ROUND_COST): Stage => ({
+  const inOneGo = (name: string, formulas = ROUND_COST): Stage => ({
     name,
     units: 1,
-    evaluations: cost,
+    evaluations: formulas,
     indivisible: true,
   });
   return [
@@ -40,7 +42,7 @@ function stagesOf({ rounds, runs, evaluations }: ConstructSettings): Stage[] {
       inOneGo(`choice ${round + 1}`),
     ]),
     inOneGo("judging"),
-  ];
+  ].map((stage) => ({ ...stage, cost: FORMULA_COST }));
 }
 
 /** Runs are dealt to the outputs in turn, and each grows one of that output's best candidates. */

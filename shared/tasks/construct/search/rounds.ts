@@ -10,7 +10,7 @@ import { rawValuesOf, valuesOf } from "./column-values.ts";
 import { highCardinalityLeaves } from "./group-proposals.ts";
 import type { LeafEvaluator, Screen } from "./screens.ts";
 import { evaluatorFor, leafReader, screenOn } from "./screens.ts";
-import { allows, suitsTrees } from "./settings.ts";
+import { allows, mayReplace, suitsTrees } from "./settings.ts";
 import { columnsRead } from "./sources.ts";
 import { statisticLeaves } from "./statistic-proposals.ts";
 import type { Operand } from "./tree-proposals.ts";
@@ -169,7 +169,9 @@ export class Rounds {
         : [];
     if (statistics.length === 0) return progress;
     const batch = statistics.map((_, at) => ({ input: this.cells().length + at }));
-    const replaced = [...new Set(statistics.flatMap(({ source }) => columnsRead(source)))];
+    const replaced = [...new Set(statistics.flatMap(({ source }) => columnsRead(source)))].filter((name) =>
+      mayReplace(settings, name),
+    );
     const fitted = this.residualsWith(batch, { statistics, replaced });
     return fitted.loss < progress.loss
       ? { ...progress, ...fitted, statistics, batches: [batch], replaced }

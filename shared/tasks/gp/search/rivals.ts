@@ -1,4 +1,5 @@
 import { predictAfter } from "../../../core/chain/fitted-learner.ts";
+import { linearModelFor } from "../../../core/chain/quick-models.ts";
 import { MODEL_ALONE, type Rivals, type Trial } from "../../../core/chain/task-search.ts";
 import { learners } from "../../../core/learners/registry.ts";
 import { type MethodContext, streamOf } from "../../../core/methods/method.ts";
@@ -42,7 +43,7 @@ function prunedTree(context: MethodContext): MethodContext {
 /** The other models that a person can read. */
 export function readableRivals({ untouched, rows }: Trial): Rivals {
   const { dataset } = untouched;
-  const linear = withModel(untouched, dataset.target.problem === "regression" ? "linear" : "logistic");
+  const linear = withModel(untouched, linearModelFor(dataset.target.problem));
   const { model, threshold } = linear.settings;
   return {
     "a linear model": {

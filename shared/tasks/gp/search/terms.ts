@@ -6,6 +6,7 @@ import {
   type Method,
   type MethodContext,
   type Outcome,
+  type Stage,
   streamOf,
 } from "../../../core/methods/method.ts";
 import { computedBy, SKIPPED } from "../../../core/methods/units.ts";
@@ -152,16 +153,20 @@ class TermBuilder extends GpContext {
   }
 }
 
+/** Scoring a tree, as a share of a fit of the model. */
+const TREE_COST = 0.0015;
+
 export const termsMethod: Method<GpSettings, GpAnswer> = {
-  stages: (settings) => [
-    ...lawStages(settings),
-    { name: "intercept", units: 1, evaluations: 1 },
-    ...Array.from(range(settings.terms)).flatMap((round) => [
-      { name: `term ${round + 1}`, units: settings.runs, evaluations: settings.evaluations, metric: "r2" },
-      { name: `weights ${round + 1}`, units: 1, evaluations: settings.runs * REFINING_EVALUATIONS },
-    ]),
-    { name: "threshold", units: 1, evaluations: REFINING_EVALUATIONS },
-  ],
+  stages: (settings): Stage[] =>
+    [
+      ...lawStages(settings),
+      { name: "intercept", units: 1, evaluations: 1 },
+      ...Array.from(range(settings.terms)).flatMap((round) => [
+        { name: `term ${round + 1}`, units: settings.runs, evaluations: settings.evaluations, metric: "r2" },
+        { name: `weights ${round + 1}`, units: 1, evaluations: settings.runs * REFINING_EVALUATIONS },
+      ]),
+      { name: "threshold", units: 1, evaluations: REFINING_EVALUATIONS },
+    ].map(({ cost = 1, ...stage }: Stage) => ({ ...stage, cost: cost * TREE_COST })),
   start(context) {
     const builder = new TermBuilder(context);
     const lawRounds = lawStages(context.settings).length;

@@ -58,6 +58,11 @@ type Search = SearchOutcome<Float32Array>;
 /** A timed search ends once it has drawn this many times the candidates that its space holds. */
 const MOST_DRAWS_A_CANDIDATE = 3;
 
+/** The finalists are compared on this many times the rows that a search had. */
+const FINAL_ROWS = 5;
+/** A finalist's fits, in full, cost about as much as this many of a search's quick ones. */
+const FINAL_COST = 8;
+
 /** A timed job leaves to the pipelines the seconds that a model with few settings could not use. */
 function tuningShareOf(settings: PipelineSettings): number {
   const { tuningShare, time, finalists, evaluations } = settings;
@@ -79,7 +84,7 @@ function stagesOf(settings: PipelineSettings): (Stage & { name: StageName })[] {
     { name: "baseline", units: 1, evaluations: 1 },
     ...searches("pipelines", prototypes.length, settings.tuningShare < 1 ? 1 - tuningShare : 0),
     ...searches("tuning", finalists, tuningShare),
-    { name: "fit", units: 1, evaluations: 1 },
+    { name: "fit", units: 1, evaluations: 1, cost: settings.hurries ? FINAL_COST * (1 + finalists) : 1 },
   ];
 }
 
@@ -119,17 +124,17 @@ class PipelineSearch implements Procedure<PipelineAnswer> {
     return { answer, score: answer.score };
   }
 
-  /** On a large table, prototypes are compared on one sample, tuned on another, and chosen on all rows. */
+  /** On a large table, prototypes are compared on one sample, tuned on another, and chosen on a larger one. */
   private lossIn(stage: StageName): PipelineLoss {
     const { context } = this;
     const { searchRows } = context.settings;
     const rows = searchRows === undefined ? "all" : stage.replace("baseline", "pipelines");
     if (this.latest?.rows === rows) return this.latest.lossOf;
-    const own =
-      rows === "fit"
-        ? { settings: { ...context.settings, folds: 2 } }
-        : { dataset: atMostRows(context.dataset, searchRows ?? Infinity, streamOf(context, "rows", rows)) };
-    this.latest = { rows, lossOf: preparePipelineLoss({ ...context, ...own }) };
+    const isFinal = rows === "fit";
+    const most = (isFinal ? FINAL_ROWS : 1) * (searchRows ?? Infinity);
+    const dataset = atMostRows(context.dataset, most, streamOf(context, "rows", rows));
+    const settings = isFinal ? { ...context.settings, folds: 2 } : context.settings;
+    this.latest = { rows, lossOf: preparePipelineLoss({ ...context, dataset, settings }) };
     return this.latest.lossOf;
   }
 

@@ -214,17 +214,21 @@ class Voting implements Procedure<Selection> {
   }
 }
 
+/** A fit on a few columns, with the model's quick settings, as a share of a whole fit. */
+const QUICK_FIT = 1 / 8;
+
 export const voting: Method<SelectionSettings, Selection> = {
   stages: (settings) => [
-    { name: "evidence", units: 1, evaluations: 80, indivisible: true },
-    { name: "sizes", units: 1, evaluations: 10, indivisible: true },
+    { name: "evidence", units: 1, evaluations: 80, cost: QUICK_FIT, indivisible: true },
+    { name: "sizes", units: 1, evaluations: 10, cost: 2 * QUICK_FIT, indivisible: true },
     {
       name: "search",
       units: settings.runs,
       evaluations: settings.evaluations,
+      cost: QUICK_FIT,
       metric: smoothMetricOf(settings),
     },
-    { name: "finalists", units: 1, evaluations: 25, indivisible: true },
+    { name: "finalists", units: 1, evaluations: 25, cost: 2 * QUICK_FIT, indivisible: true },
   ],
   start: (context) => new Voting(context),
 };
