@@ -64,6 +64,8 @@ export async function runJob(given: Record<string, unknown>, running: RunOptions
         signal,
       };
       await drive(job, pool.stepsFor(job, output.workPath), driving);
+      // Their memory is free again before the last model is fitted.
+      await pool.close();
       const result = await output.publish(async (sink) => {
         for (let part = 0; ; part++) {
           const published = await publishPart(job, part, { manifest, open, sink });

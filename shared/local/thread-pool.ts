@@ -104,6 +104,8 @@ export class ThreadPool {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await this.threads?.destroy();
+    const { threads } = this;
+    this.threads = undefined;
+    await threads?.destroy();
   }
 }
