@@ -8,4 +8,5 @@ setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
 setFlagsFromString("--heap-growing-percent=60");
 // It serves only the modules that are loaded after it.
 enableCompileCache();
-await import("./program.ts");
+const { program, runToTheEnd } = await import("./program.ts");
+await runToTheEnd(program);

@@ -3,7 +3,9 @@ import { VERSION } from "../shared/core/version.ts";
 import { applyCommand, predictCommand } from "./apply.ts";
 import { compareCommand } from "./compare.ts";
 import { deployCommand } from "./deploy.ts";
-import { runToTheEnd } from "./exit.ts";
+
+export { runToTheEnd } from "./exit.ts";
+
 import { exportCommand } from "./export.ts";
 import { fleetCommands } from "./fleet.ts";
 import { inspectCommand } from "./inspect.ts";
@@ -11,7 +13,7 @@ import { runCommand } from "./run.ts";
 import { studyCommand } from "./study.ts";
 import { taskCommands } from "./task.ts";
 
-const program = new Command("evoprep")
+export const program = new Command("evoprep")
   .description("Searches for the columns, rows, weights or pipeline that improve a model on a table.")
   .addHelpText("after", "\nTry: evoprep auto table.csv --target COLUMN")
   .version(VERSION);
@@ -29,5 +31,3 @@ const GROUPS = {
 for (const [heading, commands] of Object.entries(GROUPS)) {
   for (const command of commands) program.addCommand(command.helpGroup(heading));
 }
-
-await runToTheEnd(program);

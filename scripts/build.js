@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
-import { parse } from "node:path";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { parse, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildKernels } from "./build-kernels.js";
 
@@ -23,8 +23,10 @@ const common = {
 const namedBuiltins = {
   name: "named-builtins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === "import-statement" ? { path, namespace: "builtin", sideEffects: false } : undefined,
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind, importer }) =>
+      kind === "import-statement"
+        ? { path, namespace: "builtin", suffix: `?${importer}`, sideEffects: false }
+        : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => {
       const pure = (part) => `/* @__PURE__ */ (() => process.getBuiltinModule("${path}")${part})()`;
@@ -35,21 +37,45 @@ const namedBuiltins = {
   },
 };
 
-const buildPackage = () =>
+/**
+ * esbuild makes a file for each set of entry points that reach a module, and each file takes a millisecond to load.
+ * If every module reaches the whole program, all that the program needs at its start is one file.
+ */
+const oneFileAtStart = {
+  name: "one-file-at-start",
+  setup(bundler) {
+    const program = resolve("cli/program.ts");
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) =>
+      path === resolve("cli/main.ts")
+        ? undefined
+        : { contents: `${readFileSync(path)}\nimport ${JSON.stringify(program)};`, loader: "ts" },
+    );
+  },
+};
+
+const PACKAGE = { ...common, outdir: "dist", external: ["aws-cdk-lib", "constructs", "piscina"] };
+
+const buildCommand = () =>
   build({
-    ...common,
+    ...PACKAGE,
+    entryPoints: { cli: "cli/main.ts" },
+    splitting: true,
+    plugins: [namedBuiltins, oneFileAtStart],
+  });
+
+const buildWorker = () =>
+  build({ ...PACKAGE, entryPoints: { worker: "shared/local/worker.ts" }, plugins: [namedBuiltins] });
+
+const buildLibrary = () =>
+  build({
+    ...PACKAGE,
     entryPoints: {
-      cli: "cli/main.ts",
       index: "shared/index.ts",
-      worker: "shared/local/worker.ts",
       aws: "shared/aws/index.ts",
       cdk: "cdk/index.ts",
       "cdk-app": "cdk/app.ts",
     },
-    outdir: "dist",
     splitting: true,
-    plugins: [namedBuiltins],
-    external: ["aws-cdk-lib", "constructs", "piscina"],
   });
 
 const buildFunctions = () =>
@@ -65,6 +91,6 @@ const buildFunctions = () =>
 
 rmSync("dist", { recursive: true, force: true });
 await buildKernels();
-await Promise.all([buildPackage(), buildFunctions()]);
+await Promise.all([buildCommand(), buildWorker(), buildLibrary(), buildFunctions()]);
 execSync("tsc --noCheck", { stdio: "inherit" });
 writeFileSync("dist/.built", "");

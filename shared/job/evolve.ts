@@ -79,7 +79,8 @@ async function advanceUnit(
       outcomeKey(work.unit),
       job.compute(() => unit.compute()),
     ));
-  const search = await openSearch(job, unit, work);
+  const search =
+    job.takePaused(checkpointKey(work.unit, work.generation)) ?? (await openSearch(job, unit, work));
   let generationSeconds: number | undefined;
   if (handedOut.length > 0) {
     const evaluation = await collectShards(store, work, handedOut);
@@ -94,6 +95,7 @@ async function advanceUnit(
   const outOfTime = search.outcome.generations > 0 && Date.now() >= stopAt;
   if (search.done || outOfTime) return void (await save(store, outcomeKey(work.unit), search.outcome));
   const paused = await pause(store, { ...work, stopAt: stopAt < Infinity ? stopAt : undefined }, search);
+  job.keepPaused(checkpointKey(work.unit, paused.generation), search);
   return { ...paused, generationSeconds };
 }
 

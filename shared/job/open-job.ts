@@ -2,7 +2,7 @@ import pMap from "p-map";
 import type { Searches } from "../core/chain/task-search.ts";
 import { InputError, quote } from "../core/errors.ts";
 import { Experiment } from "../core/experiment/experiment.ts";
-import type { Outcome, Unit } from "../core/methods/method.ts";
+import type { Outcome, Searching, Unit } from "../core/methods/method.ts";
 import type { Table } from "../core/table/table.ts";
 import { VERSION } from "../core/version.ts";
 import { designOf, type Job, searchesOf } from "./job.ts";
@@ -25,6 +25,7 @@ export class OpenJob {
   /** The units of one stage and one outer fold all need the same outcomes. */
   private latestNeeds?: { key: string; outcomes: Outcome[][] };
   private latestUnit?: { number: number; unit: Unit };
+  private paused?: { key: string; search: Searching };
 
   constructor(store: Store, job: Job, searches: Searches) {
     if (job.release !== VERSION) {
@@ -54,7 +55,18 @@ export class OpenJob {
 
   /** Drops all that is kept warm, which an error may have left half made. */
   forget(): void {
-    this.table = this.latestCell = this.latestUnit = this.latestNeeds = undefined;
+    this.table = this.latestCell = this.latestUnit = this.latestNeeds = this.paused = undefined;
+  }
+
+  /** If this worker goes on with the search, it need not load the checkpoint that it has just stored. */
+  keepPaused(checkpointKey: string, search: Searching): void {
+    this.paused = { key: checkpointKey, search };
+  }
+
+  takePaused(checkpointKey: string): Searching | undefined {
+    const { paused } = this;
+    this.paused = undefined;
+    return paused?.key === checkpointKey ? paused.search : undefined;
   }
 
   /** Runs code that may be a plug-in's, for a slice of time or until the time limit ends it. */

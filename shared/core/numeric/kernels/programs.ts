@@ -45,7 +45,6 @@ const constants = memory.data<f32>([
   0.4,
   0.66666667,
   2,
-  0,
 ]);
 
 function constant(index: usize): v128 {
@@ -65,12 +64,12 @@ function logOf(size: v128): v128 {
   return addProduct(f32x4.mul(series, s), f32x4.convert_i32x4_s(exponent), constant(5));
 }
 
-function bounded(value: v128): v128 {
-  return f32x4.pmax(f32x4.pmin(value, constant(1)), constant(2));
+function bounded(value: v128, most: v128, least: v128): v128 {
+  return f32x4.pmax(f32x4.pmin(value, most), least);
 }
 
 function isTrue(value: v128): v128 {
-  return f32x4.gt(value, constant(11));
+  return i32x4.gt_s(value, i32x4.splat(0));
 }
 
 function isNothing(value: v128): v128 {
@@ -79,14 +78,23 @@ function isNothing(value: v128): v128 {
 
 function powerOf(base: v128, exponent: i32): v128 {
   let power = base;
-  for (let left = exponent; left > 1; left--) power = bounded(f32x4.mul(power, base));
+  for (let left = exponent; left > 1; left--)
+    power = bounded(f32x4.mul(power, base), constant(1), constant(2));
   return power;
 }
 
 /** Finite operands give a finite result, so a NaN never arises. */
-function operate(operator: Operator, first: usize, second: usize, third: usize): v128 {
+function operate(
+  operator: Operator,
+  first: usize,
+  second: usize,
+  third: usize,
+  one: v128,
+  most: v128,
+  least: v128,
+): v128 {
   const a = v128.load(first);
-  if (operator === Operator.Not) return v128.andnot(constant(0), isTrue(a));
+  if (operator === Operator.Not) return v128.andnot(one, isTrue(a));
   if (operator === Operator.Size) return f32x4.abs(a);
   if (operator === Operator.Root) return f32x4.sqrt(f32x4.abs(a));
   if (operator === Operator.Logarithm) return v128.andnot(inline.always(logOf(f32x4.abs(a))), isNothing(a));
@@ -98,14 +106,14 @@ function operate(operator: Operator, first: usize, second: usize, third: usize):
   const b = v128.load(second);
   if (operator === Operator.Add) return f32x4.add(a, b);
   if (operator === Operator.Subtract) return f32x4.sub(a, b);
-  if (operator === Operator.Multiply) return bounded(f32x4.mul(a, b));
+  if (operator === Operator.Multiply) return bounded(f32x4.mul(a, b), most, least);
   if (operator === Operator.Divide)
-    return v128.bitselect(constant(0), bounded(f32x4.div(a, b)), isNothing(b));
+    return v128.bitselect(one, bounded(f32x4.div(a, b), most, least), isNothing(b));
   if (operator === Operator.Least) return f32x4.pmin(a, b);
   if (operator === Operator.Greatest) return f32x4.pmax(a, b);
-  if (operator === Operator.Above) return v128.and(f32x4.gt(a, b), constant(0));
-  if (operator === Operator.And) return v128.and(isTrue(f32x4.pmin(a, b)), constant(0));
-  if (operator === Operator.Or) return v128.and(isTrue(f32x4.pmax(a, b)), constant(0));
+  if (operator === Operator.Above) return v128.and(f32x4.gt(a, b), one);
+  if (operator === Operator.And) return v128.and(isTrue(f32x4.pmin(a, b)), one);
+  if (operator === Operator.Or) return v128.and(isTrue(f32x4.pmax(a, b)), one);
   return v128.bitselect(b, v128.load(third), isTrue(a));
 }
 
@@ -127,11 +135,15 @@ function sweep(operator: Operator, instruction: usize, offset: usize, bytes: usi
   const stepB = stepOf(instruction + 20);
   const stepC = stepOf(instruction + 28);
   const end = output + bytes;
+  // Inside the loop, each would be loaded again after every store.
+  const one = constant(0);
+  const most = constant(1);
+  const least = constant(2);
   do {
-    v128.store(output, inline.always(operate(operator, a, b, c)));
-    v128.store(output, inline.always(operate(operator, a + 16, b + 16, c + 16)), 16);
-    v128.store(output, inline.always(operate(operator, a + 32, b + 32, c + 32)), 32);
-    v128.store(output, inline.always(operate(operator, a + 48, b + 48, c + 48)), 48);
+    v128.store(output, inline.always(operate(operator, a, b, c, one, most, least)));
+    v128.store(output, inline.always(operate(operator, a + 16, b + 16, c + 16, one, most, least)), 16);
+    v128.store(output, inline.always(operate(operator, a + 32, b + 32, c + 32, one, most, least)), 32);
+    v128.store(output, inline.always(operate(operator, a + 48, b + 48, c + 48, one, most, least)), 48);
     output += 64;
     a += stepA;
     b += stepB;

@@ -28,5 +28,6 @@ export const search: TaskSearch<PipelineSettings, PipelineAnswer, PipelineStep> 
     return { keeps: [], reads: namesOf(intake.columns), makes: outputs, make };
   },
   rivals: (trial, finding) => ({ ...tuningRival(trial, finding), ...thresholdRival(trial) }),
-  rivalEvaluations: (settings) => (meetsTuning(settings) ? settings.evaluations : 0),
+  // The rival's candidates share one prepared table, which makes them about half as expensive.
+  rivalEvaluations: (settings) => (meetsTuning(settings) ? Math.ceil(settings.evaluations / 2) : 0),
 };
