@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { parse, resolve } from "node:path";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { parse, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildKernels } from "./build-kernels.js";
 
@@ -39,17 +39,26 @@ const namedBuiltins = {
 
 /**
  * esbuild makes a file for each set of entry points that reach a module, and each file takes a millisecond to load.
- * If every module reaches the whole program, all that the program needs at its start is one file.
+ * If each part that loads later also reaches the whole program, all that the program needs at its start is one file.
  */
 const oneFileAtStart = {
   name: "one-file-at-start",
   setup(bundler) {
     const program = resolve("cli/program.ts");
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) =>
-      path === resolve("cli/main.ts")
-        ? undefined
-        : { contents: `${readFileSync(path)}\nimport ${JSON.stringify(program)};`, loader: "ts" },
-    );
+    bundler.onResolve({ filter: /\.ts$/ }, ({ path, kind, resolveDir }) => {
+      const part = resolve(resolveDir, path);
+      return kind === "dynamic-import" && part !== program
+        ? { path: relative(".", part), namespace: "later" }
+        : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "later" }, ({ path }) => ({
+      contents: `import "./cli/program.ts"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: resolve("."),
+    }));
+    // The program has every task already.
+    bundler.onLoad({ filter: /load-searches\.ts$/ }, () => ({
+      contents: 'import { searches } from "./registry.ts"; export const loadSearches = async () => searches;',
+    }));
   },
 };
 
