@@ -1,5 +1,5 @@
-// Sets ways of making the verdict's interval against the shipped result's true gain, which 4,000 more rows show.
-// npm run bench -- intervals [TABLES] [FIRST_SEED]
+// Sets ways of making the verdict's interval against the shipped result's true gain, which new rows show.
+// npm run bench -- intervals [TABLES] [FIRST_SEED] [ROWS], where ROWS replaces each scene's few hundred.
 import { shippedEstimator } from "../../shared/core/chain/chain.ts";
 import { predictAfter } from "../../shared/core/chain/fitted-learner.ts";
 import { metrics } from "../../shared/core/metrics/registry.ts";
@@ -12,7 +12,8 @@ import { searches } from "../../shared/tasks/registry.ts";
 import { runOn, tableOfRecords } from "../support/jobs.js";
 import { generate } from "./generated.js";
 
-const FRESH_ROWS = 4000;
+const [tables = 60, first = 0, givenRows] = process.argv.slice(2).map(Number);
+const FRESH_ROWS = givenRows ? 8 * givenRows : 4000;
 const linear = (x) => x[0] + 0.7 * x[1] + 0.4 * x[2] + 0.2 * x[3];
 const curved = (x) => linear(x) + 0.4 * x[0] * x[1];
 const SELECT = { task: "select", runs: 4, evaluations: 30 };
@@ -60,7 +61,7 @@ const SCENES = {
 };
 
 const METHODS = {
-  "corrected t": (_, { ofFolds }) => tQuantile(4) * Math.sqrt(2.25 * ofFolds),
+  "corrected t": ({ length: folds }, { ofFolds }) => tQuantile(folds - 1) * Math.sqrt((1 + folds / (folds - 1)) * ofFolds),
   "rows alone": (_, { ofRows, freedom }) => tQuantile(freedom) * Math.sqrt(ofRows),
   "rows or folds": (_, { ofRows, ofFolds, freedom }) =>
     tQuantile(freedom) * Math.sqrt(Math.max(ofRows, ofFolds)),
@@ -68,7 +69,8 @@ const METHODS = {
 };
 
 async function trial(scene, seed) {
-  const [shape, options] = SCENES[scene];
+  const [usual, options] = SCENES[scene];
+  const shape = { ...usual, rows: givenRows ?? usual.rows };
   const records = generate(`${scene} ${seed}`, { ...shape, rows: shape.rows + FRESH_ROWS });
   const positive = shape.share && "yes";
   const { findings, checks } = await runOn(records.slice(0, shape.rows), { ...options, positive, seed });
@@ -105,7 +107,7 @@ function summarise(trials, reach) {
   };
 }
 
-const [tables = 60, first = 0] = process.argv.slice(2).map(Number);
+
 const trials = [];
 for (const scene of Object.keys(SCENES))
   for (let seed = first; seed < first + tables; seed++) trials.push(await trial(scene, seed));
