@@ -11,6 +11,8 @@ export const CONFIDENCE = 0.9;
 
 /** Chosen by simulation: test/bench/intervals.js. */
 const OVERLAP = 1.5;
+/** The variance among fewer folds than this is too uncertain to take at face value. */
+const ENOUGH_FOLDS = 5;
 const NORMAL_QUANTILE = 1.64485;
 /** The Cornish–Fisher expansion's coefficients at that quantile. */
 const CORRECTIONS = [1.52377, 1.4202, 0.983];
@@ -61,8 +63,11 @@ export function spreadOf(folds: FoldScore[]): Spread {
  */
 export function reachOf(folds: FoldScore[]): number {
   const { ofRows, freedom, ofFolds } = spreadOf(folds);
-  const overlap = folds.length > 1 ? OVERLAP : 1;
-  return tQuantile(Math.max(1, freedom, folds.length - 1)) * Math.sqrt(Math.max(overlap * ofRows, ofFolds));
+  const count = folds.length;
+  const quantile = tQuantile(Math.max(1, freedom, count - 1));
+  if (count === 1) return quantile * Math.sqrt(ofRows);
+  const amongFolds = (count < ENOUGH_FOLDS ? tQuantile(count - 1) : quantile) * Math.sqrt(ofFolds);
+  return Math.max(quantile * Math.sqrt(OVERLAP * ofRows), amongFolds);
 }
 
 /** `sign` is -1 if lower scores are better. */

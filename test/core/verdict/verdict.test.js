@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { randomStream } from "../../../shared/core/numeric/random.ts";
-import { tQuantile } from "../../../shared/core/verdict/intervals.ts";
+import { reachOf, tQuantile } from "../../../shared/core/verdict/intervals.ts";
 import { verdictOf } from "../../../shared/core/verdict/verdict.ts";
 import { leadOf } from "../../../shared/results/report/verdict-words.ts";
 import { runOn } from "../../support/jobs.js";
@@ -19,6 +19,13 @@ test("the t quantiles are those of the tables", () => {
   ]) {
     expect(tQuantile(freedom)).toBeCloseTo(value, 2);
   }
+});
+
+test("the scatter of three folds is trusted as little as three numbers deserve, and that of five as the rows' is", () => {
+  const steadyBlocks = Array.from({ length: 31 }, () => 0);
+  const reach = (scores) => reachOf(scores.map((score) => ({ score, withoutBlocks: steadyBlocks })));
+  expect(reach([1, 2, 3])).toBeCloseTo(2.92 * Math.sqrt(1 / 3), 3);
+  expect(reach([1, 2, 3, 4, 5])).toBeCloseTo(1.655 * Math.sqrt(2.5 / 5), 3);
 });
 
 test("an end of the interval that is just above 0 is not shown as 0", async () => {
