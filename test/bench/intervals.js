@@ -61,7 +61,8 @@ const SCENES = {
 };
 
 const METHODS = {
-  "corrected t": ({ length: folds }, { ofFolds }) => tQuantile(folds - 1) * Math.sqrt((1 + folds / (folds - 1)) * ofFolds),
+  "corrected t": ({ length: folds }, { ofFolds }) =>
+    tQuantile(folds - 1) * Math.sqrt((1 + folds / (folds - 1)) * ofFolds),
   "rows alone": (_, { ofRows, freedom }) => tQuantile(freedom) * Math.sqrt(ofRows),
   "rows or folds": (_, { ofRows, ofFolds, freedom }) =>
     tQuantile(freedom) * Math.sqrt(Math.max(ofRows, ofFolds)),
@@ -106,7 +107,6 @@ function summarise(trials, reach) {
     ),
   };
 }
-
 
 const trials = [];
 for (const scene of Object.keys(SCENES))

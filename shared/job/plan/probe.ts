@@ -11,6 +11,8 @@ import type { Span } from "../units.ts";
 
 /** Long enough for the compiler to warm up. */
 const SECONDS_A_PROBE = 0.2;
+/** A rehearsal can afford several slow candidates, of which the first runs on cold code. */
+const REHEARSED = { candidates: 8, mostSeconds: 3 };
 const SECONDS_OF_PROBING = 15;
 export const LONGEST_PROBE = 30;
 
@@ -47,14 +49,15 @@ export function kindsOf(job: OpenJob, spans: Span[]): string {
 }
 
 /** Scores ever more of the first generation, and goes by the last and longest part. */
-function timeSearch(unit: SearchUnit): Trial {
+function timeSearch(unit: SearchUnit, rehearses: boolean): Trial {
   const search = unit.open({});
   const { pending, sample } = search;
   const started = seconds();
   unit.evaluate({ genomes: pending.slice(0, 1), sample });
   const first = seconds() - started;
   let candidate = first;
-  const stopAt = seconds() + SECONDS_A_PROBE;
+  const wanted = rehearses ? Math.min(REHEARSED.mostSeconds, REHEARSED.candidates * first) : 0;
+  const stopAt = seconds() + Math.max(SECONDS_A_PROBE, wanted);
   for (let from = 1; from < pending.length && seconds() < stopAt; from *= 2) {
     const genomes = pending.slice(from, 2 * from);
     const before = seconds();
@@ -94,7 +97,8 @@ function timeComputing(unit: ComputeUnit, { evaluations }: Span): Trial {
   };
 }
 
-async function tryFirstUnit(job: OpenJob, span: Span, longestComputing: number): Promise<Trial> {
+async function tryFirstUnit(job: OpenJob, span: Span, probing: Probing): Promise<Trial> {
+  const { longestComputing = LONGEST_PROBE, rehearses = false } = probing;
   const limit = Math.min(job.timeLimit ?? Infinity, LONGEST_PROBE);
   let unit: Unit | undefined;
   try {
@@ -102,7 +106,7 @@ async function tryFirstUnit(job: OpenJob, span: Span, longestComputing: number):
     unit = made;
     return "compute" in made
       ? withinTimeLimit(() => timeComputing(made, span), Math.min(limit, longestComputing))
-      : withinTimeLimit(() => timeSearch(made), limit);
+      : withinTimeLimit(() => timeSearch(made, rehearses), limit);
   } catch (error) {
     // Any other fault comes up again in the search itself, which reports it.
     job.forget();
@@ -110,6 +114,11 @@ async function tryFirstUnit(job: OpenJob, span: Span, longestComputing: number):
     if ("compute" in unit) return { pace: { setUp: limit, candidate: 0, population: 1 } };
     return { pace: { setUp: 0, candidate: limit, population: job.job.cells[span.cell].steps[0].population } };
   }
+}
+
+async function standIn({ store }: OpenJob, { start, end }: Span, outcome: Outcome): Promise<void> {
+  const bytes = seal(outcome);
+  for (let unit = start; unit < end; unit++) await store.put(outcomeKey(unit), bytes);
 }
 
 /** Later rounds of a kind often have less to do than the first. */
@@ -122,15 +131,12 @@ function meanPace(paces: Pace[]): Pace | null {
 interface Probing {
   /** A unit that runs in one go counts as expensive after so many seconds, and is given up. */
   longestComputing?: number;
-  onOutcome?(span: Span, outcome: Outcome): Promise<void>;
+  /** Each trial then stands in for its stage's outcomes, so that later stages can start. It spoils the job's store. */
+  rehearses?: boolean;
 }
 
 /** Times one unit of each stage and kind among `spans`, whose earlier stages are done, for as long as it may. */
-export async function probe(
-  job: OpenJob,
-  spans: Span[],
-  { longestComputing = LONGEST_PROBE, onOutcome }: Probing = {},
-): Promise<Paces> {
+export async function probe(job: OpenJob, spans: Span[], probing: Probing = {}): Promise<Paces> {
   const timed = new Map<string, Pace[]>();
   const tried = new Set<string>();
   const stopAt = seconds() + SECONDS_OF_PROBING;
@@ -138,21 +144,15 @@ export async function probe(
     const kind = kindOf(job, span);
     if (tried.has(span.stage + kind) || seconds() > stopAt) continue;
     tried.add(span.stage + kind);
-    const { pace, outcome } = await tryFirstUnit(job, span, longestComputing);
+    const { pace, outcome } = await tryFirstUnit(job, span, probing);
     timed.getOrInsert(kind, []).push(...(pace ? [pace] : []));
-    if (outcome) await onOutcome?.(span, outcome);
+    if (outcome && probing.rehearses) await standIn(job, span, outcome);
   }
   return Object.fromEntries(Array.from(timed, ([kind, paces]) => [kind, meanPace(paces)]));
 }
 
-/** Probes every stage, by letting each trial stand in for its stage's outcomes. It spoils the job's store. */
 export function rehearse(job: OpenJob): Promise<Paces> {
-  return probe(job, job.units.spans, {
-    async onOutcome({ start, end }, outcome) {
-      const bytes = seal(outcome);
-      for (let unit = start; unit < end; unit++) await job.store.put(outcomeKey(unit), bytes);
-    },
-  });
+  return probe(job, job.units.spans, { rehearses: true });
 }
 
 export type PaceOf = (span: Span) => Pace;
