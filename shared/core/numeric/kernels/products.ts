@@ -50,6 +50,28 @@ function multiplyTile(
   inline.always(finish(output + 3 * bytes + 16, high3, rectifies));
 }
 
+/** `left` is packed, and is `height` × `depth`. `right` is `depth` × `width`. */
+function multiply(
+  output: usize,
+  left: usize,
+  right: usize,
+  height: i32,
+  depth: i32,
+  width: i32,
+  rectifies: bool,
+): void {
+  const bytes = usize(width) << 2;
+  for (let unit: usize = 0; unit < bytes; unit += 32) {
+    const strip = right + unit;
+    for (let line = 0; line < height; line += 4) {
+      const block = left + ((line * depth) << 2);
+      inline.always(
+        multiplyTile(output + line * bytes + unit, block, strip, strip + depth * bytes, bytes, rectifies),
+      );
+    }
+  }
+}
+
 /**
  * As `activate`. The batch is packed in blocks of four rows, which hold a value of each row and then the next value of
  * each. `lines` is the number of a row's values.
@@ -62,16 +84,7 @@ export function activateDense(
   lines: i32,
   count: i32,
 ): void {
-  const bytes = usize(width) << 2;
-  for (let unit: usize = 0; unit < bytes; unit += 32) {
-    const right = weights + unit;
-    for (let row = 0; row < count; row += 4) {
-      const left = batch + ((row * lines) << 2);
-      inline.always(
-        multiplyTile(output + row * bytes + unit, left, right, right + lines * bytes, bytes, true),
-      );
-    }
-  }
+  inline.always(multiply(output, batch, weights, count, lines, width, true));
 }
 
 /** As `addGradients`. The batch is packed the other way: in blocks of four of a row's values. */
@@ -83,16 +96,7 @@ export function addDenseGradients(
   lines: i32,
   count: i32,
 ): void {
-  const bytes = usize(width) << 2;
-  for (let unit: usize = 0; unit < bytes; unit += 32) {
-    const right = derivatives + unit;
-    for (let line = 0; line < lines; line += 4) {
-      const left = batch + ((line * count) << 2);
-      inline.always(
-        multiplyTile(gradients + line * bytes + unit, left, right, right + count * bytes, bytes, false),
-      );
-    }
-  }
+  inline.always(multiply(gradients, batch, derivatives, lines, count, width, false));
 }
 
 /** Packs the listed rows of a row-major matrix in both ways. `lines` is a multiple of 4. */
