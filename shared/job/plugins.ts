@@ -32,7 +32,7 @@ const KINDS: Record<
 > = {
   optimizers: { registry: optimizers, methods: ["start", "ask", "tell"], fields: ["parameters"] },
   learners: { registry: learners, methods: ["prepare"], fields: ["problems", "parameters"] },
-  metrics: { registry: metrics, methods: ["prepare"], fields: ["problem"] },
+  metrics: { registry: metrics, methods: ["prepare"], fields: ["problem", "higherIsBetter"] },
   objectives: { registry: objectives, methods: ["call"], fields: [] },
 };
 
@@ -75,7 +75,7 @@ export function registerPlugin(bundle: PluginBundle): void {
       new InputError(`${about} exports ${kind}[${quote(name)}], which ${fault}.`);
     const method = methods.find((each) => typeof part?.[each] !== "function");
     if (method) throw refusal(kind === "objectives" ? "is not a function" : `has no ${method} function`);
-    const field = fields.find((each) => !part[each]);
+    const field = fields.find((each) => part[each] === undefined);
     if (field) throw refusal(`has no ${quote(field)}`);
   }
   const owner = { ...bundle, ...markOf(bundle) };
