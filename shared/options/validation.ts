@@ -76,7 +76,11 @@ function schemaOf({ default: fallback, choices, integer, min, max }: Parameter):
 }
 
 /** The given settings, with each alias replaced by its parameter's own name. */
-function withoutAliases(owner: string, parameters: Parameters, given: ParameterValues): ParameterValues {
+export function withoutAliases(
+  owner: string,
+  parameters: Parameters,
+  given: ParameterValues,
+): ParameterValues {
   const values: ParameterValues = {};
   for (const [typed, value] of Object.entries(given)) {
     const name = Object.keys(parameters).find((each) => parameters[each].aliases?.includes(typed)) ?? typed;

@@ -63,6 +63,16 @@ describe("a search", () => {
     expect(answer.score).toBeGreaterThan(answer.baseline);
   });
 
+  test.each([
+    { max_depth: 6, learning_rate: 0.3 },
+    { max_depth: 2, eta: 0.3 },
+  ])("tunes neither setting of %j, though 0.3 and 6 are the defaults", async (modelOptions) => {
+    const tunedWith = async (options) =>
+      (await contextOf(drowned(), { model: "xgboost", ...options })).settings.tuned;
+    const [all, rest] = [await tunedWith({}), await tunedWith({ modelOptions })];
+    expect(all.filter((name) => !rest.includes(name)).sort()).toEqual(["learning_rate", "max_depth"]);
+  });
+
   test("with a stand-in model reports the score of the real one", async () => {
     const finding = await search(drowned(), { searchModel: "gnb" });
     const { pipeline, score } = finding.answer;

@@ -10,7 +10,7 @@ import type { Dataset } from "../../core/table/dataset.ts";
 import { carriedNames } from "../../core/table/dataset.ts";
 import { namesOf } from "../../core/table/table.ts";
 import type { ResolvePart } from "../definition.ts";
-import { tunableSettings } from "../pipeline/search/spaces.ts";
+import { tunableSettings } from "../pipeline/tunable.ts";
 import { WEIGHT_COLUMN } from "../weight/index.ts";
 import { EFFORTS, MOST_NEW_COLUMNS } from "./efforts.ts";
 import type { AutoSettings, PlannedChain, PlannedStep, Role } from "./search/settings.ts";
@@ -74,7 +74,7 @@ function planChain(
   model: string,
   resolve: ResolvePart,
 ): PlannedChain {
-  const { effort, keep, maxColumns } = settings;
+  const { effort, keep, maxColumns, asked } = settings;
   const { modelOptions } = resolve({ task: "select", method: "none" }, model);
   const seeds = seedsFor(dataset, settings, model);
   const own: Partial<Record<Role, object>> = {
@@ -82,7 +82,7 @@ function planChain(
     select: { ...(keep && { keep }), ...(maxColumns && { maxColumns }) },
     tuning: { task: "pipeline", tuningShare: 1, finalists: 1 },
   };
-  const canTune = tunableSettings(dataset, { ranges: "wide", model, modelOptions }).length > 0;
+  const canTune = tunableSettings({ ranges: "wide", model, asked }).length > 0;
   const steps = rolesFor(dataset, settings, model).flatMap((role): PlannedStep[] => {
     const required = role === "select" && maxColumns !== undefined;
     const budget = seeds > 0 ? EFFORTS[effort].steps[role] : undefined;

@@ -13,10 +13,11 @@ import type { PipelineAnswer } from "./search/method.ts";
 import type { PipelineSettings } from "./search/pipeline.ts";
 import { leavesAsIs } from "./search/pipeline.ts";
 import { checkPrototype, derivePrototypes, RULE_SETS } from "./search/prototypes.ts";
-import { tunableSettings, tunedSettings } from "./search/spaces.ts";
+import { tunedSettings } from "./search/spaces.ts";
 import type { PipelineStep } from "./search/step.ts";
 import { outputNames } from "./search/step.ts";
 import { pipelineStepSchema } from "./step.ts";
+import { tunableSettings } from "./tunable.ts";
 
 /** By default, a search reads about this many cells in all, within these budgets. */
 const CELLS_A_SEARCH = 1e7;
@@ -77,8 +78,8 @@ function standInFor(settings: PipelineSettings): PipelineSettings["searchModel"]
   return searchModel ?? (trees && { model, modelOptions: { ...modelOptions, trees: trees[0] } });
 }
 
-function check(dataset: Dataset, asked: PipelineSettings): PipelineSettings {
-  const settings = { ...asked, tuned: tunableSettings(dataset, asked) };
+function check(_: Dataset, asked: PipelineSettings): PipelineSettings {
+  const settings = { ...asked, tuned: tunableSettings(asked) };
   if (settings.objective !== undefined)
     throw new InputError(
       "--objective weighs the columns and rows that are kept, so it cannot rank pipelines. Leave it out.",

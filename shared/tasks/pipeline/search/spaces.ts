@@ -1,5 +1,5 @@
 import { learners } from "../../../core/learners/registry.ts";
-import { defaultModel } from "../../../core/methods/scoring.ts";
+
 import { sum } from "../../../core/numeric/arrays.ts";
 import {
   type ChoiceSpace,
@@ -154,15 +154,6 @@ export function prototypeSpace(
       };
     },
   };
-}
-
-/** A setting that the user moved from its default is held there. */
-export function tunableSettings(
-  dataset: Dataset,
-  { ranges, model, modelOptions }: Pick<PipelineSettings, "ranges" | "model" | "modelOptions">,
-): string[] {
-  const usual = defaultModel(model, dataset.labelled.length).modelOptions;
-  return Object.keys(RANGES[ranges].models[model] ?? {}).filter((name) => modelOptions[name] === usual[name]);
 }
 
 export function tunedSettings({ ranges, model, tuned }: PipelineSettings): Grid {
