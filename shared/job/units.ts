@@ -1,5 +1,5 @@
 import type { Searches } from "../core/chain/task-search.ts";
-import { stagesOf } from "../core/experiment/layout.ts";
+import { stagesOf, workOf } from "../core/experiment/layout.ts";
 import { sum } from "../core/numeric/arrays.ts";
 import { designOf, type Job } from "./job.ts";
 
@@ -45,9 +45,8 @@ export class Units {
       }
     }
     this.count = start;
-    const totalOf = (weigh: (span: Span) => number): number =>
-      sum(this.spans.map((span) => (span.end - span.start) * span.evaluations * weigh(span)));
-    const meanCost = totalOf(({ cost }) => cost) / totalOf(() => 1);
+    const all = stages.flat();
+    const meanCost = workOf(all) / sum(all.map(({ units, evaluations }) => units * evaluations));
     for (const span of this.spans) span.cost /= meanCost;
   }
 

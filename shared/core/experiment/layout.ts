@@ -67,6 +67,11 @@ export function stagesOf(design: Design): DesignStage[] {
   return stages;
 }
 
+/** In whole fits of the user's model. */
+export function workOf(stages: Stage[]): number {
+  return sum(stages.map(({ units, evaluations, cost = 1 }) => units * evaluations * cost));
+}
+
 /** Threads each load and compile the same code. That does not pay if the job is brief, or if they would mostly wait. */
 export function gainsFromThreads(design: Design, cells: number): boolean {
   const stages = stagesOf(design);
@@ -74,8 +79,7 @@ export function gainsFromThreads(design: Design, cells: number): boolean {
     ({ units, unitsAReplica, indivisible }) =>
       indivisible && units === unitsAReplica && units <= MOST_SERIAL_UNITS,
   );
-  const workOf = (own: Stage[]): number =>
-    sum(own.map(({ units, evaluations, cost = 1 }) => units * evaluations * cost));
+
   const onlyRefits = design.steps.every(
     (step) => learners[step.model].closedForm && methodOf(step, design.searches).onlyRefits && !step.time,
   );

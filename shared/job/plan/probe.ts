@@ -11,8 +11,8 @@ import type { Span } from "../units.ts";
 
 /** Long enough for the compiler to warm up. */
 const SECONDS_A_PROBE = 0.2;
-/** A rehearsal can afford several slow candidates, of which the first runs on cold code. */
-const REHEARSED = { candidates: 8, mostSeconds: 3 };
+/** A rehearsal can afford several slow candidates of a stage. It takes them from several units, since those may differ. */
+const REHEARSED = { candidates: 12, units: 4, mostSeconds: 3 };
 const SECONDS_OF_PROBING = 15;
 export const LONGEST_PROBE = 30;
 
@@ -48,15 +48,15 @@ export function kindsOf(job: OpenJob, spans: Span[]): string {
   return digestOf([...new Set(spans.map((span) => kindOf(job, span)))]);
 }
 
-/** Scores ever more of the first generation, and goes by the last and longest part. */
-function timeSearch(unit: SearchUnit, rehearses: boolean): Trial {
+/** Scores ever more of the first generation, and goes by the last and longest part. It has `share` of a rehearsal. */
+function timeSearch(unit: SearchUnit, share: number): Trial {
   const search = unit.open({});
   const { pending, sample } = search;
   const started = seconds();
   unit.evaluate({ genomes: pending.slice(0, 1), sample });
   const first = seconds() - started;
   let candidate = first;
-  const wanted = rehearses ? Math.min(REHEARSED.mostSeconds, REHEARSED.candidates * first) : 0;
+  const wanted = share * Math.min(REHEARSED.mostSeconds, REHEARSED.candidates * first);
   const stopAt = seconds() + Math.max(SECONDS_A_PROBE, wanted);
   for (let from = 1; from < pending.length && seconds() < stopAt; from *= 2) {
     const genomes = pending.slice(from, 2 * from);
@@ -97,16 +97,19 @@ function timeComputing(unit: ComputeUnit, { evaluations }: Span): Trial {
   };
 }
 
-async function tryFirstUnit(job: OpenJob, span: Span, probing: Probing): Promise<Trial> {
-  const { longestComputing = LONGEST_PROBE, rehearses = false } = probing;
+const unitsRehearsed = ({ start, end }: Span): number => Math.min(end - start, REHEARSED.units);
+
+async function tryUnit(job: OpenJob, number: number, probing: Probing): Promise<Trial> {
+  const { longestComputing = LONGEST_PROBE, rehearses } = probing;
+  const span = job.units.spanOf(number);
   const limit = Math.min(job.timeLimit ?? Infinity, LONGEST_PROBE);
   let unit: Unit | undefined;
   try {
-    const made = await job.unit(span.start);
+    const made = await job.unit(number);
     unit = made;
     return "compute" in made
       ? withinTimeLimit(() => timeComputing(made, span), Math.min(limit, longestComputing))
-      : withinTimeLimit(() => timeSearch(made, rehearses), limit);
+      : withinTimeLimit(() => timeSearch(made, rehearses ? 1 / unitsRehearsed(span) : 0), limit);
   } catch (error) {
     // Any other fault comes up again in the search itself, which reports it.
     job.forget();
@@ -121,7 +124,6 @@ async function standIn({ store }: OpenJob, { start, end }: Span, outcome: Outcom
   for (let unit = start; unit < end; unit++) await store.put(outcomeKey(unit), bytes);
 }
 
-/** Later rounds of a kind often have less to do than the first. */
 function meanPace(paces: Pace[]): Pace | null {
   if (paces.length === 0) return null;
   const meanOf = (part: "setUp" | "candidate"): number => mean(paces.map((pace) => pace[part]));
@@ -135,7 +137,20 @@ interface Probing {
   rehearses?: boolean;
 }
 
-/** Times one unit of each stage and kind among `spans`, whose earlier stages are done, for as long as it may. */
+/** A slow first unit ran on cold code, so a rehearsal goes by the next ones, if it can afford any. */
+async function tryStage(job: OpenJob, span: Span, probing: Probing): Promise<Trial> {
+  const started = seconds();
+  const { pace, outcome } = await tryUnit(job, span.start, probing);
+  const isSlow = pace && (pace.isWhole || REHEARSED.candidates * pace.candidate > SECONDS_A_PROBE);
+  const later: Pace[] = [];
+  for (let tried = 1; probing.rehearses && isSlow && tried < unitsRehearsed(span); tried++) {
+    if (((seconds() - started) * (tried + 1)) / tried > REHEARSED.mostSeconds) break;
+    later.push((await tryUnit(job, span.start + tried, probing)).pace ?? pace);
+  }
+  return { pace: meanPace(later) ?? pace, outcome };
+}
+
+/** Times each stage and kind among `spans`, whose earlier stages are done, for as long as it may. */
 export async function probe(job: OpenJob, spans: Span[], probing: Probing = {}): Promise<Paces> {
   const timed = new Map<string, Pace[]>();
   const tried = new Set<string>();
@@ -144,10 +159,11 @@ export async function probe(job: OpenJob, spans: Span[], probing: Probing = {}):
     const kind = kindOf(job, span);
     if (tried.has(span.stage + kind) || seconds() > stopAt) continue;
     tried.add(span.stage + kind);
-    const { pace, outcome } = await tryFirstUnit(job, span, probing);
+    const { pace, outcome } = await tryStage(job, span, probing);
     timed.getOrInsert(kind, []).push(...(pace ? [pace] : []));
     if (outcome && probing.rehearses) await standIn(job, span, outcome);
   }
+  // Later rounds of a kind often have less to do than the first.
   return Object.fromEntries(Array.from(timed, ([kind, paces]) => [kind, meanPace(paces)]));
 }
 

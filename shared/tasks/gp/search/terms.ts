@@ -154,7 +154,7 @@ class TermBuilder extends GpContext {
 }
 
 /** Scoring a tree, as a share of a fit of the model. */
-const TREE_COST = 0.0015;
+const TREE_COST = 0.0003;
 
 export const termsMethod: Method<GpSettings, GpAnswer> = {
   stages: (settings): Stage[] =>
