@@ -74,6 +74,7 @@ export class EvoprepFleet extends Construct {
     const settings: FleetSettings = {
       ...chosen,
       release: VERSION,
+      stack: Stack.of(this).stackName,
       bucket: this.bucket.bucketName,
       workBucket: this.workBucket.bucketName,
       mailbox: mailbox.queueUrl,

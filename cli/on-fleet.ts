@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { RunChoices } from "../shared/aws/events.ts";
+import { resumeCommand } from "../shared/aws/faults.ts";
 import { Fleet, type FleetScoring, type Waiting } from "../shared/aws/fleet.ts";
 import type { FleetResult, JobStatus, ScoresResult } from "../shared/aws/index.ts";
 import { type Bill, dollarsText } from "../shared/aws/usage.ts";
@@ -100,10 +101,11 @@ export async function download(ticket: string, flags: Flags): Promise<void> {
 }
 
 export async function cancel(ticket: string, flags: Flags): Promise<void> {
-  const stopped = await (await connect(flags)).cancel(ticket);
+  const fleet = await connect(flags);
+  const stopped = await fleet.cancel(ticket);
   console.log(
     stopped
-      ? `Cancelled. To go on: evoprep resume ${ticket}${stackFlag(flags)}`
+      ? `Cancelled. To go on: ${resumeCommand(ticket, fleet.settings.stack)}`
       : `Job ${ticket} is not running.`,
   );
 }

@@ -16,11 +16,11 @@ export const handler = metered(async (before: Running, meter): Promise<Planned> 
   if (!running.sweep && state.failedCells.size > 0) throw new JobStopped(await failureOf(job.store, 0));
   const done = state.unfinished.length === 0;
   meter.add({ transitions: done ? 1 : 2 });
-  if (!done) await checkMayGoOn(job, state, running);
+  if (!done) await checkMayGoOn(job, state, running, settings.stack);
   const work = done ? [] : await workFor(job, state, running, lease.workers);
   const { parts, atOnce, functions } = done
     ? { parts: [], atOnce: 1, functions: 1 }
-    : roundOf(work, running, { left: meter.left, workers: lease.workers, memory: settings.memory });
+    : roundOf(work, running, { ...settings, left: meter.left, workers: lease.workers });
   const allowance = done ? meter.left : sum(parts.map((batch) => batch.allowance));
   const round = { allowance, functions, since: Date.now() };
   await writeSpending(workStore, running.run, { job: running.job, used: meter.used, round });

@@ -42,6 +42,6 @@ export async function handler(failed: Failed): Promise<Metered | { tally: Tally 
     return { tally: meter.tally(isFinal ? "failed" : "cut") };
   }
   await writeSpending(work, event.run, { job: event.job, used: meter.used });
-  const { name, message } = capReached(event);
+  const { name, message } = capReached(event, settings.stack);
   return { error: isFinal ? error : { Error: name, Cause: message } };
 }

@@ -31,7 +31,7 @@ export const handler = metered(async ({ page = 0, ...running }: Publishing, mete
     // Pausing first puts this call's requests on the bill.
     if (next > page && (isSpent || Date.now() >= pauseAt))
       return { ...running, page: next, ...meter.reading() };
-    if (isSpent) throw capReached(running);
+    if (isSpent) throw capReached(running, settings.stack);
     const result = await publishPart(job, next, { manifest, open: objectOpener(files), sink });
     if (!result) continue;
     await conclude(running, result, meter);

@@ -1,5 +1,6 @@
 import { StoreError } from "../job/store.ts";
 import type { Caught } from "./events.ts";
+
 import { dollarsText } from "./usage.ts";
 
 /** Ends a job for a reason that retrying cannot change. Its work is kept. */
@@ -12,11 +13,18 @@ const SERVICE_FAULT = "ServiceFault";
 const EXPLAINED = ["InputError", "JobStopped"];
 const LONGEST_CAUSE = 2000;
 
-export const goOnWith = (ticket: string): string => `Its work is saved; go on with: evoprep resume ${ticket}`;
+export const resumeCommand = (ticket: string, stack: string): string =>
+  `evoprep resume ${ticket} --fleet ${stack}`;
 
-export function capReached({ ticket, allowance }: { ticket: string; allowance: number }): JobStopped {
+export const goOnWith = (ticket: string, stack: string): string =>
+  `Its work is saved; go on with: ${resumeCommand(ticket, stack)}`;
+
+export function capReached(
+  { ticket, allowance }: { ticket: string; allowance: number },
+  stack: string,
+): JobStopped {
   return new JobStopped(
-    `The job reached its cost cap of ${dollarsText(allowance)}, or is too near it for more work. ${goOnWith(ticket)}`,
+    `The job reached its cost cap of ${dollarsText(allowance)}, or is too near it for more work. ${goOnWith(ticket, stack)}`,
   );
 }
 

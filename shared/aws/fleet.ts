@@ -26,6 +26,7 @@ import { Mailbox } from "./dispatch/mailbox.ts";
 import { REVIEW } from "./dispatch/messages.ts";
 import { writeDocument } from "./documents.ts";
 import type { Order, PinnedFiles, RunChoices, StoredRequest } from "./events.ts";
+import { resumeCommand } from "./faults.ts";
 import { checkCostCap, checkRelease } from "./handshake.ts";
 import { INPUTS, RESULTS } from "./prefixes.ts";
 import { checkAhead, type Inputs, inputsOf } from "./preflight.ts";
@@ -185,7 +186,7 @@ export class Fleet {
     const { state, error } = await poll(look, Infinity, signal);
     if (state === "failed") throw new Error(`Job ${ticket} failed. ${error}`);
     if (state === "cancelled")
-      throw new Error(`Job ${ticket} was cancelled. To go on: evoprep resume ${ticket}`);
+      throw new Error(`Job ${ticket} was cancelled. To go on: ${resumeCommand(ticket, this.settings.stack)}`);
   }
 
   async download<Result extends FleetResult | ScoresResult = FleetResult>(

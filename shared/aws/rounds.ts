@@ -98,13 +98,14 @@ export async function checkMayGoOn(
   { store }: OpenJob,
   { failedCells }: Survey,
   { ticket, experience }: Running,
+  stack: string,
 ): Promise<void> {
   if (experience.rounds > MOST_ROUNDS)
-    throw new JobStopped(`The job has had the ${MOST_ROUNDS} rounds of one run. ${goOnWith(ticket)}`);
+    throw new JobStopped(`The job has had the ${MOST_ROUNDS} rounds of one run. ${goOnWith(ticket, stack)}`);
   if (failedCells.size < MOST_FAILED_CELLS || !mostlyFails(experience)) return;
   const [first] = failedCells;
   throw new JobStopped(
-    `The sweep was stopped, as ${failedCells.size} cells and most of its work had failed. One of them: ${await failureOf(store, first)} ${goOnWith(ticket)}`,
+    `The sweep was stopped, as ${failedCells.size} cells and most of its work had failed. One of them: ${await failureOf(store, first)} ${goOnWith(ticket, stack)}`,
   );
 }
 
@@ -112,7 +113,7 @@ export async function checkMayGoOn(
 export function roundOf(
   work: Unfunded[],
   running: Pick<Running, "ticket" | "allowance" | "experience">,
-  { left, workers, memory }: { left: number; workers: number; memory: number },
+  { left, workers, memory, stack }: { left: number; workers: number; memory: number; stack: string },
 ): { parts: Batch[]; atOnce: number; functions: number } {
   // If a batch dies, a call to `recover` has to be paid for.
   const reserve = costOfCall(LEAST_SECONDS, memory);
@@ -122,7 +123,7 @@ export function roundOf(
   // Money is kept back, so that the job can report its failure even if the whole round is wasted.
   const budget = Math.max(SHARE_AT_RISK * left, costs[0]);
   // The next plan, and the call that ends the job, must be paid for too.
-  if (budget + 2 * reserve > left) throw capReached(running);
+  if (budget + 2 * reserve > left) throw capReached(running, stack);
   let [count, spare] = [0, budget];
   while (count < costs.length && costs[count] <= spare) spare -= costs[count++];
   const parts = work.slice(0, count).map((batch, at) => ({

@@ -47,6 +47,7 @@ export const DEFAULT_LIMITS: Omit<Limits, "dailyCap"> = {
 /** What a stack tells its functions and its clients. */
 export interface FleetSettings extends Limits {
   release: string;
+  stack: string;
   bucket: string;
   /** Comes before inbox/, results/ and tickets/. */
   prefix: string;

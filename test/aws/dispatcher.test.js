@@ -39,8 +39,8 @@ test("no day passes the daily cap, and jobs wait for the next until they have wa
   const startedOn = (day) => fleet.started.filter(({ at }) => new Date(at).getUTCDate() === day).length;
   // After six jobs, $6 is left, which does not cover a seventh's cap.
   expect([1, 2, 3, 4, 5].map(startedOn)).toEqual([6, 6, 6, 6, 0]);
-  expect((await fleet.recordOf(39)).error).toContain(
-    'waited 3 days for its turn, or for the fleet\'s "dailyCap"',
+  expect((await fleet.recordOf(39)).error).toMatch(
+    /waited 3 days for its turn, or for the fleet's "dailyCap".*evoprep resume \w+ --fleet Trials$/,
   );
   expect(await fleet.endingOf(39)).toBe("failed: error.txt");
 });

@@ -156,7 +156,7 @@ describe("on demand", () => {
     const folder = scratch({ "capped.csv": TABLE });
     const { code, stderr } = await evoprep(folder, `select capped.csv ${FLAGS} --fleet --cost-cap 0.0001`);
     expect(code).toBe(1);
-    const [, words] = /cost cap.*evoprep (resume \w+)/.exec(stderr);
+    const [, words] = /cost cap.*evoprep (resume \w+ --fleet Evoprep)/.exec(stderr);
     await succeed(folder, `${words} --cost-cap 1 --out got`);
     expect(readJson(folder, "got/result.json").digest).toBe(await localDigest());
   });

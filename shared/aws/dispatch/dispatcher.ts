@@ -4,7 +4,7 @@ import pMap from "p-map";
 import { REQUESTS_AT_ONCE, type Store } from "../../job/store.ts";
 import { writeDocument } from "../documents.ts";
 import type { Order } from "../events.ts";
-import { explain, goOnWith } from "../faults.ts";
+import { explain, goOnWith, resumeCommand } from "../faults.ts";
 import { DAY, DAYS_A_RUN, DAYS_IN_QUEUE } from "../lifetimes.ts";
 import { ERROR_FILE, JOBS, RESULTS } from "../prefixes.ts";
 import { MOST_LISTED, type SortedStore } from "../s3-store.ts";
@@ -37,14 +37,14 @@ interface Delivery {
 
 type Ending = Pick<TicketRecord, "state" | "error">;
 
-function endingOf({ name, status, error, cause }: Execution): Ending {
+function endingOf({ name, status, error, cause }: Execution, stack: string): Ending {
   if (status === "SUCCEEDED") return { state: "succeeded" };
   if (status === "ABORTED") return { state: "cancelled" };
   return {
     state: "failed",
     error:
       status === "TIMED_OUT"
-        ? `The job has had the ${DAYS_A_RUN} days of one run. ${goOnWith(parseRunName(name).ticket)}`
+        ? `The job has had the ${DAYS_A_RUN} days of one run. ${goOnWith(parseRunName(name).ticket, stack)}`
         : explain({ Error: error ?? status, Cause: cause ?? undefined }),
   };
 }
@@ -142,7 +142,7 @@ export class Dispatcher {
   private async expire(run: string): Promise<void> {
     const record = await this.queuedAs(run);
     const cause = `The job waited ${DAYS_IN_QUEUE} days for its turn, or for the fleet's "dailyCap".`;
-    const error = `${cause} To queue again: evoprep resume ${parseRunName(run).ticket}`;
+    const error = `${cause} To queue again: ${resumeCommand(parseRunName(run).ticket, this.settings.stack)}`;
     if (record) await this.close(record, { state: "failed", error });
   }
 
@@ -156,7 +156,7 @@ export class Dispatcher {
     if (record?.run === lease.run && isOpen(record))
       await this.close(
         { ...record, used: totalUsed([record.used, spending?.used ?? {}]) },
-        endingOf(execution),
+        endingOf(execution, this.settings.stack),
       );
     ledger.spent += mostSpent(spending, this.settings.memory);
     ledger.leases = ledger.leases.filter((other) => other !== lease);

@@ -32,7 +32,14 @@ export class Simulation {
 
   /** `faults` are chances: of each of the dispatcher's requests, each event, each message and each job. */
   constructor({ accountLimit = 1000, limits, faults = {}, dollarsAJob = 0.01, secondsARound = 10 }) {
-    this.settings = { ...DEFAULT_LIMITS, dailyCap: 100, retention: 14, prefix: "", ...limits };
+    this.settings = {
+      ...DEFAULT_LIMITS,
+      dailyCap: 100,
+      retention: 14,
+      prefix: "",
+      stack: "Trials",
+      ...limits,
+    };
     Object.assign(this, {
       faults,
       dollarsAJob,
