@@ -3,12 +3,8 @@ import { Command } from "commander";
 import { readTextFile, writeNew } from "../shared/local/files.ts";
 import { sectionText } from "../shared/results/report/summary.ts";
 import { parseResult, RESULT_FILE } from "../shared/results/result-file.ts";
-import {
-  compareResults,
-  comparisonPage,
-  comparisonSections,
-  type Entry,
-} from "../shared/sweep/comparison.ts";
+import { compareResults, type Entry } from "../shared/sweep/comparison.ts";
+import { comparisonPage, comparisonSections } from "../shared/sweep/comparison-page.ts";
 
 const HASH_SHOWN = 6;
 

@@ -1,4 +1,3 @@
-import { csvFormatRows } from "d3-dsv";
 import Papa from "papaparse";
 import { InputError, quote } from "../core/errors.ts";
 import { placeIn } from "./file-names.ts";
@@ -19,7 +18,6 @@ const FIRST_BATCH_CHARACTERS = 1 << 16;
 const DIALECT_ROWS = 3;
 /** Finds anything but plain numbers between commas. See `RowBatch.isBare`. */
 const NOT_BARE = /[^\d,\r\n.-]|[-.](?!\d)/;
-const NEEDS_QUOTES = /[",\r\n]/;
 
 class QuoteError extends InputError {}
 
@@ -168,25 +166,4 @@ export async function openCsv(source: Source, options: ReadOptions): Promise<Gri
   const named = grid.names.filter((name) => name.trim() !== "");
   const isSettled = named.length !== 1 || (options.against && isNeeded(options, named[0]));
   return (isSettled ? undefined : await openSpaced(source, options)) ?? grid;
-}
-
-export function formatCell(cell: string): string {
-  return NEEDS_QUOTES.test(cell) ? csvFormatRows([[cell]]) : cell;
-}
-
-export function formatCells(cells: string[]): string {
-  // One test for a row is much quicker than one for each cell.
-  return (NEEDS_QUOTES.test(cells.join("")) ? cells.map(formatCell) : cells).join(",");
-}
-
-export function formatCsv(rows: string[][]): string {
-  // A lone blank cell is quoted, or readers would take its row for an empty line.
-  return rows.map((cells) => `${formatCells(cells) || '""'}\n`).join("");
-}
-
-/** For a file that people open in a spreadsheet, which would run text that starts like a formula. */
-export function asText(value: string | number): string {
-  return typeof value === "string" && /^[=+\-@\t\r]/.test(value) && !/^[+-][\d.]+$/.test(value)
-    ? `'${value}`
-    : String(value);
 }

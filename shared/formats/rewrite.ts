@@ -1,4 +1,4 @@
-import { formatCell, formatCells, formatCsv } from "./csv.ts";
+import { formatCell, formatCells, formatCsv } from "./csv-writing.ts";
 import type { OutputFormat } from "./file-names.ts";
 import type { Cell, RowBatch } from "./grid.ts";
 import { EMPTY_TEXT, textOf } from "./grid.ts";

@@ -1,4 +1,4 @@
-import { formatCsv } from "./csv.ts";
+import { formatCsv } from "./csv-writing.ts";
 import type { OutputFormat } from "./file-names.ts";
 import type { Output } from "./grid.ts";
 import { EMPTY_TEXT } from "./grid.ts";

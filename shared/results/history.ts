@@ -5,7 +5,7 @@ import { methodOf } from "../core/experiment/layout.ts";
 import { flipScore } from "../core/methods/units.ts";
 import { metrics } from "../core/metrics/registry.ts";
 import type { GenerationLosses } from "../core/search/history.ts";
-import { formatCsv } from "../formats/csv.ts";
+import { formatCsv } from "../formats/csv-writing.ts";
 import { searches } from "../tasks/registry.ts";
 
 /** One search's best, mean and worst score by generation. */

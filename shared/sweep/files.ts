@@ -1,4 +1,5 @@
-import { compareResults, comparisonPage } from "./comparison.ts";
+import { compareResults } from "./comparison.ts";
+import { comparisonPage } from "./comparison-page.ts";
 import type { CellReport, RankedCell } from "./ranking.ts";
 import { rankingCsv, valueText } from "./ranking-table.ts";
 

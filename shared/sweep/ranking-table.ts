@@ -1,7 +1,7 @@
 // A sweep's ranking, for a spreadsheet and for the terminal.
 
 import { alignColumns, count, figure, grouped, oneLine, plain } from "../core/wording.ts";
-import { asText, formatCsv } from "../formats/csv.ts";
+import { asText, formatCsv } from "../formats/csv-writing.ts";
 import { GAIN_HEADING, gainText } from "../report/gains.ts";
 import type { Placing, RankedCell } from "./ranking.ts";
 

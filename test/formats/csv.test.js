@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { formatCsv, readCsv } from "../../shared/formats/csv.ts";
+import { readCsv } from "../../shared/formats/csv.ts";
+import { formatCsv } from "../../shared/formats/csv-writing.ts";
 import { plainSpelling } from "../../shared/formats/numbers.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
 import { sourceOf, tableOf } from "../support/tables.js";

@@ -1,7 +1,7 @@
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { kindOf } from "../../shared/core/table/schema.ts";
-import { formatCsv } from "../../shared/formats/csv.ts";
+import { formatCsv } from "../../shared/formats/csv-writing.ts";
 import { instantText } from "../../shared/formats/instants.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
 import { SAVED_AS } from "../support/formats.js";

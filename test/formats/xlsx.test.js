@@ -2,7 +2,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { readSheet } from "read-excel-file/node";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import { formatCsv } from "../../shared/formats/csv.ts";
+import { formatCsv } from "../../shared/formats/csv-writing.ts";
 import { columnsOf, convert, read, toCsvText } from "./support.js";
 
 const workbook = (sheets) =>

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { mean } from "../../shared/core/numeric/arrays.ts";
 import { randomIndex, randomStream } from "../../shared/core/numeric/random.ts";
-import { formatCsv } from "../../shared/formats/csv.ts";
+import { formatCsv } from "../../shared/formats/csv-writing.ts";
 import { CLI, evoprep, readRecords, readText, scratch } from "../support/files.js";
 import { plantedRecords, toCsv } from "../support/tables.js";
 

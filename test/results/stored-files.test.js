@@ -8,7 +8,8 @@ import { applyRecipe } from "../../shared/results/apply.ts";
 import { exportToSklearn } from "../../shared/results/export.ts";
 import { parseRecipe } from "../../shared/results/recipe.ts";
 import { parseResult } from "../../shared/results/result-file.ts";
-import { compareResults, comparisonPage } from "../../shared/sweep/comparison.ts";
+import { compareResults } from "../../shared/sweep/comparison.ts";
+import { comparisonPage } from "../../shared/sweep/comparison-page.ts";
 import { ROOT, readText } from "../support/files.js";
 import { sourceOf } from "../support/tables.js";
 

@@ -1,5 +1,5 @@
 import { randomStream } from "../../shared/core/numeric/random.ts";
-import { formatCsv } from "../../shared/formats/csv.ts";
+import { formatCsv } from "../../shared/formats/csv-writing.ts";
 import { readTable } from "../../shared/formats/read-table.ts";
 
 /** Records whose target depends on `signal1`, `signal2` and `colour` alone. `classes: 0` is regression. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { compareResults, comparisonPage, comparisonSections } from "../../shared/sweep/comparison.ts";
+import { compareResults } from "../../shared/sweep/comparison.ts";
+import { comparisonPage, comparisonSections } from "../../shared/sweep/comparison-page.ts";
 import { runOn } from "../support/jobs.js";
 import { plantedRecords } from "../support/tables.js";
 

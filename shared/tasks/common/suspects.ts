@@ -5,7 +5,7 @@ import { argsort } from "../../core/numeric/arrays.ts";
 import type { PolicyFinding } from "../../core/policy/policy.ts";
 import type { Settings } from "../../core/settings.ts";
 import { figure } from "../../core/wording.ts";
-import { asText, formatCsv } from "../../formats/csv.ts";
+import { asText, formatCsv } from "../../formats/csv-writing.ts";
 import type { Section } from "../../report/section.ts";
 
 const SUSPECTS_FILE = "suspects.csv";

@@ -4,7 +4,7 @@ import { isMixed, outputRows } from "../../core/resampling/sample.ts";
 import type { Dataset } from "../../core/table/dataset.ts";
 import type { Column } from "../../core/table/table.ts";
 import { numberCell } from "../../formats/arrange.ts";
-import { formatCsv } from "../../formats/csv.ts";
+import { formatCsv } from "../../formats/csv-writing.ts";
 import { ORIGINS_HEADER } from "../../formats/origins-file.ts";
 import type { Rewrite } from "../../formats/rewrite.ts";
 import { unchangedRows } from "../../formats/rewrite.ts";
