@@ -60,7 +60,7 @@ def boosted(train, test, regression):
     predictions = []
     for fitted, held in folds(5, shuffle=True, random_state=0).split(known, train.target):
         model = learner(n_estimators=2000, learning_rate=0.05, colsample_bytree=0.8, early_stopping_round=30, **QUIET)
-        model.fit(known.iloc[fitted], train.target.iloc[fitted], eval_set=[(known.iloc[held], train.target.iloc[held])])
+        model.fit(known.iloc[fitted], train.target.iloc[fitted], eval_X=known.iloc[held], eval_y=train.target.iloc[held])
         predictions.append(model.predict(new) if regression else model.predict_proba(new))
     return np.mean(predictions, axis=0)
 
