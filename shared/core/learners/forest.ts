@@ -131,10 +131,10 @@ class Forest {
     if (node.perfectGain <= 0 || node.count < minSplitRows || node.depth >= (maxDepth || Infinity)) return;
     let drawn = this.drawColumns(node, 0, this.splitColumns);
     let column = splitter.bestColumn(PASSING, node, this.splitColumns, node.perfectGain);
-    if (column < 0) {
-      // Every drawn column is constant here. As in scikit-learn, the next one that is not is used.
-      drawn = this.drawColumns(node, drawn, this.columnCount);
-      column = splitter.bestColumn(PASSING, node, this.columnCount, 0);
+    // If every drawn column is constant here, the next one that is not is used, as in scikit-learn.
+    while (column < 0 && drawn < this.columnCount) {
+      drawn = this.drawColumns(node, drawn, Math.min(2 * drawn, this.columnCount));
+      column = splitter.bestColumn(PASSING, node, drawn, 0);
     }
     while (drawn-- > 0) this.swapColumns(drawn, this.swapped[drawn]);
     return column < 0 ? undefined : this.nodes.split(node, column);
