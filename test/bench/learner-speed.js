@@ -10,17 +10,17 @@ import { foldOf, prepare } from "../core/learners/folds.js";
 
 const MODELS = ["cart", "gnb", "linear", "logistic", "knn", "forest", "mlp", "xgboost", "lightgbm"];
 const LEAST_RATIO = 2;
-/** A quick case is run again, so that it is timed on compiled code, as the peer is. */
+/** The first pass, and any within this time, is not counted. So we are timed on compiled code, as the peer is. */
 const WARM_SECONDS = 0.3;
 
 const now = () => performance.now() / 1000;
 
 function secondsToFit(model, fold, masks) {
-  for (const began = now(); ;) {
+  for (let pass = 0, began = now(); ; pass++) {
     const start = now();
     const refit = prepare(model, fold);
     for (const mask of masks) refit({ mask: Uint8Array.from(mask) });
-    if (now() - began > WARM_SECONDS) return now() - start;
+    if (pass > 0 && now() - began > WARM_SECONDS) return now() - start;
   }
 }
 
