@@ -1,9 +1,11 @@
-// k nearest neighbours by brute force: Cover and Hart, Nearest neighbor pattern classification (1967).
+// k nearest neighbours: Cover and Hart, Nearest neighbor pattern classification (1967).
 
 import { listKept, mean, range, roundUp } from "../numeric/arrays.ts";
-import { columnOf } from "../table/matrix.ts";
+import type { NeighbourSearch } from "../operators/neighbours.ts";
+import { columnOf, type Matrix } from "../table/matrix.ts";
 import { predictFromVotes } from "./class-scores.ts";
 import { withinFloats } from "./float-range.ts";
+import { pointsOf, treeIfQuicker } from "./knn-tree.ts";
 import {
   createPredictions,
   type Fold,
@@ -81,12 +83,34 @@ class Neighbours {
     this.storeRows();
   }
 
-  fit({ mask, weights }: Training): Predictions {
+  fit(training: Training): Predictions {
+    const { fold, settings, space } = this;
+    const columns = space.columns.subarray(0, listKept(training.mask, space.columns));
+    const rows = space.rows.subarray(0, listCarrying(training.weights, space.rows));
+    const k = Math.min(settings.k, rows.length);
+    const tree = settings.distance === "euclidean" && treeIfQuicker(fold, space.train, { rows, columns, k });
+    this.votes.fill(0);
+    if (tree) this.askTree(tree, pointsOf(space.validation, fold.train.columns, columns), training);
+    else this.measureAll(training, rows.length, columns.length, k);
+    if (fold.classCount > 0) predictFromVotes(this.votes, fold.classCount, this.predictions);
+    return this.predictions;
+  }
+
+  private askTree(tree: NeighbourSearch, queries: Matrix, { weights }: Training): void {
+    const { places, squaredDistances } = tree;
+    for (let query = 0; query < queries.rows; query++) {
+      tree.find(query, queries);
+      for (let rank = 0; rank < places.length; rank++) {
+        this.space.nearest[2 * rank] = places[rank];
+        this.nearestDistances[2 * rank + 1] = squaredDistances[rank];
+      }
+      this.vote(query, 0, places.length, weights);
+    }
+  }
+
+  private measureAll({ mask, weights }: Training, rowCount: number, count: number, k: number): void {
     const { kernels, columns, rows, queryRows, nearest } = this.space;
     const { classCount } = this.fold;
-    const count = listKept(mask, columns);
-    const rowCount = listCarrying(weights, rows);
-    const k = Math.min(this.settings.k, rowCount);
     const { train, validation, packedRows, packedQueries, roundedRows, roundedQueries, distances } =
       this.space;
     const [rowsAt, queriesAt, distancesAt] = [packedRows, packedQueries, distances].map(
@@ -101,7 +125,6 @@ class Neighbours {
     const measure =
       this.settings.distance === "manhattan" ? kernels.measureManhattan : kernels.measureSquared;
     const plainVotes = !weights && classCount > 0 && this.settings.votes === "uniform";
-    this.votes.fill(0);
     for (let first = 0; first < queryRows.length; first += QUERY_BLOCK) {
       const lanes = Math.min(QUERY_BLOCK, queryRows.length - first);
       const longestQuery = pack(queriesAt, validation, queryRows.byteOffset + 4 * first, lanes, QUERY_BLOCK);
@@ -130,8 +153,6 @@ class Neighbours {
       if (plainVotes) this.countVotes(first, lanes, k);
       else for (let lane = 0; lane < lanes; lane++) this.vote(first + lane, 2 * lane * k, k, weights);
     }
-    if (classCount > 0) predictFromVotes(this.votes, classCount, this.predictions);
-    return this.predictions;
   }
 
   private gainsByRounding(rows: number, columns: number): boolean {

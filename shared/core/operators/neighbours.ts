@@ -18,6 +18,8 @@ const SLACK = 1 - 1e-12;
 export class NeighbourSearch {
   readonly places: Int32Array;
   readonly squaredDistances: Float64Array;
+  /** The rows in every leaf that has been visited. */
+  visited = 0;
   private readonly points: Matrix;
   private readonly candidates: Int32Array;
   private readonly root: KdNode;
@@ -88,39 +90,48 @@ export class NeighbourSearch {
   }
 
   private scan({ places: listed, address, varying, fixed, fixedValues }: Leaf): void {
-    const { places, squaredDistances, point } = this;
+    const { squaredDistances, point } = this;
     const { query, gaps, leafRows, kernels } = this.space;
-    const last = places.length - 1;
+    let furthest = squaredDistances[squaredDistances.length - 1];
+    this.visited += listed.length;
     let shared = 0;
     for (let at = 0; at < fixed.length; at++) {
       const gap = point[fixed[at]] - fixedValues[at];
       shared += gap * gap;
     }
-    if (shared > squaredDistances[last]) return;
+    if (shared > furthest) return;
     for (let at = 0; at < varying.length; at++) query[at] = point[varying[at]];
     const blocks = (listed.length + BLOCK - 1) >> 3;
-    kernels.squaredGaps(
+    const least = kernels.squaredGaps(
       gaps.byteOffset,
       leafRows.byteOffset + 8 * address,
       blocks,
       query.byteOffset,
       varying.length,
     );
+
+    if (shared + least > furthest) return;
     for (let at = 0; at < listed.length; at++) {
       const distance = shared + gaps[at];
-      if (distance > squaredDistances[last] || this.candidates[listed[at]] === this.query) continue;
-      let rank = last + 1;
-      for (; rank > 0; rank--) {
-        const rival = squaredDistances[rank - 1];
-        if (rival < distance || (rival === distance && places[rank - 1] < listed[at])) break;
-        if (rank > last) continue;
-        squaredDistances[rank] = rival;
-        places[rank] = places[rank - 1];
-      }
-      if (rank > last) continue;
-      squaredDistances[rank] = distance;
-      places[rank] = listed[at];
+      if (distance <= furthest) furthest = this.offer(listed[at], distance);
     }
+  }
+
+  /** Lists a row if it is among the nearest, and returns the last one's distance. */
+  private offer(place: number, distance: number): number {
+    const { places, squaredDistances } = this;
+    let rank = places.length - 1;
+    const isTiedOut = distance === squaredDistances[rank] && places[rank] < place;
+    if (isTiedOut || this.candidates[place] === this.query) return squaredDistances[rank];
+    for (; rank > 0; rank--) {
+      const rival = squaredDistances[rank - 1];
+      if (rival < distance || (rival === distance && places[rank - 1] < place)) break;
+      squaredDistances[rank] = rival;
+      places[rank] = places[rank - 1];
+    }
+    squaredDistances[rank] = distance;
+    places[rank] = place;
+    return squaredDistances[places.length - 1];
   }
 }
 

@@ -5,8 +5,9 @@ function addSquare(sum: v128, address: usize, query: v128): v128 {
   return f64x2.add(sum, f64x2.mul(gap, gap));
 }
 
-/** From one query to each of `blocks` × 8 rows. A block holds its eight rows a column after a column. */
-export function squaredGaps(output: usize, rows: usize, blocks: i32, query: usize, columns: i32): void {
+/** From one query to each of `blocks` × 8 rows, and returns the least. A block holds its rows a column after a column. */
+export function squaredGaps(output: usize, rows: usize, blocks: i32, query: usize, columns: i32): f64 {
+  let least = f64x2.splat(Infinity);
   const end = query + (usize(columns) << 3);
   for (; blocks > 0; blocks--, output += 64) {
     let sum0 = f64x2.splat(0);
@@ -24,5 +25,7 @@ export function squaredGaps(output: usize, rows: usize, blocks: i32, query: usiz
     v128.store(output, sum1, 16);
     v128.store(output, sum2, 32);
     v128.store(output, sum3, 48);
+    least = f64x2.pmin(least, f64x2.pmin(f64x2.pmin(sum0, sum1), f64x2.pmin(sum2, sum3)));
   }
+  return min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1));
 }
