@@ -33,7 +33,7 @@ PEERS = {
     "xgboost": (partial(XGBClassifier, n_jobs=1), partial(XGBRegressor, n_jobs=1)),
     "lightgbm": (partial(LGBMClassifier, n_jobs=1, verbose=-1), partial(LGBMRegressor, n_jobs=1, verbose=-1)),
 }
-MOST_CLASSES, MOST_ROWS, SECONDS = 20, 6000, 0.3
+MOST_CLASSES, SECONDS = 20, 0.3
 SHARES = [0.25, 0.5, 0.9]
 
 
@@ -54,7 +54,6 @@ def timed(create, X, y, train_rows):
 warnings.simplefilter("ignore")
 path, *names = sys.argv[1:]
 table = pd.read_csv(path)
-table = table.sample(min(len(table), MOST_ROWS), random_state=0)
 labels, y = np.unique(table.pop("target"), return_inverse=True)
 classes = len(labels) if len(labels) <= MOST_CLASSES else 0
 y = y if classes else scale(labels[y].astype(float))
