@@ -2,14 +2,17 @@
 // Our side also pays to prepare the fold. A subset may come twice, but no fit is looked up.
 // npm run bench -- learner-speed DATA_FOLDER PYTHON [WORD...] keeps the tables and learners that the words name.
 // Each table has a column named target. PYTHON needs scikit-learn, XGBoost, LightGBM and pandas.
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join, parse } from "node:path";
+import { createInterface } from "node:readline";
 import { median } from "simple-statistics";
 import { foldOf, prepare } from "../core/learners/folds.js";
 
 const MODELS = ["cart", "gnb", "linear", "logistic", "knn", "forest", "mlp", "xgboost", "lightgbm"];
 const LEAST_RATIO = 2;
+/** Noise could decide a case below this ratio, so the two sides take several turns, and the median counts. */
+const CLOSE = { ratio: 3, turns: 5 };
 /** The first pass, and any within this time, is not counted. So we are timed on compiled code, as the peer is. */
 const WARM_SECONDS = 0.3;
 
@@ -24,6 +27,17 @@ function secondsToFit(model, fold, masks) {
   }
 }
 
+/** Undefined for a learner that does not suit the target. */
+async function ratioOf(model, fold, ask) {
+  const turns = [];
+  do {
+    const peer = await ask(model);
+    if (!peer) return undefined;
+    turns.push(peer.seconds / secondsToFit(model, fold, peer.masks));
+  } while (turns[0] < CLOSE.ratio && turns.length < CLOSE.turns);
+  return Number(median(turns).toFixed(1));
+}
+
 const [folder, python, ...words] = process.argv.slice(2);
 if (!python) throw new Error("Give the data folder and the Python to use.");
 const named = (all) =>
@@ -31,12 +45,21 @@ const named = (all) =>
 const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 const ratios = {};
 for (const table of named(readdirSync(folder).map((file) => parse(file).name))) {
-  const peerWords = ["test/bench/learner-speed.py", join(folder, `${table}.csv`), ...named(MODELS)];
-  const { peers, ...data } = JSON.parse(execFileSync(python, peerWords, { env, maxBuffer: 2 ** 29 }));
-  const fold = foldOf(data);
+  const peerWords = ["test/bench/learner-speed.py", join(folder, `${table}.csv`)];
+  const peer = spawn(python, peerWords, { env, stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface(peer.stdout)[Symbol.asyncIterator]();
+  const read = async () => JSON.parse((await lines.next()).value);
+  const ask = (model) => {
+    peer.stdin.write(`${model}\n`);
+    return read();
+  };
+  const fold = foldOf(await read());
   ratios[table] = {};
-  for (const [model, { masks, seconds }] of Object.entries(peers))
-    ratios[table][model] = Number((seconds / secondsToFit(model, fold, masks)).toFixed(1));
+  for (const model of named(MODELS)) {
+    const ratio = await ratioOf(model, fold, ask);
+    if (ratio !== undefined) ratios[table][model] = ratio;
+  }
+  peer.stdin.end();
   console.error(table, JSON.stringify(ratios[table]));
 }
 console.table(ratios);

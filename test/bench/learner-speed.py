@@ -1,6 +1,6 @@
-"""The peers' side of learner-speed.js. Prints one fold of a table, and each peer's subsets with its seconds for them.
+"""The peers' side of learner-speed.js. Prints one fold of the table that is its argument.
 
-Arguments: the table, then the learners' names.
+Then, for each learner's name that it reads, it prints the subsets that the peer fitted, and its seconds for them.
 """
 
 import json
@@ -52,8 +52,7 @@ def timed(create, X, y, train_rows):
 
 
 warnings.simplefilter("ignore")
-path, *names = sys.argv[1:]
-table = pd.read_csv(path)
+table = pd.read_csv(sys.argv[1])
 labels, y = np.unique(table.pop("target"), return_inverse=True)
 classes = len(labels) if len(labels) <= MOST_CLASSES else 0
 y = y if classes else scale(labels[y].astype(float))
@@ -61,5 +60,7 @@ columns = pd.get_dummies(table).astype(float)
 X = scale(columns.fillna(columns.mean()).fillna(0))
 train, validation = train_test_split(np.arange(len(y)), test_size=0.5, random_state=0, stratify=y if classes else None)
 X, y = X[[*train, *validation]], y[[*train, *validation]]
-peers = {name: timed(PEERS[name][not classes], X, y, len(train)) for name in names if PEERS[name][not classes]}
-json.dump({"X": X.tolist(), "y": y.tolist(), "trainRows": len(train), "classCount": classes, "peers": peers}, sys.stdout)
+print(json.dumps({"X": X.tolist(), "y": y.tolist(), "trainRows": len(train), "classCount": classes}), flush=True)
+for name in sys.stdin:
+    peer = PEERS[name.strip()][not classes]
+    print(json.dumps(peer and timed(peer, X, y, len(train))), flush=True)
