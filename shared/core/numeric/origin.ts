@@ -36,3 +36,8 @@ export function originOf(values: Float64Array): number {
   const gained = countAsFloats(sorted, origin) - countAsFloats(sorted, 0);
   return gained > 0 || (gained === 0 && Math.abs(origin) >= FIRST_SKIPPING) ? origin : 0;
 }
+
+/** The values themselves, if the origin is 0. */
+export function shifted(values: Float64Array, origin: number): Float64Array {
+  return origin === 0 ? values : values.map((value) => value - origin);
+}

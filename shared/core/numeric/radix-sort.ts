@@ -1,5 +1,4 @@
-// Sorting columns is most of what it costs to prepare a fold. This sort passes only over the bits that vary:
-// for an indicator, once.
+// Sorting columns is most of what it costs to prepare a fold. This sort passes only over the bits that vary.
 
 let room = new Int32Array(0);
 const counts = new Int32Array(1 << 11);
@@ -32,11 +31,30 @@ function sortByDigit(keys: Int32Array, from: Int32Array, to: Int32Array, shift: 
     to[counts[(keys[from[place]] >> shift) & mask]++] = from[place];
 }
 
+/** One pass orders a column of two values, whose keys differ in all the `varying` bits. Others are refused. */
+function orderTwoValues(keys: Int32Array, varying: number, order: Int32Array): boolean {
+  const highest = 1 << (31 - Math.clz32(varying));
+  const low = keys[0] & highest ? keys[0] ^ varying : keys[0];
+  let lows = 0;
+  for (let row = 0; row < order.length; row++) {
+    const gap = keys[row] ^ low;
+    if (+(gap !== 0) & +(gap !== varying)) return false;
+    lows += +(gap === 0);
+  }
+  for (let row = 0, passed = 0; row < order.length; row++) {
+    const isHigh = +(keys[row] !== low);
+    order[passed + isHigh * (lows + row - 2 * passed)] = row;
+    passed += 1 - isHigh;
+  }
+  return true;
+}
+
 /** Writes the positions from the least value to the greatest; ties keep their order. */
 export function orderFloats(values: Float32Array, order: Int32Array): void {
   const rows = values.length;
   if (room.length < 2 * rows) room = new Int32Array(2 * rows);
   const varying = writeKeys(values, room);
+  if (varying !== 0 && orderTwoValues(room, varying, order.subarray(0, rows))) return;
   const lowest = 31 - Math.clz32(varying & -varying);
   const span = varying === 0 ? 0 : 32 - Math.clz32(varying) - lowest;
   const passes = Math.ceil(span / (rows < 2000 ? 8 : 11));

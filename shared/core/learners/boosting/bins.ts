@@ -1,5 +1,5 @@
 import { gather, tally } from "../../numeric/arrays.ts";
-import { originOf } from "../../numeric/origin.ts";
+import { originOf, shifted } from "../../numeric/origin.ts";
 import { orderFloats } from "../../numeric/radix-sort.ts";
 import { filledRows } from "../../table/dataset.ts";
 import { columnOf } from "../../table/matrix.ts";
@@ -86,22 +86,26 @@ function binNumbers(
     if (place === ends[bin]) bin++;
     bins[order[place]] = bin;
   }
-  const binned = (
-    own: Pick<BinnedColumn, "values" | "bins" | "blanksRight">,
-    all: number[],
-  ): BinnedColumn => ({
+  const sizes = Int32Array.from(ends, (end, bin) => end - (ends[bin - 1] ?? 0));
+  const blanksRight = {
     column,
-    ...own,
-    sizes: tally(own.bins, all.length + 1),
-    cuts: new Float32Array(all),
-  });
-  if (!hasBlanks) return [binned({ values, bins, blanksRight: true }, cuts)];
+    values,
+    bins,
+    sizes,
+    cuts: new Float32Array(hasBlanks ? [...cuts, Infinity] : cuts),
+    blanksRight: true,
+  };
+  if (!hasBlanks) return [blanksRight];
+  const leftBins = bins.map((bin) => (bin > cuts.length ? 0 : bin));
   const blanksLeft = {
+    column,
     values: values.map((value) => (value === Infinity ? -Infinity : value)),
-    bins: bins.map((bin) => (bin > cuts.length ? 0 : bin)),
+    bins: leftBins,
+    sizes: tally(leftBins, cuts.length + 1),
+    cuts: new Float32Array(cuts),
     blanksRight: false,
   };
-  return [binned({ values, bins, blanksRight: true }, [...cuts, Infinity]), binned(blanksLeft, cuts)];
+  return [blanksRight, blanksLeft];
 }
 
 /** Bins depend on the rows' values alone, so every fit on the fold shares them. */
@@ -114,8 +118,8 @@ export function binFold({ train, validation, levelCounts }: Fold, settings: Boos
       levels > 0 ? 0 : originOf(known.includes(Number.NaN) ? gather(known, filledRows(known)) : known);
     const values = new Float32Array(known.length + fresh.length);
     origins[column] = origin;
-    for (let row = 0; row < known.length; row++) values[row] = known[row] - origin;
-    for (let row = 0; row < fresh.length; row++) values[known.length + row] = fresh[row] - origin;
+    values.set(shifted(known, origin));
+    values.set(shifted(fresh, origin), known.length);
     if (levels === 0) return binNumbers(column, values, known.length, settings);
     const bins = new Int32Array(known);
     return [{ column, values, bins, sizes: tally(bins, levels) }];

@@ -1,4 +1,4 @@
-import { originOf } from "../../numeric/origin.ts";
+import { originOf, shifted } from "../../numeric/origin.ts";
 import { orderFloats } from "../../numeric/radix-sort.ts";
 import { columnOf } from "../../table/matrix.ts";
 import type { Fold } from "../learner.ts";
@@ -11,6 +11,13 @@ export interface RankedColumn {
   levels: Float32Array;
 }
 
+/** A column with at most two values among the training rows. */
+export interface Indicator {
+  /** A row with the lesser value, and one with the greater. */
+  examples: number[];
+  lowIsRarer: boolean;
+}
+
 export interface RankedFold {
   fold: Fold;
   /** What was subtracted from each column, so that its values stay apart. */
@@ -18,7 +25,24 @@ export interface RankedFold {
   /** A column after a column: the training rows, then the validation rows. */
   values: Float32Array;
   /** Of the training rows. */
-  ranked: RankedColumn[];
+  ranked: (RankedColumn | Indicator)[];
+}
+
+function asIndicator(values: Float32Array): Indicator | undefined {
+  const first = values[0];
+  let other = 0;
+  while (other + 1 < values.length && values[other] === first) other++;
+  const second = values[other];
+  let seconds = 0;
+  for (let row = other; row < values.length; row++) {
+    const isSecond = +(values[row] === second);
+    if (isSecond + +(values[row] === first) === 0) return undefined;
+    seconds += isSecond;
+  }
+  const secondIsRarer = 2 * seconds < values.length;
+  return second < first
+    ? { examples: [other, 0], lowIsRarer: secondIsRarer }
+    : { examples: [0, other], lowIsRarer: !secondIsRarer };
 }
 
 /** `room` has three words for each row. */
@@ -45,15 +69,12 @@ export function rankFold(fold: Fold): RankedFold {
   const origins = new Float64Array(train.columns);
   const ranked = Array.from({ length: train.columns }, (_, column) => {
     const origin = originOf(columnOf(train, column));
-    const moved = (own: Float64Array): Float64Array =>
-      origin === 0 ? own : own.map((value) => value - origin);
+
     origins[column] = origin;
-    values.set(moved(columnOf(train, column)), column * height);
-    values.set(moved(columnOf(validation, column)), column * height + train.rows);
-    return rankColumn(
-      values.subarray(column * height, column * height + train.rows),
-      room.subarray(3 * column * train.rows),
-    );
+    values.set(shifted(columnOf(train, column), origin), column * height);
+    values.set(shifted(columnOf(validation, column), origin), column * height + train.rows);
+    const known = values.subarray(column * height, column * height + train.rows);
+    return asIndicator(known) ?? rankColumn(known, room.subarray(3 * column * train.rows));
   });
   return { fold, origins, values, ranked };
 }

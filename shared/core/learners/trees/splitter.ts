@@ -1,12 +1,13 @@
-import { roundUp } from "../../numeric/arrays.ts";
+import { range, roundUp } from "../../numeric/arrays.ts";
 import type { Kernels } from "../../numeric/compiled-kernels.ts";
 import { workspaceFor } from "../learner.ts";
-import { type RankedFold, writeOrder } from "./ranks.ts";
+import { type Indicator, type RankedColumn, type RankedFold, writeOrder } from "./ranks.ts";
 
 // As in kernels/splits.
 const LANES = 4;
 const BINS_A_BLOCK = 1024;
 const BINS_A_GROUP = 64;
+const BITS_A_WORD = 32;
 
 /** A node is swept in sorted order if it has this share of the order's rows, while their shares fit the cache. */
 const SORTED_SHARE = 0.4;
@@ -31,6 +32,10 @@ export interface Criterion {
   entropy: boolean;
 }
 
+function setBits(words: Int32Array, bit: number, values: Float32Array, cut: number, flip: number): void {
+  for (let row = 0; row < values.length; row++) words[row] |= (+(values[row] < cut) ^ flip) << bit;
+}
+
 /** Finds and applies the splits of one fold. Validation rows are numbered after the training rows. */
 export class Splitter {
   readonly lists: Int32Array;
@@ -41,27 +46,44 @@ export class Splitter {
   readonly slots: Uint32Array;
   private readonly kernels: Kernels;
   private readonly keys: Float64Array;
+  /** As `placeOf` in kernels/splits gives them. */
+  private readonly places: Int32Array;
+  /** By place. */
   private readonly levels: Float32Array[];
+  /** By bit: an indicator has only one cut. */
+  private readonly onlyCuts: Float32Array;
+  private readonly rarerGoesLeft: Uint8Array;
   private readonly width: number;
   private readonly height: number;
   private readonly keysAt: number;
   private readonly listsAt: number;
   private readonly columnsAt: number;
   private readonly valuesAt: number;
+  private readonly wordsAt: number;
   private readonly scratchAt: number;
 
   constructor({ fold, values, ranked }: RankedFold, { binWidth, entropy }: Criterion, room: SplitterRoom) {
     const { train, validation } = fold;
     this.width = train.columns;
     this.height = train.rows + validation.rows;
-    const mostDistinct = ranked.reduce((most, { levels }) => Math.max(most, levels.length), 1);
+    const numbers = range(this.width).filter((column) => "ranks" in ranked[column]);
+    const indicators = range(this.width).filter((column) => !("ranks" in ranked[column]));
+    const words = Math.ceil(indicators.length / BITS_A_WORD);
+    const rankedNumbers = Array.from(numbers, (column) => ranked[column] as RankedColumn);
+    const valuesOf = (column: number): Float32Array =>
+      values.subarray(column * this.height, (column + 1) * this.height);
+    const mostDistinct = rankedNumbers.reduce((most, { levels }) => Math.max(most, levels.length), 1);
     const sorts = binWidth === 2 && !entropy && train.rows <= MOST_SORTED_ROWS;
     const orderLength = sorts ? 2 * roundUp(train.rows + 1, 2) : 0;
     const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
     const binCount = LANES * binsALane;
     const space = workspaceFor(fold)({
-      ranks: [Uint32Array, train.values.length],
-      orders: [Int32Array, orderLength * this.width],
+      places: [Int32Array, this.width],
+      ranks: [Uint32Array, train.rows * numbers.length],
+      orders: [Int32Array, orderLength * numbers.length],
+      words: [Int32Array, words * this.height],
+      bitColumns: [Int32Array, indicators.length],
+      wantedBits: [Int32Array, words],
       orderPlans: [Int32Array, 4 * this.width],
       spreadShares: [Float64Array, sorts ? 2 * (train.rows + 1) : 0],
       shares: [Float64Array, 2 * train.rows],
@@ -71,24 +93,46 @@ export class Splitter {
       foundRanks: [Uint32Array, binsALane + 8],
       sums: [Float64Array, 2 * binWidth],
       rowScratch: [Uint32Array, 9 * (this.height + 1)],
-      values: [Float32Array, values.length],
+      values: [Float32Array, numbers.length * this.height],
       columns: [Int32Array, this.width],
       lists: [Int32Array, room.listedRows],
       keys: [Float64Array, room.nodes * this.width],
     });
-    for (const [column, each] of ranked.entries()) {
-      for (let row = 0; row < train.rows; row++) space.ranks[row * this.width + column] = each.ranks[row];
-      const [lower, upper] = sorts ? writeOrder(each, space.orders.subarray(column * orderLength)) : [0, 0];
-      const start = space.orders.byteOffset + 4 * column * orderLength;
+    for (const [place, each] of rankedNumbers.entries()) {
+      const column = numbers[place];
+      space.places[column] = place;
+      space.values.set(valuesOf(column), place * this.height);
+      for (let row = 0; row < train.rows; row++) space.ranks[row * numbers.length + place] = each.ranks[row];
+      const [lower, upper] = sorts ? writeOrder(each, space.orders.subarray(place * orderLength)) : [0, 0];
+      const start = space.orders.byteOffset + 4 * place * orderLength;
       const leastRows = sorts ? Math.max(LEAST_SORTED_ROWS, SORTED_SHARE * (lower + upper)) : train.rows + 1;
       space.orderPlans.set([leastRows, start, start + 8 * lower, start + 8 * (lower + upper)], 4 * column);
     }
     space.kernels.bindOrders(space.orderPlans.byteOffset, space.spreadShares.byteOffset);
-    space.values.set(values);
+    this.onlyCuts = new Float32Array(indicators.length);
+    this.rarerGoesLeft = new Uint8Array(indicators.length);
+    for (const [bit, column] of indicators.entries()) {
+      const { examples, lowIsRarer } = ranked[column] as Indicator;
+      const own = valuesOf(column);
+      const cut = space.kernels.cutBetween(own[examples[0]], own[examples[1]]);
+      space.places[column] = ~bit;
+      this.onlyCuts[bit] = cut;
+      this.rarerGoesLeft[bit] = +lowIsRarer;
+      setBits(space.words.subarray((bit >> 5) * this.height), bit, own, cut, +!lowIsRarer);
+    }
+    space.bitColumns.set(indicators);
+    space.kernels.bindIndicators(
+      space.places.byteOffset,
+      space.bitColumns.byteOffset,
+      space.words.byteOffset,
+      words,
+      this.height,
+      space.wantedBits.byteOffset,
+    );
     space.kernels.useEntropy(+entropy);
     space.kernels.bindSplits(
       space.ranks.byteOffset,
-      this.width,
+      numbers.length,
       space.shares.byteOffset,
       space.slots.byteOffset,
       space.bins.byteOffset,
@@ -100,7 +144,9 @@ export class Splitter {
       space.rowScratch.byteOffset,
       this.height + 1,
     );
-    this.levels = ranked.map(({ levels }) => levels);
+    this.places = space.places;
+    this.wordsAt = space.words.byteOffset;
+    this.levels = rankedNumbers.map(({ levels }) => levels);
     this.kernels = space.kernels;
     this.shares = space.shares;
     this.slots = space.slots;
@@ -139,21 +185,30 @@ export class Splitter {
 
   /** Values below this go left in the column's best split: it is just past halfway between the two sides. */
   cut(keySet: number, { start, count }: Rows, column: number): number {
-    const valuesAt = this.valuesAt + 4 * column * this.height;
-    const bound = this.levels[column][this.kernels.lastLeftRank(this.keySetAt(keySet), column)];
+    const place = this.places[column];
+    if (place < 0) return this.onlyCuts[~place];
+    const valuesAt = this.valuesAt + 4 * place * this.height;
+    const bound = this.levels[place][this.kernels.lastLeftRank(this.keySetAt(keySet), column)];
     return this.kernels.cutAfter(this.listsAt + 4 * start, count, valuesAt, bound);
   }
 
   /** Lists the rows again from `destination`, in order, with those that go left first. Returns their count. */
   partition({ start, count }: Rows, column: number, cut: number, destination: number): number {
-    const valuesAt = this.valuesAt + 4 * column * this.height;
-    return this.kernels.partition(
-      this.listsAt + 4 * start,
+    const { kernels, height, scratchAt } = this;
+    const place = this.places[column];
+    const rowsAt = this.listsAt + 4 * start;
+    const outputAt = this.listsAt + 4 * destination;
+    if (place >= 0)
+      return kernels.partition(rowsAt, count, this.valuesAt + 4 * place * height, cut, outputAt, scratchAt);
+    const bit = ~place;
+    return kernels.partitionByBit(
+      rowsAt,
       count,
-      valuesAt,
-      cut,
-      this.listsAt + 4 * destination,
-      this.scratchAt,
+      this.wordsAt + 4 * (bit >> 5) * height,
+      bit,
+      this.rarerGoesLeft[bit],
+      outputAt,
+      scratchAt,
     );
   }
 

@@ -12,5 +12,5 @@ export * from "./products";
 export * from "./programs";
 export * from "./splits/nodes";
 export * from "./splits/partition";
-export { bindOrders, bindSplits, useEntropy } from "./splits/state";
+export { bindIndicators, bindOrders, bindSplits, useEntropy } from "./splits/state";
 export * from "./trees";

@@ -10,6 +10,7 @@ import {
   laneColumns,
   nodeShares,
   nodeSlots,
+  placeOf,
   rankList,
   rankStride,
   ranks,
@@ -20,7 +21,7 @@ import {
   totals,
 } from "./state";
 
-function addTo(address: usize, share: v128): void {
+export function addTo(address: usize, share: v128): void {
   v128.store(address, f64x2.add(v128.load(address), share));
 }
 
@@ -90,16 +91,21 @@ function dropInBin(bin: u32, slot: usize, width: usize, share: v128, binFlags: u
   store<u8>(groups + (bin >> 6), 0xff);
 }
 
+/** A lane that is not in use may name an indicator, which has no ranks. */
+function ranksInLane(lane: i32): usize {
+  return ranks + (max(0, placeOf(load<u32>(laneColumns + (lane << 2)))) << 2);
+}
+
 /**
  * In two passes, each with its loads ahead of its stores: on processors that guard against speculation,
  * a load waits until every earlier store's address is known. Returns a bit for each lane whose column
  * varies in the node; only those are filled.
  */
 export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
-  const column0 = ranks + (load<u32>(laneColumns) << 2);
-  const column1 = ranks + (load<u32>(laneColumns, 4) << 2);
-  const column2 = ranks + (load<u32>(laneColumns, 8) << 2);
-  const column3 = ranks + (load<u32>(laneColumns, 12) << 2);
+  const column0 = ranksInLane(0);
+  const column1 = ranksInLane(1);
+  const column2 = ranksInLane(2);
+  const column3 = ranksInLane(3);
   const firstBins = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(i32(laneBins)));
   const stride = rankStride;
   const list = rowBins;

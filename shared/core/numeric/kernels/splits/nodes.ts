@@ -1,19 +1,20 @@
 // Finds a tree node's best split.
 import { fillBins, gatherRows, listRanks, spreadRows } from "./bins";
+import { searchIndicators, wantIndicators } from "./indicators";
 import {
   binBytes,
   bins,
-  entropy,
   LAST_RANK,
   laneBins,
   laneColumns,
   orderPlans,
+  placeOf,
   RANK_BITS,
   SPLIT_LANES,
   UNKNOWN,
   UNSPLITTABLE,
 } from "./state";
-import { keyOf, sweepClasses, sweepSorted, sweepVariance } from "./sweeps";
+import { keyOf, sweepBins, sweepSorted } from "./sweeps";
 
 function isSorted(column: usize, rowCount: i32): bool {
   return rowCount >= load<i32>(orderPlans + (column << 4));
@@ -33,16 +34,17 @@ function searchColumns(keys: usize, rows: usize, rowCount: i32, next: usize, end
   for (; next < end && lanes < SPLIT_LANES; next += 4) {
     const column = load<u32>(next);
     store<u32>(laneColumns + (usize(lanes) << 2), column);
-    lanes += i32(load<i64>(keys + (column << 3)) === UNKNOWN) & i32(!isSorted(column, rowCount));
+    lanes +=
+      i32(load<i64>(keys + (column << 3)) === UNKNOWN) &
+      i32(!isSorted(column, rowCount)) &
+      i32(placeOf(column) >= 0);
   }
   for (let lane = 0; lane < lanes; lane++)
     store<i64>(keys + (load<u32>(laneColumns + (lane << 2)) << 3), UNSPLITTABLE);
   for (let varying = fillBins(rows, rowCount, lanes); varying; varying &= varying - 1) {
     const lane = usize(ctz(varying));
     const sums = bins + lane * laneBins * binBytes;
-    // No split follows the last rank.
-    const last = listRanks(lane * laneBins) - 4;
-    const key = binBytes === 16 && !entropy ? sweepVariance(sums, last) : sweepClasses(sums, last);
+    const key = sweepBins(sums, listRanks(lane * laneBins) - 4);
     store<i64>(keys + (load<u32>(laneColumns + (lane << 2)) << 3), key);
   }
 }
@@ -63,6 +65,7 @@ export function bestColumn(
   const enough = keyOf(perfect, 0) >> RANK_BITS;
   let spread = false;
   let gathered = false;
+  let wanted = false;
   let bestGain = UNSPLITTABLE;
   let best = -1;
   for (let next = columns; next < end && bestGain < enough; next += 4) {
@@ -70,7 +73,11 @@ export function bestColumn(
     if (load<i64>(keys + (column << 3)) === UNKNOWN) {
       if (!gathered) gatherRows(rows, rowCount);
       gathered = true;
-      if (isSorted(column, rowCount)) {
+      if (placeOf(column) < 0) {
+        if (!wanted) wantIndicators(keys, next, end);
+        wanted = true;
+        searchIndicators(keys, rows, rowCount, ~placeOf(column) >> 5);
+      } else if (isSorted(column, rowCount)) {
         if (!spread) spreadRows(rows, rowCount, 1);
         spread = true;
         store<i64>(keys + (column << 3), sweepRuns(column));

@@ -1,3 +1,7 @@
+const BY_CUT = 0;
+const BY_LEVEL = 1;
+const BY_BIT = 2;
+
 /** For each set of four lanes, the swizzle that moves them to the front. */
 const gatherings = memory.data(256, 16);
 
@@ -23,8 +27,17 @@ function leastLane(vector: v128): f32 {
   return f32x4.extract_lane(f32x4.pmin(halves, f32x4.shuffle(halves, halves, 1, 0, 1, 0)), 0);
 }
 
+/** The least f32 past halfway between two values. */
+export function cutBetween(below: f32, above: f32): f32 {
+  const middle = f64(above) / 2 + f64(below) / 2;
+  if (!(middle < above)) return above;
+  // Adding 0 turns -0 into 0, whose bits count up to the next float.
+  const nearest = f32(middle) + 0;
+  return nearest > middle ? nearest : reinterpret<f32>(reinterpret<i32>(nearest) + (nearest < 0 ? -1 : 1));
+}
+
 /**
- * The least f32 past halfway between the rows' greatest value up to `bound` and their least value above it.
+ * The cut between the rows' greatest value up to `bound` and their least value above it.
  * The three entries after the list must be rows too, and are ignored.
  */
 export function cutAfter(rows: usize, rowCount: i32, values: usize, bound: f32): f32 {
@@ -45,16 +58,12 @@ export function cutAfter(rows: usize, rowCount: i32, values: usize, bound: f32):
     );
     remaining = i32x4.sub(remaining, step);
   }
-  const above = leastLane(aboves);
-  const middle = f64(above) / 2 - f64(leastLane(negatedBelows)) / 2;
-  if (!(middle < above)) return above;
-  // Adding 0 turns -0 into 0, whose bits count up to the next float.
-  const nearest = f32(middle) + 0;
-  return nearest > middle ? nearest : reinterpret<f32>(reinterpret<i32>(nearest) + (nearest < 0 ? -1 : 1));
+  return cutBetween(-leastLane(negatedBelows), leastLane(aboves));
 }
 
-function fourLeft(found: v128, cuts: v128, sides: usize): i32 {
-  if (!sides) return i32x4.bitmask(f32x4.lt(found, cuts));
+function fourLeft(found: v128, operand: v128, sides: usize, kind: i32): i32 {
+  if (kind === BY_CUT) return i32x4.bitmask(f32x4.lt(found, operand));
+  if (kind === BY_BIT) return i32x4.bitmask(i32x4.eq(v128.and(found, operand), operand)) ^ i32(sides);
   const codes = i32x4.trunc_sat_f32x4_s(found);
   const first =
     load<u8>(sides + i32x4.extract_lane(codes, 0)) | (load<u8>(sides + i32x4.extract_lane(codes, 1)) << 1);
@@ -67,19 +76,20 @@ function moveRows(
   rows: usize,
   rowCount: i32,
   values: usize,
-  cut: f32,
+  operand: v128,
   sides: usize,
   output: usize,
   scratch: usize,
+  kind: i32,
 ): i32 {
   const end = rows + (usize(rowCount) << 2);
-  const cuts = f32x4.splat(cut);
+
   let left = output;
   let right = scratch;
   for (; rows + 16 <= end; rows += 16) {
     const found = inline.always(fourValues(rows, values));
     const four = v128.load(rows);
-    const lanes = inline.always(fourLeft(found, cuts, sides));
+    const lanes = inline.always(fourLeft(found, operand, sides, kind));
     v128.store(left, gatherLanes(four, lanes));
     v128.store(right, gatherLanes(four, lanes ^ 15));
     left += popcnt(lanes) << 2;
@@ -87,7 +97,8 @@ function moveRows(
   }
   for (; rows < end; rows += 4) {
     const row = load<u32>(rows);
-    const step = usize(inline.always(fourLeft(v128.load32_splat(values + (row << 2)), cuts, sides)) & 1) << 2;
+    const step =
+      usize(inline.always(fourLeft(v128.load32_splat(values + (row << 2)), operand, sides, kind)) & 1) << 2;
     store<u32>(left, row);
     store<u32>(right, row);
     left += step;
@@ -109,7 +120,7 @@ export function partition(
   output: usize,
   scratch: usize,
 ): i32 {
-  return inline.always(moveRows(rows, rowCount, values, cut, 0, output, scratch));
+  return inline.always(moveRows(rows, rowCount, values, f32x4.splat(cut), 0, output, scratch, BY_CUT));
 }
 
 /** As `partition`, in place, where a row goes first if `sides` has a byte of 0, and not 1, for its code. */
@@ -120,5 +131,21 @@ export function partitionByLevel(
   sides: usize,
   scratch: usize,
 ): i32 {
-  return inline.always(moveRows(rows, rowCount, codes, 0, sides, rows, scratch));
+  return inline.always(moveRows(rows, rowCount, codes, f32x4.splat(0), sides, rows, scratch, BY_LEVEL));
+}
+
+/** As `partition`, where a row goes first if one bit of its u32 word is `first`. */
+export function partitionByBit(
+  rows: usize,
+  rowCount: i32,
+  words: usize,
+  bit: i32,
+  first: i32,
+  output: usize,
+  scratch: usize,
+): i32 {
+  const flippedLanes = first ? 0 : 15;
+  return inline.always(
+    moveRows(rows, rowCount, words, i32x4.splat(1 << bit), flippedLanes, output, scratch, BY_BIT),
+  );
 }

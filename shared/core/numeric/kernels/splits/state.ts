@@ -34,9 +34,20 @@ export let spreadShares: usize = 0;
 export let nodeShares: usize = 0;
 export let nodeSlots: usize = 0;
 export let entropy: bool = false;
+export let places: usize = 0;
+export let indicatorColumns: usize = 0;
+export let indicatorWords: usize = 0;
+export let wantedBits: usize = 0;
+export let wordBytes: usize = 0;
+export let wordCount: i32 = 0;
+
+/** A column's place in a row of ranks; or, for an indicator, its bit's number with every bit flipped. */
+export function placeOf(column: usize): i32 {
+  return load<i32>(places + (column << 2));
+}
 
 /**
- * @param rankRows u32, a row after a row: each value's rank among its column's distinct values
+ * @param rankRows u32, a row after a row: each value's rank among its column's distinct values, but for indicators
  * @param rowShares two f64 a row, which are added to its bin at the byte offset in `rowSlots`
  * @param binWidth f64 a bin: 2 holds (Σw, Σw·y), and more hold a weight for each class
  * @param binsALane a multiple of 1,024
@@ -81,6 +92,28 @@ export function bindSplits(
 export function bindOrders(plans: usize, zeros: usize): void {
   orderPlans = plans;
   spreadShares = zeros;
+}
+
+/**
+ * @param columnPlaces an i32 a column, as `placeOf` gives it
+ * @param bitColumns u32: each bit's column
+ * @param words u32, a word after a word: its bits in each of `height` rows
+ * @param wordScratch room for a u32 a word
+ */
+export function bindIndicators(
+  columnPlaces: usize,
+  bitColumns: usize,
+  words: usize,
+  count: i32,
+  height: i32,
+  wordScratch: usize,
+): void {
+  places = columnPlaces;
+  indicatorColumns = bitColumns;
+  indicatorWords = words;
+  wordCount = count;
+  wordBytes = usize(height) << 2;
+  wantedBits = wordScratch;
 }
 
 /** With entropy, a bin holds a weight for each class, even of two. */

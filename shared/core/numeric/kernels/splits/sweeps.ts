@@ -43,7 +43,7 @@ export function greaterKey(keys: v128): i64 {
   return key > 0 ? key : UNSPLITTABLE;
 }
 
-export function sweepVariance(sums: usize, last: usize): i64 {
+function sweepVariance(sums: usize, last: usize): i64 {
   const zero = v128.load(sweepConstants);
   const rounding = v128.load(sweepConstants, 16);
   const rankBits = v128.load(sweepConstants, 32);
@@ -143,7 +143,7 @@ function moveBin(bin: usize): f64 {
   return entropy ? moveEntropy(bin) : moveClasses(bin);
 }
 
-export function sweepClasses(sums: usize, last: usize): i64 {
+function sweepClasses(sums: usize, last: usize): i64 {
   for (let at: usize = 0; at < binBytes; at += 16) v128.store(totals + binBytes + at, f64x2.splat(0));
   let best = UNSPLITTABLE;
   for (let at = rankList; at < last; at += 4) {
@@ -151,4 +151,9 @@ export function sweepClasses(sums: usize, last: usize): i64 {
   }
   moveClasses(sums + load<u32>(last) * binBytes);
   return best;
+}
+
+/** Empties the bins whose ranks are listed, up to the one at `last`, which no split follows. */
+export function sweepBins(sums: usize, last: usize): i64 {
+  return binBytes === 16 && !entropy ? sweepVariance(sums, last) : sweepClasses(sums, last);
 }
