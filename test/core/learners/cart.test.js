@@ -64,3 +64,42 @@ test.each([
   const fold = foldOf({ X: [[below], [above], [left], [right]], y: [0, 1], classCount: 2 });
   expect([...prepare("cart", fold)({ mask: Uint8Array.of(1) }).values]).toEqual([0, 1]);
 });
+
+test.each([
+  ["cart", 2, {}],
+  ["cart", 5, {}],
+  ["cart", 0, {}],
+  ["forest", 2, { bootstrap: false, trees: 3 }],
+  ["forest", 3, { bootstrap: false, trees: 3, criterion: "entropy" }],
+])("%s with %i classes and %j splits indicators as it does any number", (model, classCount, options) => {
+  const random = randomStream("indicators", classCount);
+  const shares = Array.from({ length: 70 }, (_, column) => (column === 40 ? 0 : random()));
+  const rowOf = (noise) =>
+    shares.map((share, column) =>
+      column % 9 === 0 ? Math.floor(50 * random()) : (random() < share ? 3 : -1) + noise(),
+    );
+  const known = Array.from({ length: 400 }, () => rowOf(() => 0));
+  const fresh = Array.from({ length: 101 }, () => rowOf(() => Math.floor(7 * random()) - 3));
+  const y = known.map(() => Math.floor((classCount || 16) * random()));
+  const weights = y.map(() => 1 + Math.floor(3 * random()));
+  // Two more rows, of no weight, give each column more values or none.
+  const predictWith = (first, second) => {
+    const fold = foldOf({ X: [...known, first, second, ...fresh], y: [...y, 0, 0], classCount });
+    const refit = prepare(model, { ...fold, once: true }, { options, probabilities: true });
+    return refit({ mask: new Uint8Array(70).fill(1), weights: Float64Array.of(...weights, 0, 0) });
+  };
+  expect(predictWith(known[0], known[1])).toEqual(
+    predictWith(new Array(70).fill(-60), new Array(70).fill(-70)),
+  );
+});
+
+test("a narrow table is fitted in the memory that a wide one has just used", () => {
+  const random = randomStream("wide");
+  const fitOnce = (columns) => {
+    const X = Array.from({ length: 30 }, () => Array.from({ length: columns }, random));
+    const y = X.map((_, row) => row % 2);
+    const fold = { ...foldOf({ X: [...X, ...X], y, classCount: 2 }), once: true };
+    expect([...prepare("cart", fold)({ mask: new Uint8Array(columns).fill(1) }).values]).toEqual(y);
+  };
+  for (let columns = 4; columns < 400; columns += 9) for (const own of [columns, 1]) fitOnce(own);
+});

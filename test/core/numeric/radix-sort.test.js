@@ -6,6 +6,8 @@ import { orderFloats, sortedDoubles } from "../../../shared/core/numeric/radix-s
 const KINDS = {
   "any numbers": fc.double({ noNaN: true }),
   indicators: fc.constantFrom(0, 1),
+  "standardised indicators": fc.constantFrom(-0.23, 4.36),
+  "two negative numbers": fc.constantFrom(-0.1, -7),
   "small whole numbers and both zeros": fc.constantFrom(-3, -1, -0, 0, 2, 7),
   "numbers that a 32-bit float cannot tell apart": fc.nat(1000).map((step) => 1e12 + step),
 };

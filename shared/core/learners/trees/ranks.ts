@@ -2,6 +2,7 @@ import { originOf, shifted } from "../../numeric/origin.ts";
 import { orderFloats } from "../../numeric/radix-sort.ts";
 import { columnOf } from "../../table/matrix.ts";
 import type { Fold } from "../learner.ts";
+import { asIndicator, type Indicator } from "./indicators.ts";
 
 /** A column's rows from the least value to the greatest, and each row's rank among the distinct values. */
 export interface RankedColumn {
@@ -11,38 +12,19 @@ export interface RankedColumn {
   levels: Float32Array;
 }
 
-/** A column with at most two values among the training rows. */
-export interface Indicator {
-  /** A row with the lesser value, and one with the greater. */
-  examples: number[];
-  lowIsRarer: boolean;
+interface FoldColumn {
+  column: number;
+  /** The training rows, then the validation rows. */
+  values: Float32Array;
 }
 
 export interface RankedFold {
   fold: Fold;
   /** What was subtracted from each column, so that its values stay apart. */
   origins: Float64Array;
-  /** A column after a column: the training rows, then the validation rows. */
-  values: Float32Array;
-  /** Of the training rows. */
-  ranked: (RankedColumn | Indicator)[];
-}
-
-function asIndicator(values: Float32Array): Indicator | undefined {
-  const first = values[0];
-  let other = 0;
-  while (other + 1 < values.length && values[other] === first) other++;
-  const second = values[other];
-  let seconds = 0;
-  for (let row = other; row < values.length; row++) {
-    const isSecond = +(values[row] === second);
-    if (isSecond + +(values[row] === first) === 0) return undefined;
-    seconds += isSecond;
-  }
-  const secondIsRarer = 2 * seconds < values.length;
-  return second < first
-    ? { examples: [other, 0], lowIsRarer: secondIsRarer }
-    : { examples: [0, other], lowIsRarer: !secondIsRarer };
+  /** Ranked among the training rows. */
+  numbers: (FoldColumn & RankedColumn)[];
+  indicators: (FoldColumn & Indicator)[];
 }
 
 /** `room` has three words for each row. */
@@ -64,19 +46,22 @@ function rankColumn(values: Float32Array, room: Int32Array): RankedColumn {
 export function rankFold(fold: Fold): RankedFold {
   const { train, validation } = fold;
   const height = train.rows + validation.rows;
-  const values = new Float32Array(train.columns * height);
+  const all = new Float32Array(train.columns * height);
   const room = new Int32Array(3 * train.values.length);
-  const origins = new Float64Array(train.columns);
-  const ranked = Array.from({ length: train.columns }, (_, column) => {
+  const ranked: RankedFold = { fold, origins: new Float64Array(train.columns), numbers: [], indicators: [] };
+  for (let column = 0; column < train.columns; column++) {
     const origin = originOf(columnOf(train, column));
-
-    origins[column] = origin;
-    values.set(shifted(columnOf(train, column), origin), column * height);
-    values.set(shifted(columnOf(validation, column), origin), column * height + train.rows);
-    const known = values.subarray(column * height, column * height + train.rows);
-    return asIndicator(known) ?? rankColumn(known, room.subarray(3 * column * train.rows));
-  });
-  return { fold, origins, values, ranked };
+    const values = all.subarray(column * height, (column + 1) * height);
+    ranked.origins[column] = origin;
+    values.set(shifted(columnOf(train, column), origin));
+    values.set(shifted(columnOf(validation, column), origin), train.rows);
+    const known = values.subarray(0, train.rows);
+    const indicator = asIndicator(known);
+    if (indicator) ranked.indicators.push({ column, values, ...indicator });
+    else
+      ranked.numbers.push({ column, values, ...rankColumn(known, room.subarray(3 * column * train.rows)) });
+  }
+  return ranked;
 }
 
 /** A second run has its own cost, so a value is skipped only if it has this share of the rows. */

@@ -1,13 +1,13 @@
-import { range, roundUp } from "../../numeric/arrays.ts";
+import { roundUp } from "../../numeric/arrays.ts";
 import type { Kernels } from "../../numeric/compiled-kernels.ts";
 import { workspaceFor } from "../learner.ts";
-import { type Indicator, type RankedColumn, type RankedFold, writeOrder } from "./ranks.ts";
+import { BITS_A_WORD, IndicatorBits } from "./indicators.ts";
+import { type RankedFold, writeOrder } from "./ranks.ts";
 
 // As in kernels/splits.
 const LANES = 4;
 const BINS_A_BLOCK = 1024;
 const BINS_A_GROUP = 64;
-const BITS_A_WORD = 32;
 
 /** A node is swept in sorted order if it has this share of the order's rows, while their shares fit the cache. */
 const SORTED_SHARE = 0.4;
@@ -32,10 +32,6 @@ export interface Criterion {
   entropy: boolean;
 }
 
-function setBits(words: Int32Array, bit: number, values: Float32Array, cut: number, flip: number): void {
-  for (let row = 0; row < values.length; row++) words[row] |= (+(values[row] < cut) ^ flip) << bit;
-}
-
 /** Finds and applies the splits of one fold. Validation rows are numbered after the training rows. */
 export class Splitter {
   readonly lists: Int32Array;
@@ -50,29 +46,27 @@ export class Splitter {
   private readonly places: Int32Array;
   /** By place. */
   private readonly levels: Float32Array[];
-  /** By bit: an indicator has only one cut. */
-  private readonly onlyCuts: Float32Array;
-  private readonly rarerGoesLeft: Uint8Array;
+  private readonly bits: IndicatorBits;
   private readonly width: number;
   private readonly height: number;
   private readonly keysAt: number;
   private readonly listsAt: number;
   private readonly columnsAt: number;
   private readonly valuesAt: number;
-  private readonly wordsAt: number;
+
   private readonly scratchAt: number;
 
-  constructor({ fold, values, ranked }: RankedFold, { binWidth, entropy }: Criterion, room: SplitterRoom) {
+  constructor(
+    { fold, numbers, indicators }: RankedFold,
+    { binWidth, entropy }: Criterion,
+    room: SplitterRoom,
+  ) {
     const { train, validation } = fold;
     this.width = train.columns;
     this.height = train.rows + validation.rows;
-    const numbers = range(this.width).filter((column) => "ranks" in ranked[column]);
-    const indicators = range(this.width).filter((column) => !("ranks" in ranked[column]));
+
     const words = Math.ceil(indicators.length / BITS_A_WORD);
-    const rankedNumbers = Array.from(numbers, (column) => ranked[column] as RankedColumn);
-    const valuesOf = (column: number): Float32Array =>
-      values.subarray(column * this.height, (column + 1) * this.height);
-    const mostDistinct = rankedNumbers.reduce((most, { levels }) => Math.max(most, levels.length), 1);
+    const mostDistinct = numbers.reduce((most, { levels }) => Math.max(most, levels.length), 1);
     const sorts = binWidth === 2 && !entropy && train.rows <= MOST_SORTED_ROWS;
     const orderLength = sorts ? 2 * roundUp(train.rows + 1, 2) : 0;
     const binsALane = roundUp(mostDistinct, BINS_A_BLOCK);
@@ -98,10 +92,10 @@ export class Splitter {
       lists: [Int32Array, room.listedRows],
       keys: [Float64Array, room.nodes * this.width],
     });
-    for (const [place, each] of rankedNumbers.entries()) {
-      const column = numbers[place];
+    for (const [place, each] of numbers.entries()) {
+      const { column, values } = each;
       space.places[column] = place;
-      space.values.set(valuesOf(column), place * this.height);
+      space.values.set(values, place * this.height);
       for (let row = 0; row < train.rows; row++) space.ranks[row * numbers.length + place] = each.ranks[row];
       const [lower, upper] = sorts ? writeOrder(each, space.orders.subarray(place * orderLength)) : [0, 0];
       const start = space.orders.byteOffset + 4 * place * orderLength;
@@ -109,18 +103,10 @@ export class Splitter {
       space.orderPlans.set([leastRows, start, start + 8 * lower, start + 8 * (lower + upper)], 4 * column);
     }
     space.kernels.bindOrders(space.orderPlans.byteOffset, space.spreadShares.byteOffset);
-    this.onlyCuts = new Float32Array(indicators.length);
-    this.rarerGoesLeft = new Uint8Array(indicators.length);
-    for (const [bit, column] of indicators.entries()) {
-      const { examples, lowIsRarer } = ranked[column] as Indicator;
-      const own = valuesOf(column);
-      const cut = space.kernels.cutBetween(own[examples[0]], own[examples[1]]);
+    for (const [bit, { column }] of indicators.entries()) {
       space.places[column] = ~bit;
-      this.onlyCuts[bit] = cut;
-      this.rarerGoesLeft[bit] = +lowIsRarer;
-      setBits(space.words.subarray((bit >> 5) * this.height), bit, own, cut, +!lowIsRarer);
+      space.bitColumns[bit] = column;
     }
-    space.bitColumns.set(indicators);
     space.kernels.bindIndicators(
       space.places.byteOffset,
       space.bitColumns.byteOffset,
@@ -145,8 +131,8 @@ export class Splitter {
       this.height + 1,
     );
     this.places = space.places;
-    this.wordsAt = space.words.byteOffset;
-    this.levels = rankedNumbers.map(({ levels }) => levels);
+    this.bits = new IndicatorBits(indicators, space, this.height);
+    this.levels = numbers.map(({ levels }) => levels);
     this.kernels = space.kernels;
     this.shares = space.shares;
     this.slots = space.slots;
@@ -186,7 +172,7 @@ export class Splitter {
   /** Values below this go left in the column's best split: it is just past halfway between the two sides. */
   cut(keySet: number, { start, count }: Rows, column: number): number {
     const place = this.places[column];
-    if (place < 0) return this.onlyCuts[~place];
+    if (place < 0) return this.bits.cuts[~place];
     const valuesAt = this.valuesAt + 4 * place * this.height;
     const bound = this.levels[place][this.kernels.lastLeftRank(this.keySetAt(keySet), column)];
     return this.kernels.cutAfter(this.listsAt + 4 * start, count, valuesAt, bound);
@@ -198,18 +184,9 @@ export class Splitter {
     const place = this.places[column];
     const rowsAt = this.listsAt + 4 * start;
     const outputAt = this.listsAt + 4 * destination;
-    if (place >= 0)
-      return kernels.partition(rowsAt, count, this.valuesAt + 4 * place * height, cut, outputAt, scratchAt);
-    const bit = ~place;
-    return kernels.partitionByBit(
-      rowsAt,
-      count,
-      this.wordsAt + 4 * (bit >> 5) * height,
-      bit,
-      this.rarerGoesLeft[bit],
-      outputAt,
-      scratchAt,
-    );
+    return place < 0
+      ? this.bits.partition(~place, rowsAt, count, outputAt, scratchAt)
+      : kernels.partition(rowsAt, count, this.valuesAt + 4 * place * height, cut, outputAt, scratchAt);
   }
 
   private keySetAt(keySet: number): number {

@@ -91,9 +91,9 @@ function dropInBin(bin: u32, slot: usize, width: usize, share: v128, binFlags: u
   store<u8>(groups + (bin >> 6), 0xff);
 }
 
-/** A lane that is not in use may name an indicator, which has no ranks. */
-function ranksInLane(lane: i32): usize {
-  return ranks + (max(0, placeOf(load<u32>(laneColumns + (lane << 2)))) << 2);
+/** A lane that is not in use repeats the first, since its own column may be an earlier table's. */
+function ranksInLane(lane: i32, lanes: i32): usize {
+  return ranks + (placeOf(load<u32>(laneColumns + (select(lane, 0, lane < lanes) << 2))) << 2);
 }
 
 /**
@@ -102,10 +102,10 @@ function ranksInLane(lane: i32): usize {
  * varies in the node; only those are filled.
  */
 export function fillBins(rows: usize, rowCount: i32, lanes: i32): i32 {
-  const column0 = ranksInLane(0);
-  const column1 = ranksInLane(1);
-  const column2 = ranksInLane(2);
-  const column3 = ranksInLane(3);
+  const column0 = ranksInLane(0, lanes);
+  const column1 = ranksInLane(1, lanes);
+  const column2 = ranksInLane(2, lanes);
+  const column3 = ranksInLane(3, lanes);
   const firstBins = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(i32(laneBins)));
   const stride = rankStride;
   const list = rowBins;
