@@ -97,6 +97,8 @@ def measure(path, task, split):
         if len(sizes) != 2:
             return None
         table.target = (table.target == sizes.idxmin()).astype(int)
+    elif not regression:
+        table.target = pd.factorize(table.target)[0]
     rows = min(MOST_TRAINING_ROWS, 3 * len(table) // 5)
     train, test = train_test_split(table, train_size=rows, random_state=split, stratify=None if regression else table.target)
     gain, data = f1_rise(task, train, test) if task in ROW_TASKS else error_cut(task, train, test, regression)
