@@ -80,6 +80,15 @@ test("boosting stays where a line cannot follow, and the linear chain gets no st
   expect(result.steps[0].changes.chains[1]).toMatchObject({ model: "logistic", steps: [{ name: "model" }] });
 });
 
+test("on a short table, the linear model does not win by the optimistic scores of its steps", async () => {
+  const records = generated("curve", 300, ({ a, b }, noise) => a + b + 0.55 * a * b + noise);
+  const { result } = await auto(records);
+  const [first, second] = result.steps[0].changes.chains;
+  const lastScoreOf = ({ steps }) => steps.findLast(({ kept }) => kept).score;
+  expect([first.model, second.model]).toEqual(["boosting", "linear"]);
+  expect(lastScoreOf(second)).toBeLessThan(lastScoreOf(first));
+});
+
 test("a product is learnt as a logarithm by a linear model, whose steps' gains add up to the verdict's", async () => {
   const { result } = await auto(multiplying, { effort: "quick", check: 3 });
   const { verdict, options } = result;

@@ -14,12 +14,11 @@ import { tunableSettings } from "../pipeline/tunable.ts";
 import { WEIGHT_COLUMN } from "../weight/index.ts";
 import { EFFORTS, MOST_NEW_COLUMNS } from "./efforts.ts";
 import type { AutoSettings, PlannedChain, PlannedStep, Role } from "./search/settings.ts";
-import { rolesInOrder } from "./search/settings.ts";
+import { isShort, rolesInOrder } from "./search/settings.ts";
 
 /** With more rows than this for each column, a useless column does little harm, and boosting's own settings do well. */
 const ROWS_A_COLUMN = 100;
-/** Up to this, a search for columns is cheap and much a matter of luck, so more seeds are pooled. */
-const MOST_SHORT_ROWS = 3000;
+
 /** Past this, a linear model is no longer the simpler one. */
 const MOST_COEFFICIENTS = 200;
 /** The most rows that a round of an averaged model draws, so that its members differ. */
@@ -51,9 +50,9 @@ function rolesFor(dataset: Dataset, settings: AutoSettings, model: string): Role
 }
 
 /** The simpler model seldom wins, so it gets half as many seeds. With none, it gets no steps. */
-function seedsFor({ labelled }: Dataset, { effort, model: own }: AutoSettings, model: string): number {
+function seedsFor(dataset: Dataset, { effort, model: own }: AutoSettings, model: string): number {
   const { seeds, shortTableSeeds } = EFFORTS[effort];
-  return Math.floor((labelled.length <= MOST_SHORT_ROWS ? shortTableSeeds : seeds) / (model === own ? 1 : 2));
+  return Math.floor((isShort(dataset) ? shortTableSeeds : seeds) / (model === own ? 1 : 2));
 }
 
 /** It changes no option that the user set, and is left out if the user set `members`. */

@@ -17,6 +17,7 @@ import type { Candidate, FoldTrial } from "./candidate.ts";
 import { inputCount, withOptions, withStep } from "./candidate.ts";
 import type { LogTarget } from "./log-target.ts";
 import type { AutoContext, PlannedChain, PlannedStep, Role } from "./settings.ts";
+import { isShort } from "./settings.ts";
 import { firstStep, PARTS } from "./step.ts";
 
 /** A host goes from one outer fold to the next at every stage, and would otherwise fit their steps each time. */
@@ -144,12 +145,16 @@ export class ChainProgress {
   }
 
   /**
-   * A step must lower the loss. A selection's trial is optimistic, as the same rows chose its columns, so it must be
-   * clearly better, or else halve the table at no loss. If the user gave a tolerance, it may lose that much instead.
+   * A step must lower the loss, and on a short table new columns must do so clearly. Averaging fits nothing to the
+   * trial's rows and seldom harms, so it stays unless it is clearly worse. A selection's trial is optimistic, as the
+   * same rows chose its columns, so it must be clearly better, or else halve the table at no loss. If the user gave a
+   * tolerance, it may lose that much instead.
    */
   private keeps({ role, required }: PlannedStep, own: ScoredCandidate): boolean {
     const { settings, dataset } = this.context;
     const lag = lagBehind(this.latest.losses, own.losses);
+    if (role === "averaging") return !isClear({ ...lag, gap: -lag.gap });
+    if (role === "construct" && isShort(dataset)) return isClear(lag);
     if (required || role !== "select") return required || lag.gap > 0;
     const tolerance = toleranceOf(settings, mean(this.latest.losses));
     if (settings.tolerance !== undefined) return lag.gap > -tolerance;

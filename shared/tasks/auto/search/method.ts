@@ -10,13 +10,14 @@ import { lagBehind } from "../../../core/search/lag.ts";
 import { isClearlyWithinTolerance } from "../../select/search/race.ts";
 import type { Candidate } from "./candidate.ts";
 import { tryOnFold } from "./candidate.ts";
-import type { Decision } from "./decisions.ts";
+import type { Decision, ScoredCandidate } from "./decisions.ts";
 import { ChainProgress, firstDecisions, lastKept, plainCandidates } from "./decisions.ts";
 import type { AutoStage } from "./layout.ts";
 import { outcomesOfStep, stagesOf } from "./layout.ts";
 import type { LogTarget } from "./log-target.ts";
 import { logTargetFor } from "./log-target.ts";
 import type { AutoContext, AutoSettings } from "./settings.ts";
+import { isShort } from "./settings.ts";
 import { PARTS } from "./step.ts";
 
 /** A simpler model gets its steps only if it starts within this share of the first model's score. */
@@ -76,15 +77,19 @@ export class Racing implements Procedure<AutoAnswer> {
 
   /** The finished chains, the winner first. */
   ranked(outcomes: Outcome[][]): ChainProgress[] {
-    const { settings } = this.context;
+    const { settings, dataset } = this.context;
     const inRace = settings.chains.map((_, chain) => this.isInRace(chain, outcomes));
     const [first, ...simpler] = settings.chains.map(({ steps }, chain) =>
       this.progressOf(chain, outcomes, inRace[chain] ? steps.length : 0),
     );
-    const isAsGood = (losses: number[]): boolean =>
-      lagBehind(losses, first.latest.losses).gap <= 0 ||
+    const isClearlyAsGood = ({ losses }: ScoredCandidate): boolean =>
       isClearlyWithinTolerance(settings, losses, first.latest.losses);
-    const winner = simpler.find(({ latest }, at) => inRace[1 + at] && isAsGood(latest.losses));
+    // On a short table, its steps may only have fitted the trial's rows, so it must earn its place without them.
+    const wins = ({ latest }: ChainProgress, chain: number): boolean =>
+      isShort(dataset)
+        ? isClearlyAsGood(lastKept(this.startOf(chain, outcomes)))
+        : lagBehind(latest.losses, first.latest.losses).gap <= 0 || isClearlyAsGood(latest);
+    const winner = simpler.find((progress, at) => inRace[1 + at] && wins(progress, 1 + at));
     return [...new Set([winner ?? first, first, ...simpler])];
   }
 

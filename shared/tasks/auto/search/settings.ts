@@ -1,5 +1,6 @@
 import type { MethodContext } from "../../../core/methods/method.ts";
 import type { Settings } from "../../../core/settings.ts";
+import type { Dataset } from "../../../core/table/dataset.ts";
 
 /**
  * What a step is for. Most roles are tasks. `tuning` is a pipeline search of the model's settings alone, and
@@ -42,3 +43,10 @@ export interface AutoSettings extends Settings {
 }
 
 export type AutoContext = MethodContext<AutoSettings>;
+
+const MOST_SHORT_ROWS = 3000;
+
+/** On a short table, a search is cheap and much a matter of luck, and the trial of what it found is optimistic. */
+export function isShort({ labelled }: Dataset): boolean {
+  return labelled.length <= MOST_SHORT_ROWS;
+}
