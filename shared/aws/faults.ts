@@ -1,6 +1,5 @@
 import { StoreError } from "../job/store.ts";
 import type { Caught } from "./events.ts";
-
 import { dollarsText } from "./usage.ts";
 
 /** Ends a job for a reason that retrying cannot change. Its work is kept. */

@@ -75,7 +75,7 @@ export function registerPlugin(bundle: PluginBundle): void {
       new InputError(`${about} exports ${kind}[${quote(name)}], which ${fault}.`);
     const method = methods.find((each) => typeof part?.[each] !== "function");
     if (method) throw refusal(kind === "objectives" ? "is not a function" : `has no ${method} function`);
-    const field = fields.find((each) => part[each] === undefined);
+    const field = fields.find((each) => !part[each] && !(each === "higherIsBetter" && part[each] === false));
     if (field) throw refusal(`has no ${quote(field)}`);
   }
   const owner = { ...bundle, ...markOf(bundle) };

@@ -118,6 +118,10 @@ test.each([
   ["export const optimizers = { mine: { start() {} } };", "has no ask function"],
   ["export const optimizers = { mine: { start() {}, ask() {}, tell() {} } };", 'has no "parameters"'],
   ["export const learners = { mine: { parameters: {}, prepare() {} } };", 'has no "problems"'],
+  [
+    "export const learners = { mine: { parameters: {}, problems: null, prepare() {} } };",
+    'has no "problems"',
+  ],
   ['export const metrics = { mine: { problem: "regression", prepare() {} } };', 'has no "higherIsBetter"'],
 ])("the plug-in %s is refused", async (code, message) => {
   await expect(runWith({ "mine.js": code }, "select")).rejects.toThrow(message);

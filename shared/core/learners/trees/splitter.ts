@@ -53,7 +53,6 @@ export class Splitter {
   private readonly listsAt: number;
   private readonly columnsAt: number;
   private readonly valuesAt: number;
-
   private readonly scratchAt: number;
 
   constructor(

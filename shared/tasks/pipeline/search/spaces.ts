@@ -1,5 +1,4 @@
 import { learners } from "../../../core/learners/registry.ts";
-
 import { sum } from "../../../core/numeric/arrays.ts";
 import {
   type ChoiceSpace,

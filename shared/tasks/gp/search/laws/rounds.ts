@@ -3,7 +3,6 @@
 import { lazily } from "../../../../core/lazily.ts";
 import { type Outcome, type Stage, streamOf, type Unit } from "../../../../core/methods/method.ts";
 import { SKIPPED } from "../../../../core/methods/units.ts";
-
 import { MOST_NODES } from "../../../../core/programs/evaluator.ts";
 import { sizeOf } from "../../../../core/programs/tree.ts";
 import { type GpContext, type GpSettings, USUAL_NODES } from "../context.ts";
@@ -51,9 +50,7 @@ export function allowedLaws(outcomes: Outcome[][], { terms, maxNodes, asked }: G
 
 export function lawUnit(gp: GpContext, round: number, run: number, earlier: Outcome[][]): Unit {
   const { context } = gp;
-
   const laws = lawsIn(earlier.slice(0, round));
-
   if (isExact(laws[0]) || (round > 0 && mayGiveUp(context.settings) && isHopeless(laws))) return SKIPPED;
   return lawSearchUnit({
     fitter: lazily(() => new LawFitter(gp, streamOf(context, "law rows", round, run))),
